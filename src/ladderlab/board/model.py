@@ -1,0 +1,149 @@
+"""A board: its squares, its jumps and its rules."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ladderlab.board.rules import Rules
+from ladderlab.errors import InputError
+from ladderlab.reading.fields import whole
+
+MAX_SQUARES = 2_000_000
+MAX_MOVES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Board:
+    """Squares 1 to `squares`, with `jumps` as `{start: end}`; square 0 is off the board.
+
+    Boards are equal when they play alike: the title, source and columns are not compared.
+    `assumed` says what a reader had to supply because the file did not.
+    """
+
+    squares: int
+    jumps: dict[int, int] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+    title: str = field(default="", compare=False)
+    source: str = field(default="", compare=False)
+    columns: int = field(default=0, compare=False)
+    assumed: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        squares = checked_squares(self.squares)
+        tidy = {
+            "squares": squares,
+            "jumps": dict(sorted(checked_jump(*jump, squares) for jump in self.jumps.items())),
+            "rules": Rules.parse(self.rules),
+            "columns": whole(self.columns, ("columns",)) or math.isqrt(squares - 1) + 1,
+            "assumed": tuple(self.assumed),
+        }
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+        self._check_fit()
+        if self.rules.chain_jumps:
+            self.destinations()
+
+    def __hash__(self) -> int:
+        return hash((self.squares, tuple(self.jumps.items()), self.rules))
+
+    def _check_fit(self) -> None:
+        if not 1 <= self.columns <= self.squares:
+            raise InputError(f"{self.columns} columns; use 1 to {self.squares}", ("columns",))
+        for rule in ("start", "restart_square"):
+            if (square := getattr(self.rules, rule) or 0) >= self.squares:
+                fix = f"use 0 to {self.squares - 1}"
+                raise InputError(f"{rule} {square} is not before the end; {fix}", ("rules", rule))
+        faces = max(len(die.faces) for die in (self.rules.die, *self.rules.dice))
+        if self.squares * faces > MAX_MOVES:
+            limit = f"over the limit of {MAX_MOVES:,}; use a smaller board or die"
+            raise InputError(f"squares times die faces is {limit}", ("squares",))
+
+    @property
+    def ladders(self) -> dict[int, int]:
+        return {start: end for start, end in self.jumps.items() if end > start}
+
+    @property
+    def snakes(self) -> dict[int, int]:
+        return {start: end for start, end in self.jumps.items() if end < start}
+
+    def with_rules(self, /, **changes: Any) -> "Board":
+        """The same board with some rules replaced."""
+        return replace(self, rules=self.rules.changed(**changes))
+
+    def with_jumps(self, jumps: Mapping[int, int]) -> "Board":
+        """The same squares and rules with other jumps."""
+        return replace(self, jumps=dict(jumps))
+
+    def next_in_chain(self, start: int) -> int | None:
+        """The start of the jump that is taken straight after this one, if there is one."""
+        end = self.jumps[start]
+        chained = self.rules.chain_jumps and end in self.jumps and end != self.squares
+        return end if chained else None
+
+    def destinations(self) -> dict[int, int]:
+        """Where a token that lands on each jump comes to rest.
+
+        Each jump is listed after any that it leads to.
+        """
+        resting: dict[int, int] = {}
+        for first in self.jumps:
+            chain: dict[int, None] = {}
+            start: int | None = first
+            while start is not None and start not in resting:
+                if start in chain:
+                    cycle = " -> ".join(map(str, [*list(chain)[-12:], start]))
+                    fix = "remove one, or set chain_jumps: false"
+                    raise InputError(f"jumps {cycle} chain in a cycle; {fix}", ("jumps", start))
+                chain[start] = None
+                start = self.next_in_chain(start)
+            for link in reversed(chain):
+                following = self.next_in_chain(link)
+                resting[link] = self.jumps[link] if following is None else resting[following]
+        return resting
+
+    def uses_from_landings(self, landings: Mapping[int, Any]) -> dict[int, Any]:
+        """Uses of each jump, given the landings on each start: a chain uses all its links."""
+        uses = {start: landings.get(start, 0) for start in self.jumps}
+        if self.rules.chain_jumps:
+            for start in reversed(self.destinations()):
+                if (following := self.next_in_chain(start)) is not None:
+                    uses[following] = uses[following] + uses[start]
+        return uses
+
+    def game(self) -> dict[str, Any]:
+        """All that affects play, as plain values in one fixed order."""
+        jumps = [list(jump) for jump in self.jumps.items()]
+        return {"squares": self.squares, "jumps": jumps, "rules": self.rules.as_dict()}
+
+    def as_dict(self) -> dict[str, Any]:
+        """The whole board as plain values, for `from_dict`."""
+        labels = {"title": self.title, "source": self.source, "columns": self.columns}
+        return labels | self.game() | {"assumed": list(self.assumed)}
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Board":
+        """The board that `as_dict` or `game` described."""
+        return cls(**{**values, "jumps": dict(values["jumps"])})
+
+
+def checked_squares(value: object) -> int:
+    """A number of squares, if a board can have that many."""
+    squares = whole(value, ("squares",))
+    if not 1 <= squares <= MAX_SQUARES:
+        raise InputError(f"{squares:,} squares; a board has 1 to {MAX_SQUARES:,}", ("squares",))
+    return squares
+
+
+def checked_jump(start: Any, end: Any, squares: int) -> tuple[int, int]:
+    """A jump, if it fits on a board of this size."""
+    key = ("jumps", start)
+    if type(start) is not int or type(end) is not int:
+        start, end = whole(start, key), whole(end, key)
+    if not (1 <= start <= squares and 1 <= end <= squares):
+        off = end if 1 <= start <= squares else start
+        fix = f"use squares 1 to {squares}" + (", or raise 'squares'" if off > 0 else "")
+        raise InputError(f"jump {start} -> {end}: square {off} is off the board; {fix}", key)
+    if start == end:
+        raise InputError(f"jump {start} -> {end} goes nowhere; change an end or remove it", key)
+    return start, end

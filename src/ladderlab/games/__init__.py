@@ -1,0 +1,1 @@
+"""Games with choices: arenas, attractors, maximin, PyRat and a choice of dice."""

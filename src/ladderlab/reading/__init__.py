@@ -1,0 +1,1 @@
+"""Files that people type, turned into checked values or one clear error."""

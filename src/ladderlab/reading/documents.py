@@ -1,0 +1,176 @@
+"""YAML and JSON as plain values that remember their lines.
+
+Values are built from the parser's events, so nothing in a file is ever run, a repeated key is an
+error rather than a lost snake, and scalars follow YAML 1.2 (`010` is ten, `no` is a word).
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ladderlab.errors import InputError, Key
+from ladderlab.reading.fields import shown, word
+from ladderlab.reading.text import read_text
+
+MAX_NESTING = 20
+MAX_VALUES = 3_000_000
+_CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+_DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_VERBATIM_KEYS = ("title", "source", "name")
+_TOO_DEEP = f"nested over the limit of {MAX_NESTING} levels; flatten it"
+
+
+@dataclass(frozen=True)
+class Document:
+    """What a file holds, and the line of each key where that is known."""
+
+    source: str
+    data: Any
+    lines: dict[Key, int] = field(default_factory=dict)
+
+    def place(self, key: Key) -> str:
+        """The file, line and key, to open a message."""
+        tidy = tuple(map(word, key))
+        prefixes = (tidy[:length] for length in range(len(tidy), 0, -1))
+        line = next((self.lines[prefix] for prefix in prefixes if prefix in self.lines), None)
+        parts = [self.source, line and f"line {line}", ".".join(map(str, key))[:100]]
+        return ", ".join(part for part in parts if part)
+
+    @contextmanager
+    def blamed(self, *under: str | int) -> Iterator[None]:
+        """Put the place in this document in front of any `InputError` from the block."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.place(under + error.key)}: {error}") from None
+
+
+def read_document(path: Path) -> Document:
+    """Read a YAML or JSON file."""
+    return parse_document(read_text(path), str(path))
+
+
+def parse_document(text: str, source: str) -> Document:
+    """Parse YAML or JSON; `source` names it in messages."""
+    if text.lstrip().startswith(("{", "[")):
+        try:
+            return _parse_json(text, source)
+        except (ValueError, RecursionError):
+            pass  # it may be YAML's flow style; if it is wrong, that parser knows the line
+    return _YamlBuilder(text, source).document()
+
+
+def _parse_json(text: str, source: str) -> Document:
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(mapping := dict(pairs)) < len(pairs):
+            raise ValueError("a repeated key")
+        return mapping
+
+    level = [data := json.loads(text, object_pairs_hook=unique)]
+    for _ in range(MAX_NESTING + 1):
+        nests = (x.values() if isinstance(x, dict) else x for x in level)
+        level = [x for nest in nests for x in nest if isinstance(x, dict | list)]
+    if level:
+        raise ValueError(_TOO_DEEP)
+    return Document(source, data)
+
+
+class _YamlBuilder:
+    def __init__(self, text: str, source: str) -> None:
+        # Word processors and editors put in spaces that YAML does not accept.
+        text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), text)
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        self.events = yaml.parse(text.replace("\xa0", " "), Loader=loader)
+        self.source = source
+        self.lines: dict[Key, int] = {}
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+
+    def document(self) -> Document:
+        try:
+            found = [
+                self._value(next(self.events), ())
+                for event in self.events
+                if isinstance(event, yaml.DocumentStartEvent)
+            ]
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark or error.context_mark
+            raise InputError(
+                f"{self.source}, line {mark.line + 1 if mark else 1}: {error.problem}; check the "
+                "indents, brackets and commas, and put quotes round text that has a colon"
+            ) from None
+        except yaml.YAMLError:
+            raise InputError(f"{self.source}: holds a control character; remove it") from None
+        found = [data for data in found if data is not None]
+        if len(found) > 1:
+            raise InputError(f"{self.source}: holds several documents (---); keep one a file")
+        return Document(self.source, found[0] if found else None, self.lines)
+
+    def _error(self, event: Any, message: str) -> InputError:
+        return InputError(f"{self.source}, line {event.start_mark.line + 1}: {message}")
+
+    def _value(self, event: Any, key: Key) -> Any:
+        before = self.values
+        self.values += 1
+        if len(key) > MAX_NESTING:
+            raise self._error(event, _TOO_DEEP)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event)
+        if event.tag:
+            raise self._error(event, f"tags such as {shown(event.tag)} are not read; remove it")
+        if isinstance(event, yaml.ScalarEvent):
+            verbatim = event.style or (key and key[-1] in _VERBATIM_KEYS and event.value)
+            value = event.value if verbatim else _scalar(event.value)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._sequence(key)
+        else:
+            value = self._mapping(key)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def _alias(self, event: Any) -> Any:
+        if event.anchor not in self.anchors:
+            raise self._error(event, f"*{event.anchor} refers to nothing; put it in quotes")
+        value, size = self.anchors[event.anchor]
+        self.values += size
+        if self.values > MAX_VALUES:
+            raise self._error(event, f"expands past {MAX_VALUES:,} values; use fewer aliases")
+        return value
+
+    def _sequence(self, key: Key) -> list[Any]:
+        items: list[Any] = []
+        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
+            self.lines[*key, len(items)] = event.start_mark.line + 1
+            items.append(self._value(event, (*key, len(items))))
+        return items
+
+    def _mapping(self, key: Key) -> dict[Any, Any]:
+        items: dict[Any, Any] = {}
+        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self._error(event, "a key must be a word or a number; write `key: value`")
+            name = event.value if event.style else _scalar(event.value)
+            inner = (*key, word(name))
+            if name in items:
+                where = f" in {key[-1]}" if key else ""
+                twice = f"{shown(name)} is given twice{where} (first on line {self.lines[inner]})"
+                raise self._error(event, f"{twice}; keep one")
+            self.lines[inner] = event.start_mark.line + 1
+            items[name] = self._value(next(self.events), inner)
+        return items
+
+
+def _scalar(text: str) -> Any:
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    return _CONSTANTS.get(text.lower(), text)

@@ -1,0 +1,1 @@
+"""Games played roll by roll: the kernels, shards and their merge."""

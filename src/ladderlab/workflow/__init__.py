@@ -1,0 +1,1 @@
+"""What the pipeline needs around the mathematics: config, tickets and Parquet."""

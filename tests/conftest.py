@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import ladderlab
+
+# Tests run side by side, one to a core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """Read one of the boards in config/boards by name."""
+    folder = Path(__file__).parents[1] / "config" / "boards"
+    return lambda name: ladderlab.read_board(folder / f"{name}.yaml")
