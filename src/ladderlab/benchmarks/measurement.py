@@ -1,0 +1,28 @@
+"""One line of the benchmark's table, and a fair way to time it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A figure such as 4e8 `games/s`, and how many times better than its baseline it is."""
+
+    name: str
+    value: float
+    unit: str
+    ratio: float | None = None
+    baseline: str = ""
+    target: float | None = None
+    """The least ratio that the project aims to keep."""
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The least processor time of several runs, so that a first run may compile."""
+    times = []
+    for _ in range(repeats):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times)
