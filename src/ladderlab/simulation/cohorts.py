@@ -1,0 +1,62 @@
+"""A shard is played as cohorts: games that start together and take each turn together.
+
+All games in a cohort have the same age, so none carries a counter that could wrap, and a cohort
+is played until it is empty or reaches the cap, so none is dropped in flight.
+"""
+
+from collections import defaultdict
+from typing import Protocol
+
+import numpy as np
+
+from ladderlab.board.model import Board
+from ladderlab.simulation.tally import Counts, Run
+
+STRETCH = 1024
+"""Turns in one call of a kernel. Between calls Python can be interrupted."""
+
+
+class Engine(Protocol):
+    """A kernel with its buffers, its random state and its running totals."""
+
+    cohort_games: int
+
+    def start(self, games: int) -> None:
+        """Put a new cohort on the start square."""
+
+    def advance(self, playing: int, finishers: Counts) -> int:
+        """Play a turn for each entry of `finishers`, adding its wins; return the games left."""
+
+    def totals(self) -> tuple[dict[int, int], int, int]:
+        """The landings on each jump's start, the trapped games and the rolls, so far."""
+
+
+def play_cohorts(board: Board, engine: Engine, games: int, turn_cap: int) -> Run:
+    """Play exactly `games` games, each to its end or to the cap."""
+    stretches: dict[int, Counts] = defaultdict(lambda: np.zeros(STRETCH, np.int64))
+    for started in range(0, games, engine.cohort_games):
+        playing = min(engine.cohort_games, games - started)
+        engine.start(playing)
+        for turns_taken in range(0, turn_cap, STRETCH):
+            finishers = np.zeros(min(STRETCH, turn_cap - turns_taken), np.int64)
+            playing = engine.advance(playing, finishers)
+            if finishers.any():
+                stretches[turns_taken][: len(finishers)] += finishers
+            if not playing:
+                break
+    counts = _joined(stretches)
+    landings, trapped, rolls = engine.totals()
+    unfinished = games - sum(int(finishers.sum()) for finishers in stretches.values())
+    return Run(counts, unfinished, trapped, board.uses_from_landings(landings), rolls)
+
+
+def _joined(stretches: dict[int, Counts]) -> Counts:
+    """One histogram of lengths, from the wins in each stretch of turns that had any."""
+    if not stretches:
+        return np.zeros(0, np.int64)
+    last = max(stretches)
+    counts = np.zeros(last + np.flatnonzero(stretches[last])[-1] + 2, np.int64)
+    for turns_taken, finishers in stretches.items():
+        part = counts[turns_taken + 1 :][:STRETCH]
+        part[:] = finishers[: len(part)]
+    return counts

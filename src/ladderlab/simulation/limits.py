@@ -1,0 +1,27 @@
+"""The limits of a simulation, and the checks that hold arguments to them."""
+
+from ladderlab.errors import InputError
+from ladderlab.reading.fields import as_whole, shown
+
+DEFAULT_TURN_CAP = 10_000
+MAX_TURN_CAP = 10**9
+MAX_GAMES = 10**15
+MAX_PLAYERS = 1000
+MAX_SEED = 2**128 - 1
+MAX_THREADS = 1024
+MAX_RECORDED_ROLLS = 20_000_000
+SPARE_ROLLS = 10_000
+
+
+def most_rolls_in_a_turn(squares: int) -> int:
+    """Where a turn of endless extra rolls is cut off; a turn may always cross the whole board."""
+    return squares + SPARE_ROLLS
+
+
+def checked(name: str, value: object, least: int, most: int) -> int:
+    """An argument as an int, if it is a whole number (such as 1e6) within its limits."""
+    number = as_whole(value)
+    if number is None or not least <= number <= most:
+        fix = f"use a whole number from {least} to {most:,}"
+        raise InputError(f"{name} is {shown(value)}; {fix}", (name,))
+    return number

@@ -1,0 +1,78 @@
+"""Races between several players, really played, with capture where the rules say so."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ladderlab.board.model import Board
+from ladderlab.board.table import compile_moves
+from ladderlab.simulation.dealer import make_dealer
+from ladderlab.simulation.limits import (
+    DEFAULT_TURN_CAP,
+    MAX_GAMES,
+    MAX_PLAYERS,
+    MAX_SEED,
+    MAX_TURN_CAP,
+    checked,
+)
+from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_course, play_races
+from ladderlab.simulation.tally import Counts, merged
+
+_BATCH = 4096
+_STREAM = 1  # keeps the rolls of races apart from those of shards and of recorded games
+
+
+@dataclass(frozen=True, eq=False)
+class RaceRun:
+    """Totals over races. The first four fields are histograms, indexed by the value counted."""
+
+    first_rounds: Counts
+    """Rounds until someone wins."""
+    first_turns: Counts
+    """Turns by all players until someone wins."""
+    last_rounds: Counts
+    """Rounds until everyone has finished."""
+    last_turns: Counts
+    """Turns until everyone has finished; a player who has finished takes no more."""
+    seat_wins: Counts
+    games: int
+
+    @property
+    def no_winner(self) -> int:
+        """Races that nobody won, because of traps or the cap."""
+        return self.games - int(self.seat_wins.sum())
+
+    @property
+    def not_all_finished(self) -> int:
+        """Races in which someone did not finish, including those with no winner."""
+        return self.games - int(self.last_rounds.sum())
+
+
+def simulate_race(
+    board: Board, players: int, games: int, seed: int, turn_cap: int = DEFAULT_TURN_CAP
+) -> RaceRun:
+    """Play races, seats in order, until everyone finishes or `turn_cap` rounds have passed."""
+    players = checked("players", players, 1, MAX_PLAYERS)
+    games = checked("games", games, 1, MAX_GAMES)
+    seed = checked("seed", seed, 0, MAX_SEED)
+    turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
+    table = compile_moves(board)
+    course = make_course(table, board.rules.capture)
+    dealer = make_dealer(table.die, np.random.SeedSequence(seed, spawn_key=(_STREAM, players)))
+    no_log = np.zeros((0, len(LOG_COLUMNS)), np.int32)
+    totals = [np.zeros(size, np.int64) for size in (0, 0, 0, 0, players)]
+    for played in range(0, games, _BATCH):
+        outcomes = np.zeros((min(_BATCH, games - played), 4), np.int64)
+        play_races(course, dealer, players, turn_cap, outcomes, no_log)
+        values = zip(totals, _values(outcomes, players), strict=True)
+        totals = [merged(total, np.bincount(value)) for total, value in values]
+    first_rounds, first_turns, last_rounds, last_turns, seat_wins = totals
+    return RaceRun(first_rounds, first_turns, last_rounds, last_turns, seat_wins, games)
+
+
+def _values(outcomes: Counts, players: int) -> tuple[Counts, ...]:
+    """What each histogram of a `RaceRun` counts, from the races where it is defined."""
+    winner, first_round, last_round, last_turn = outcomes.T
+    first_turn = (first_round - 1) * players + winner + 1
+    won, ended = first_round > 0, last_round > 0
+    return first_round[won], first_turn[won], last_round[ended], last_turn[ended], winner[won]

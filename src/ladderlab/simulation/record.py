@@ -1,0 +1,64 @@
+"""Games kept move by move."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderlab.board.model import Board
+from ladderlab.board.table import Integers, MoveTable, compile_moves
+from ladderlab.errors import InputError
+from ladderlab.simulation.dealer import make_dealer
+from ladderlab.simulation.limits import (
+    MAX_PLAYERS,
+    MAX_RECORDED_ROLLS,
+    MAX_SEED,
+    MAX_TURN_CAP,
+    checked,
+)
+from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_course, play_races
+
+_STREAM = 2  # keeps the rolls of recorded games apart from those of shards and of races
+
+
+def record_games(
+    board: Board, players: int, games: int, seed: int, turn_cap: int
+) -> dict[str, NDArray[Any]]:
+    """Play games until someone wins, nobody can, or `turn_cap` rounds pass; keep a row a roll.
+
+    `game` and `seat` count from 0, and `turn` (the round) from 1. `roll` is the face shown. The
+    token goes from `before` to `landed`, and then by `jump` (its start, or 0) to `after`.
+    `captured` is the number of opponents sent back, and `won` marks the winning roll.
+    """
+    players = checked("players", players, 1, MAX_PLAYERS)
+    games = checked("games", games, 0, MAX_RECORDED_ROLLS)
+    seed = checked("seed", seed, 0, MAX_SEED)
+    turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
+    table = compile_moves(board)
+    course = make_course(table, board.rules.capture)
+    dealer = make_dealer(table.die, np.random.SeedSequence(seed, spawn_key=(_STREAM, players)))
+    # Only the rows that are written take up memory.
+    log = np.empty((MAX_RECORDED_ROLLS + 1, len(LOG_COLUMNS)), np.int32)
+    rolls = play_races(course, dealer, players, turn_cap, np.zeros((games, 4), np.int64), log)
+    if rolls > MAX_RECORDED_ROLLS:
+        cause = f"{games:,} games take over {MAX_RECORDED_ROLLS:,} rolls, too many to keep"
+        raise InputError(f"{cause}; record fewer games, or lower turn_cap")
+    return _columns(table, log[:rolls])
+
+
+def _columns(table: MoveTable, log: Integers) -> dict[str, NDArray[Any]]:
+    game, turn, seat, state, face, captured = log.T.copy()
+    following, landing = table.next[state, face], table.landing[state, face]
+    after = table.square[following]
+    return {
+        "game": game,
+        "turn": turn,
+        "seat": seat,
+        "roll": np.array(table.die.faces, np.int32)[face],
+        "before": table.square[state],
+        "landed": np.where(landing > 0, landing, after),
+        "after": after,
+        "jump": table.jump[state, face],
+        "captured": captured,
+        "won": following == table.goal,
+    }

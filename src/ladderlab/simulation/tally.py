@@ -1,0 +1,61 @@
+"""What a number of simulated games came to."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Counts = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Totals over one-player games. Runs on the same board merge with `+`."""
+
+    counts: Counts
+    """`counts[n]` is the number of games that finished in n turns; it ends at the longest."""
+    capped: int
+    """Games that did not finish: those still going at the turn cap, and the trapped ones."""
+    trapped: int
+    """Games stopped on entering a state from which the board cannot be finished."""
+    jump_uses: dict[int, int]
+    """Uses of each jump, by its start, in all games whether or not they finished."""
+    rolls: int
+    """Rolls in all games, whether or not they finished."""
+
+    @property
+    def games(self) -> int:
+        return int(self.counts.sum()) + self.capped
+
+    @property
+    def mean(self) -> float:
+        """The mean length of the games that finished, or nan if none did."""
+        lengths = np.flatnonzero(self.counts)
+        games = self.counts[lengths].astype(object)  # Python's integers cannot overflow
+        return int(games @ lengths.astype(object)) / int(games.sum()) if len(games) else math.nan
+
+    def __add__(self, other: "Run") -> "Run":
+        if self.jump_uses.keys() != other.jump_uses.keys():
+            raise ValueError("runs on boards with different jumps cannot be merged")
+        return Run(
+            merged(self.counts, other.counts),
+            self.capped + other.capped,
+            self.trapped + other.trapped,
+            {start: uses + other.jump_uses[start] for start, uses in self.jump_uses.items()},
+            self.rolls + other.rolls,
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Run) and all(
+            np.array_equal(value, getattr(other, name)) for name, value in vars(self).items()
+        )
+
+
+def merged(*histograms: Counts) -> Counts:
+    """The sum of histograms that may differ in length."""
+    total = np.zeros(max(map(len, histograms)), np.int64)
+    for histogram in histograms:
+        seen = np.flatnonzero(histogram)  # the long gaps between very long games stay untouched
+        total[seen] += histogram[seen]
+    return total
