@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order
+from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 from ladderlab.board.table import Flags, MoveTable
 
@@ -50,3 +50,12 @@ def reached_from(graph: csr_array, source: int) -> Flags:
     reached = np.zeros(graph.shape[0], bool)
     reached[breadth_first_order(graph, source, return_predecessors=False)] = True
     return reached
+
+
+def sure_to_finish(table: MoveTable) -> Flags:
+    """The states, reachable or not, from which no roll ever leads into a trap."""
+    backwards = move_graph(table.next).T.tocsr()
+    traps = np.flatnonzero(~reached_from(backwards, table.goal))
+    if not len(traps):
+        return np.ones(table.states, bool)
+    return np.isinf(dijkstra(backwards, indices=traps, min_only=True))

@@ -62,6 +62,13 @@ def text(value: Any) -> Any:
     return value
 
 
+def listed(value: Any) -> Any:
+    """A list, where one item may stand alone and nothing means none."""
+    if value is None:
+        return []
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def suggestion(wrong: object, known: Iterable[str]) -> str:
     """The fix for a misspelt name."""
     known = list(known)
@@ -84,6 +91,7 @@ def known_keys(data: Mapping[Any, Any], known: Iterable[str]) -> dict[str, Any]:
 Whole = Annotated[int, BeforeValidator(lambda value: whole(value))]
 Text = Annotated[str, BeforeValidator(text)]
 Keyword = BeforeValidator(word)
+Listed = BeforeValidator(listed)
 
 
 class Schema(BaseModel):
