@@ -1,0 +1,80 @@
+"""The absorbing Markov chain of a board, one step to a roll.
+
+With Q the moves among unfinished states and c marking the states that start a turn, the expected
+turns left are m = (I - Q)^-1 c. Nothing here is a truncated sum.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderlab.board.table import Flags, Floats, MoveTable
+from ladderlab.exact.linear import Solver
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """Some of a table's states, renumbered from 0. A move to any other state leaves the chain."""
+
+    table: MoveTable
+    states: NDArray[np.intp]
+    """The table's number for each state."""
+    index: NDArray[np.int32]
+    """The chain's number for each of the table's states; `len(states)` for those left out."""
+    following: NDArray[np.int32]
+    chance: Floats
+
+    @cached_property
+    def solver(self) -> Solver:
+        return Solver(self.following, self.chance)
+
+    @property
+    def starts_turn(self) -> Flags:
+        return self.states < self.table.goal
+
+    def after_each_roll(self, values: Floats, outside: float = 0) -> Floats:
+        """`values` at the state to which each `[state, face]` leads."""
+        return np.append(values, outside)[self.following]
+
+    @cached_property
+    def turns_left(self) -> Floats:
+        if self.starts_turn.all():
+            return self.solver.steps
+        return self.solver.solve(self.starts_turn.astype(float))
+
+    def variances(self, cost: Flags, means: Floats) -> Floats:
+        """The variance, from each state, of the number of visits to the states in `cost`."""
+        if means.max() > 1e9:  # neighbouring means are now too close to subtract
+            return self.solver.solve(cost * (2 * means - 1)) - means**2
+        surprise = self.after_each_roll(means) + (cost - means)[:, None]
+        return self.solver.solve((self.chance * surprise**2).sum(axis=1))
+
+    @cached_property
+    def win_chances(self) -> Floats:
+        """The chance, from each state, of leaving the chain by winning."""
+        wins = self.table.next[self.states] == self.table.goal
+        return self.solver.solve((self.chance * wins).sum(axis=1))
+
+    def given_a_win(self) -> "Chain":
+        """The chain of the games that are won (Doob's h-transform)."""
+        wins = self.table.next[self.states] == self.table.goal
+        weighted = self.chance * (self.after_each_roll(self.win_chances) + wins)
+        return replace(self, chance=weighted / weighted.sum(axis=1, keepdims=True))
+
+    def visits_from(self, state: int) -> Floats:
+        """The expected rolls made from each state, in a game from one of the table's states."""
+        return self.solver.solve_left((self.states == state).astype(float))
+
+
+def build_chain(table: MoveTable, kept: Flags) -> Chain:
+    """The chain on the `kept` states, each of which must be able to finish."""
+    states = np.flatnonzero(kept)
+    states = states[states != table.goal]
+    if table.phases > 1:  # the phases of a square side by side keep the matrix banded
+        states = states[np.argsort(table.square[states], kind="stable")]
+    index = np.full(table.states, len(states), np.int32)
+    index[states] = np.arange(len(states))
+    following = index[table.next[states]]
+    return Chain(table, states, index, following, np.broadcast_to(table.chances, following.shape))

@@ -1,0 +1,143 @@
+"""Solving (I - Q) x = b for an absorbing chain, accurately, at any size.
+
+The chain comes as `following[state, face]` with `chance[state, face]`; an entry equal to the
+number of states leaves the chain. Every state must be able to leave, so I - Q is never singular.
+"""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import LinAlgWarning, lu_factor, lu_solve
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import LinearOperator, bicgstab, splu
+
+from ladderlab.board.table import Floats
+from ladderlab.errors import InputError
+
+Solve = Callable[[Floats, bool], Floats]
+"""Takes b, and whether to solve the transposed system."""
+
+MOST_DENSE_STATES = 300
+MOST_ELIMINATED_STATES = 6000
+SLOW_STEPS = 1e5
+"""LU loses about as many digits as the expected number of steps has."""
+NEARBY = 200
+"""The longest move, in states, that the sparse factors keep; longer ones would fill them in."""
+TOLERANCE = 1e-14
+
+
+class Solver:
+    """A factorisation of I - Q. `steps` is the expected number of steps left from each state."""
+
+    def __init__(self, following: NDArray[np.integer], chance: Floats) -> None:
+        self.size = size = len(following)
+        self._following = following
+        # Self-loops are left out and not subtracted from one, which would lose digits.
+        self._chance = chance * (following != np.arange(size)[:, None])
+        self._solve = self._dense() if size <= MOST_DENSE_STATES else self._sparse()
+        self.steps = self.solve(np.ones(size))
+        usable = SLOW_STEPS if size <= MOST_ELIMINATED_STATES else 1e12
+        if not (self.steps.min() > 0 and self.steps.max() < usable):
+            self._solve = self._eliminated()
+            self.steps = self.solve(np.ones(size))
+
+    def solve(self, right: Floats) -> Floats:
+        """The total of a reward for each visit to a state, from every state."""
+        return self._solve(right, False)
+
+    def solve_left(self, start: Floats) -> Floats:
+        """The expected visits to each state, from a starting distribution."""
+        return self._solve(start, True)
+
+    def _moves(self) -> Floats:
+        """Q as a dense matrix, with a last column for leaving."""
+        width = self.size + 1
+        cells = np.arange(self.size)[:, None] * width + self._following
+        return np.bincount(cells.ravel(), self._chance.ravel(), self.size * width).reshape(
+            -1, width
+        )
+
+    def _dense(self) -> Solve:
+        moves = self._moves()
+        matrix = np.diag(moves.sum(axis=1)) - moves[:, :-1]
+        with warnings.catch_warnings(action="ignore", category=LinAlgWarning):  # steps will show it
+            return _from_lu(lu_factor(matrix, overwrite_a=True, check_finite=False))
+
+    def _eliminated(self) -> Solve:
+        """LU with no subtraction (Grassmann, Taksar and Heyman), accurate however slow the game."""
+        if self.size > MOST_ELIMINATED_STATES:
+            limit = f"over {MOST_ELIMINATED_STATES:,} states and over 10^12 rolls"
+            raise InputError(f"a game with {limit} cannot be solved accurately; remove some snakes")
+        moves, pivots = self._moves(), np.empty(self.size)
+        for state in range(self.size):
+            later = state + 1
+            pivots[state] = moves[state, later:].sum()
+            entering = later + np.flatnonzero(moves[later:, state])
+            moves[entering, state] /= pivots[state]
+            moves[entering, later:] += np.outer(moves[entering, state], moves[state, later:])
+        factors = -moves[:, :-1]
+        np.fill_diagonal(factors, pivots)
+        return _from_lu((factors, np.arange(self.size, dtype=np.int32)))
+
+    def _sparse(self) -> Solve:
+        distance = np.abs(self._following - np.arange(self.size)[:, None])
+        inside = self._following < self.size
+        matrix = self._matrix(inside)
+        far = inside & (distance > NEARBY)
+        if not far.any():
+            return _factorised(matrix, "NATURAL")
+        return _Iterated(matrix, _factorised(self._matrix(inside & ~far), "NATURAL"))
+
+    def _matrix(self, kept: NDArray[np.bool_]) -> csr_array:
+        row_starts = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
+        entries = self._chance[kept], self._following[kept].astype(np.int32), row_starts
+        moves = csr_array(entries, shape=(self.size, self.size))
+        moves.sum_duplicates()
+        return diags_array(self._chance.sum(axis=1), format="csr") - moves
+
+
+def _from_lu(factors: tuple[Floats, NDArray[np.int32]]) -> Solve:
+    return lambda right, transposed: lu_solve(factors, right, int(transposed), check_finite=False)
+
+
+def _factorised(matrix: csr_array, ordering: str) -> Solve:
+    # The rows of a CSR matrix are the columns that SuperLU wants, so this factors the transpose.
+    # The diagonal dominates, so no pivoting is needed.
+    try:
+        factors = splu(matrix.T, ordering, diag_pivot_thresh=0, relax=1, panel_size=1)
+    except RuntimeError:  # singular after rounding
+        return lambda right, transposed: np.full_like(right, np.nan)
+    return lambda right, transposed: factors.solve(right, "N" if transposed else "T")
+
+
+class _Iterated:
+    """BiCGSTAB, preconditioned by the short moves; full LU takes over if the residual is poor."""
+
+    def __init__(self, matrix: csr_array, nearby: Solve) -> None:
+        self.matrix, self.nearby = matrix, nearby
+        self.direct: Solve | None = None
+
+    def __call__(self, right: Floats, transposed: bool) -> Floats:
+        if right.ndim == 2:
+            return np.column_stack([self(column, transposed) for column in right.T])
+        if self.direct is None:
+            if (solution := self._iterate(right, transposed)) is not None:
+                return solution
+            self.direct = _factorised(self.matrix, "COLAMD")
+        return self.direct(right, transposed)
+
+    def _iterate(self, right: Floats, transposed: bool) -> Floats | None:
+        matrix = self.matrix.T if transposed else self.matrix
+        guide = LinearOperator(matrix.shape, lambda x: self.nearby(x, transposed), dtype=float)
+        solution, residual = np.zeros_like(right), right
+        for _ in range(5):
+            size = np.abs(residual).max()
+            if size <= TOLERANCE * np.abs(solution).max():
+                return solution
+            with np.errstate(all="ignore"):
+                step = bicgstab(matrix, residual / size, rtol=1e-11, maxiter=150, M=guide)[0]
+            solution = solution + size * step
+            residual = right - matrix @ solution
+        return None

@@ -1,0 +1,80 @@
+"""A board's exact analysis as tables. `results/README.md` describes the columns."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ladderlab.board.model import Board
+from ladderlab.board.rules import FINISHES
+from ladderlab.exact.analysis import Analysis, analyse
+from ladderlab.exact.statistics import WHOLE_STATISTICS
+
+OCCUPANCY_TURNS = 100
+MOST_COMPARED_MOVES = 1_000_000
+"""Spinners are compared only while squares times faces stays within this."""
+
+
+def statistics_table(record: dict[str, Any]) -> pd.DataFrame:
+    """The one row of `statistics`, with types that do not depend on its values."""
+    row = {**record, "traps": " ".join(map(str, record["traps"]))}
+    return pd.DataFrame([row]).astype(dict.fromkeys(WHOLE_STATISTICS, "Int64"))
+
+
+def detail_tables(exact: Analysis) -> dict[str, pd.DataFrame]:
+    """The tables that go square by square, jump by jump or turn by turn."""
+    moves = exact.transition_matrix.tocoo()
+    transitions = pd.DataFrame({"start": moves.row, "end": moves.col, "probability": moves.data})
+    lengths = {"turns": np.arange(len(exact.pmf)), "probability": exact.pmf}
+    return {
+        "lengths": pd.DataFrame(lengths | {"cumulative": np.cumsum(exact.pmf)}),
+        "squares": _squares(exact),
+        "jumps": jumps_table(exact),
+        "route": _route(exact),
+        "occupancy": _occupancy(exact),
+        "transitions": transitions[transitions.start.isin(exact.resting_squares)],
+    }
+
+
+def _squares(exact: Analysis) -> pd.DataFrame:
+    squares = np.arange(exact.board.squares + 1)
+    columns = {
+        "square": squares,
+        "turns_left": exact.turns_left,
+        "visits": exact.visits,
+        "in_reduced_matrix": np.isin(squares, exact.resting_squares),
+        "trap": np.isin(squares, exact.traps),
+    }
+    return pd.DataFrame(columns)
+
+
+def jumps_table(exact: Analysis) -> pd.DataFrame:
+    """Each jump, with its expected uses a game."""
+    start, end = np.array(list(exact.board.jumps.items()), np.int64).reshape(-1, 2).T
+    kind = pd.array(np.where(end > start, "ladder", "snake"), dtype="str")
+    uses = np.array(list(exact.jump_uses.values()), float)
+    return pd.DataFrame({"start": start, "end": end, "kind": kind, "uses": uses})
+
+
+def _route(exact: Analysis) -> pd.DataFrame:
+    rolls, squares = (exact.shortest.rolls, exact.shortest.squares) if exact.shortest else ([], [])
+    return pd.DataFrame({"roll": rolls, "square": squares}, dtype=np.int64)
+
+
+def _occupancy(exact: Analysis) -> pd.DataFrame:
+    turns = min(OCCUPANCY_TURNS, max(10, 10**7 // exact.board.squares))
+    chances = exact.occupancy(turns)
+    turn, square = np.nonzero(chances)
+    return pd.DataFrame({"turn": turn, "square": square, "probability": chances[turn, square]})
+
+
+def rule_comparison(board: Board, largest_spinner: int) -> pd.DataFrame:
+    """The board under each finish rule: with its own die (no `spinner`), and with each spinner."""
+    spinners = range(2, min(largest_spinner, MOST_COMPARED_MOVES // board.squares) + 1)
+    rows = []
+    for finish in FINISHES:
+        for spinner in (None, *spinners):
+            exact = analyse(board.with_rules(finish=finish, die=spinner or board.rules.die))
+            rows.append((finish, spinner, exact.mean, exact.std, exact.win_probability))
+    columns = ["finish", "spinner", "mean", "std", "win_probability"]
+    return pd.DataFrame(rows, columns=columns).astype({"spinner": "Int64"})
