@@ -1,0 +1,37 @@
+# What `snakemake --cores all` makes. docs/config.md describes every setting.
+
+# Names in config/boards/, or paths to YAML, JSON, CSV, TSV, xlsx or text files.
+boards:
+  - {board: milton-bradley, games: 1e9}
+  - milton-bradley-official
+  - milton-bradley-47
+  - store
+  - boring
+  - chaotic
+
+# To play a board under some of these: {board: store, rule_sets: [bounce, sixes]}
+rule_sets:
+  bounce: {finish: bounce}
+  sixes: {enter_on: 6, extra_roll_on: 6, three_in_a_row: cancel}
+  capture: {capture: true}
+
+seed: 1
+games: 1e7 # simulated games for each board that does not say otherwise
+shard_games: 1e8 # raising `games` keeps every whole shard that is already played
+turn_cap: 10000 # a game still going after this many turns is stopped and counted
+kept_games: 100 # games stored move by move
+
+max_players: 11
+seconds_per_turn: 10 # for minutes of play
+
+# The other stages, by name in the folder of the same name, or by path. Empty a list to skip one.
+briefs: []
+mazes: []
+choices: [] # boards with a choice of dice
+campaigns: []
+claims: []
+
+figures:
+  width: 5in # or a journal's column, such as 89mm
+  font: DejaVu Sans
+  formats: [png, pdf]

@@ -1,0 +1,36 @@
+"""Play the boards with the most striking changes."""
+
+import math
+from pathlib import Path
+
+from ladderlab.agreement import compare
+from ladderlab.errors import CheckFailed
+from ladderlab.exact.analysis import analyse
+from ladderlab.exact.sweep import changed_board, most_striking
+from ladderlab.simulation.run import reason_not_to_simulate, simulate
+from ladderlab.workflow.job import run
+from ladderlab.workflow.tables import load_board, read_table, write_table
+
+
+def confirm_sweep(
+    board: Path, sweep: Path, games: int, seed: int, turn_cap: int, confirmed: Path
+) -> None:
+    loaded = load_board(board)
+    table = most_striking(read_table(sweep)).assign(
+        games=0, capped=0, simulated_mean=math.nan, z=math.nan
+    )
+    for row, start, end, mean in table[["start", "end", "mean"]].itertuples():
+        changed = changed_board(loaded, start, end)
+        if not games or reason_not_to_simulate(changed, turn_cap):
+            continue
+        exact, played = analyse(changed), simulate(changed, games, seed, turn_cap=turn_cap)
+        agreement = compare(exact, played, turn_cap)
+        if not (agreement.agrees and math.isclose(mean, exact.mean, rel_tol=1e-7)):
+            raise CheckFailed(f"{sweep}: games with {start} -> {end} changed do not average {mean}")
+        results = played.games, played.capped, played.mean, agreement.z
+        table.loc[row, ["games", "capped", "simulated_mean", "z"]] = results
+    write_table(confirmed, table, loaded, seed=seed, turn_cap=turn_cap)
+
+
+if __name__ == "__main__":
+    run(confirm_sweep)

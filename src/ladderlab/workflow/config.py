@@ -1,0 +1,114 @@
+"""The pipeline's settings, and how the config file, `--configfile` and `--config` combine."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ladderlab.board.rules import Rules
+from ladderlab.errors import InputError
+from ladderlab.reading.documents import Document
+from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown
+
+MOST_GAMES = 10**15
+STUDY_KEYS = ("briefs", "mazes", "choices", "campaigns", "claims")
+"""Stages of the shipped study, which are off once a user's settings name their own boards."""
+_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}
+
+
+def _inches(value: Any) -> float:
+    match = re.fullmatch(r"(\d+\.?\d*) *(in|cm|mm|pt)?", str(value).strip().lower())
+    width = float(match[1]) * _INCHES[match[2] or "in"] if match else 0
+    if not 2.5 <= width <= 20:
+        raise InputError(f"a width of {shown(value)}; give 2.5 to 20 inches, as 3.5in or 89mm")
+    return round(width, 3)
+
+
+def _rule_changes(changes: dict[Any, Any]) -> dict[Any, Any]:
+    Rules.parse(changes)
+    return changes
+
+
+Games = Annotated[Whole, Field(ge=0, le=MOST_GAMES)]
+RuleChanges = Annotated[dict[Any, Any], AfterValidator(_rule_changes)]
+Names = Annotated[tuple[Text, ...], Listed]
+
+
+class BoardEntry(Schema):
+    """One item of `boards`: a name or path, with whatever is to differ from the file."""
+
+    board: Text
+    name: Text = ""
+    games: Games | None = None
+    squares: Whole | None = None
+    rules: RuleChanges = Field(default_factory=dict)
+    rule_sets: Names = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, data: Any) -> Any:
+        return {"board": data} if isinstance(data, str | int) else data
+
+
+class FigureSettings(Schema):
+    width: Annotated[float, BeforeValidator(_inches)] = 5.0
+    font: Text = "DejaVu Sans"
+    formats: Annotated[
+        tuple[Annotated[Literal["png", "pdf", "svg"], Keyword], ...], Listed, Field(min_length=1)
+    ] = ("png", "pdf")
+
+
+class Config(Schema):
+    """Every setting, with its default. `docs/config.md` says what each is for."""
+
+    boards: Annotated[tuple[BoardEntry, ...], Listed] = ()
+    rule_sets: dict[Text, RuleChanges] = Field(default_factory=dict)
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
+
+    games: Games = 10**7
+    shard_games: Annotated[Games, Field(ge=1)] = 10**8
+    shards_per_job: Annotated[Whole, Field(ge=1)] | None = None
+    turn_cap: Annotated[Whole, Field(ge=1, le=10**9)] = 10_000
+    kept_games: Annotated[Whole, Field(ge=0, le=100_000)] = 100
+
+    fractions: bool = False
+    largest_spinner: Annotated[Whole, Field(ge=2, le=200)] = 40
+    max_players: Annotated[Whole, Field(ge=1, le=30)] = 11
+    races: Annotated[Whole, Field(ge=1, le=10**9)] = 50_000
+    seconds_per_turn: Annotated[float, Field(gt=0)] = 10.0
+
+    briefs: Names = ()
+    mazes: Names = ()
+    choices: Names = ()
+    campaigns: Names = ()
+    claims: Names = ()
+    figures: FigureSettings = Field(default_factory=FigureSettings)
+
+
+def combine(base: Document, overrides: Sequence[Document]) -> tuple[Config, dict[str, Document]]:
+    """Check each layer and stack them, later over earlier. Also give the source of each key."""
+    values: dict[str, Any] = {}
+    sources: dict[str, Document] = {}
+    for document in (base, *overrides):
+        with document.blamed():
+            layer = Config.parse(document.data)
+        given = {key: getattr(layer, key) for key in layer.model_fields_set}
+        if "boards" in given:
+            values = {
+                k: v for k, v in values.items() if k not in STUDY_KEYS or sources[k] is not base
+            }
+        if "games" in given and "boards" in values:
+            values["boards"] = [
+                entry.model_copy(update={"games": None}) for entry in values["boards"]
+            ]
+        values |= {key: _merged(values.get(key), value) for key, value in given.items()}
+        sources |= dict.fromkeys(given, document)
+    return Config.parse(values), sources
+
+
+def _merged(earlier: Any, later: Any) -> Any:
+    """Mappings merge by key, and everything else replaces."""
+    if isinstance(earlier, FigureSettings):
+        return earlier.model_copy(update=later.model_dump(exclude_unset=True))
+    return {**earlier, **later} if isinstance(earlier, Mapping) else later

@@ -1,0 +1,75 @@
+"""Shard files: writing them, and merging them one at a time, each checked against its name."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ladderlab.board.model import Board
+from ladderlab.errors import InputError
+from ladderlab.simulation.tally import Run
+from ladderlab.workflow.store import ShardFile
+from ladderlab.workflow.tables import facts_of, read_arrow, write_table
+
+_TOTALS = ("capped", "trapped", "rolls")
+
+
+def empty_run(board: Board) -> Run:
+    """No games yet."""
+    totals = dict.fromkeys(_TOTALS, 0)
+    return Run(counts=np.zeros(1, np.int64), jump_uses=dict.fromkeys(board.jumps, 0), **totals)
+
+
+def write_shards(
+    path: Path, run: Run, board: Board, settings: Mapping[str, Any], note: str
+) -> None:
+    """Write a row for each length, jump and total. `note` says why, if no game was played."""
+    rows = [("length", length, count) for length, count in enumerate(run.counts.tolist()) if count]
+    rows += [("jump", start, uses) for start, uses in run.jump_uses.items()]
+    rows += [(total, 0, getattr(run, total)) for total in _TOTALS]
+    table = pa.table(list(zip(*rows, strict=True)), names=["quantity", "value", "count"])
+    write_table(path, table, board, **settings, file=_label(path), note=note)
+
+
+def merge_shards(
+    paths: Iterable[Path], board: Board, settings: Mapping[str, Any]
+) -> tuple[Run, str]:
+    """The sum of these files, and why no game was played if none was."""
+    total, note = empty_run(board), ""
+    for path in paths:
+        table = read_arrow(path)
+        facts = facts_of(table)
+        if problem := _mismatch(path, facts, board, settings):
+            raise InputError(f"{path}: {problem}; delete it and run again")
+        run, note, promised = _run(table), facts["note"], ShardFile.named(path.name)
+        if not note and (not promised or run.games != promised.games):
+            raise InputError(f"{path}: holds {run.games:,} games; delete it and run again")
+        total += run
+    return total, note
+
+
+def _label(path: Path) -> str:
+    return f"{path.parent.name}/{path.name}"
+
+
+def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping[str, Any]) -> str:
+    if "file" not in facts:
+        return "this is not a shard file"
+    if Board.from_dict(facts["board"]) != board:
+        return "these games were played on another board, or under other rules"
+    for setting, value in settings.items():
+        if facts[setting] != value:
+            return f"these games were played with {setting} {facts[setting]}, not {value}"
+    return "" if facts["file"] == _label(path) else f"this is a copy of {facts['file']}"
+
+
+def _run(table: pa.Table) -> Run:
+    found: dict[str, dict[int, int]] = {"length": {}, "jump": {}}
+    for quantity, value, count in zip(*table.to_pydict().values(), strict=True):
+        found.setdefault(quantity, {})[value] = count
+    counts = np.zeros(max(found["length"], default=0) + 1, np.int64)
+    counts[list(found["length"])] = list(found["length"].values())
+    totals = {total: found[total][0] for total in _TOTALS}
+    return Run(counts=counts, jump_uses=found["jump"], **totals)

@@ -1,0 +1,91 @@
+"""Parquet tables that say what they are: format version, board, rules and seed."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ladderlab import __version__
+from ladderlab.atomic import atomic
+from ladderlab.board.model import Board
+from ladderlab.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+_WRITING: dict[str, Any] = {"compression": "zstd", "write_page_checksum": True}
+
+
+def load_board(path: Path) -> Board:
+    """The board in a job's `board` input."""
+    return Board.from_dict(json.loads(path.read_text("utf-8")))
+
+
+def write_table(path: Path, table: Any, board: Board | None = None, /, **facts: Any) -> None:
+    """Write a DataFrame, an Arrow table or a mapping of columns. Each fact is stored as JSON."""
+    if hasattr(table, "iloc"):
+        table = pa.Table.from_pandas(table, preserve_index=False)
+    table = pa.table(table).replace_schema_metadata(_metadata(board, facts))
+    with atomic(path) as partial:
+        pq.write_table(table, partial, **_WRITING)
+
+
+def write_tables(
+    paths: Iterable[Path], tables: Mapping[str, Any], *about: Any, **facts: Any
+) -> None:
+    """Write to each path the table that has its name, as `write_table` does."""
+    for path in paths:
+        write_table(path, tables[path.stem], *about, **facts)
+
+
+def write_stream(path: Path, parts: Iterable[pa.Table], schema: pa.Schema, **facts: Any) -> None:
+    """Write tables end to end, holding one at a time."""
+    schema = schema.with_metadata(_metadata(None, facts))
+    with atomic(path) as partial, pq.ParquetWriter(partial, schema, **_WRITING) as writer:
+        for part in parts:
+            writer.write_table(part)
+
+
+def _metadata(board: Board | None, facts: Mapping[str, Any]) -> dict[str, str]:
+    described = {"board": board.as_dict(), "rules": board.rules.as_dict()} if board else {}
+    everything = {"format_version": FORMAT_VERSION, "ladderlab": __version__, **described, **facts}
+    return {key: json.dumps(value, sort_keys=True) for key, value in everything.items()}
+
+
+def read_arrow(path: Path) -> pa.Table:
+    """A table, checked against its page checksums."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            table = file.read(use_threads=False)
+    except (pa.ArrowException, OSError):
+        raise InputError(
+            f"{path}: missing, cut short or damaged; delete it and run again"
+        ) from None
+    version = (table.schema.metadata or {}).get(b"format_version", b"")
+    if not version.isdigit():
+        raise InputError(f"{path}: not written by ladderlab; move it away and run again")
+    if int(version) > FORMAT_VERSION:
+        raise InputError(f"{path}: written in the newer format {int(version)}; upgrade ladderlab")
+    return table
+
+
+def facts_of(table: pa.Table) -> dict[str, Any]:
+    """What a table's metadata says."""
+    return {key.decode(): json.loads(value) for key, value in table.schema.metadata.items()}
+
+
+def read_table(path: Path) -> "pd.DataFrame":
+    """A table, with its metadata in `attrs`."""
+    table = read_arrow(path)
+    frame = table.to_pandas(use_threads=False)
+    frame.attrs = facts_of(table)
+    return frame
+
+
+def read_row(path: Path) -> dict[str, Any]:
+    """The values of a table that has one row."""
+    return read_arrow(path).to_pylist()[0]
