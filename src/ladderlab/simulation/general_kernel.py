@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from ladderlab.board.table import Flags, MoveTable
 from ladderlab.compiled import kernel
-from ladderlab.simulation.dealer import SLACK, Dealer, Rolls, deal, make_dealer
+from ladderlab.simulation.borrowing import borrowing
+from ladderlab.simulation.dealer import Dealer, Rolls, deal, make_dealer
 from ladderlab.simulation.limits import most_rolls_in_a_turn
 from ladderlab.simulation.tally import Counts
 
@@ -31,8 +32,8 @@ class GeneralEngine:
         self._following = token_for[table.next].ravel()
         self._made = np.zeros(len(self._following), np.int64)
         self._dealer = make_dealer(table.die, seeds)
-        self._rolls = np.zeros(self.cohort_games + SLACK, self._dealer.codes.dtype)
-        self._tokens = np.zeros(self.cohort_games + 1, np.uint32)
+        self._rolls = self._dealer.new_rolls(self.cohort_games)
+        self._tokens, self._again = np.zeros((2, self.cohort_games), np.uint32)
         self._first_token = token_for[table.start]
         self._mid_turn = np.uint32(table.goal * faces)
 
@@ -41,7 +42,9 @@ class GeneralEngine:
 
     def advance(self, playing: int, finishers: Counts) -> int:
         moves = self._following, self._made, self._mid_turn, most_rolls_in_a_turn(self._table.goal)
-        return _advance(*moves, self._dealer, self._rolls, self._tokens, playing, finishers)
+        return _advance(
+            *moves, self._dealer, self._rolls, self._tokens, self._again, playing, finishers
+        )
 
     def totals(self) -> tuple[dict[int, int], int, int]:
         jump = self._table.jump.ravel()
@@ -53,6 +56,7 @@ class GeneralEngine:
         return by_start, int(self._made[self._following == TRAPPED].sum()), int(self._made.sum())
 
 
+@borrowing
 @kernel
 def _advance(
     following: Tokens,
@@ -62,11 +66,11 @@ def _advance(
     dealer: Dealer,
     rolls: Rolls,
     tokens: Tokens,
+    again: Tokens,
     playing: int,
     finishers: Counts,
 ) -> int:
     """Tokens below `mid_turn` have ended their turn; those from there to TRAPPED roll again."""
-    again = np.empty_like(tokens)
     for turn in range(len(finishers)):
         movers, moving = tokens, playing
         playing = won = 0
@@ -77,11 +81,14 @@ def _advance(
                 move = movers[mover] + rolls[mover]
                 made[move] += 1
                 token = following[move]
-                # Write to both lists and keep one, as a branch here could not be predicted.
-                tokens[np.uintp(playing)] = again[np.uintp(rolling)] = token
-                playing += token < mid_turn
-                rolling += (token >= mid_turn) & (token < TRAPPED)
-                won += token == WON
+                if token < mid_turn:
+                    tokens[np.uintp(playing)] = token
+                    playing += 1
+                elif token < TRAPPED:
+                    again[np.uintp(rolling)] = token
+                    rolling += 1
+                else:
+                    won += token == WON
             movers, moving = again, rolling
             if not moving:
                 break

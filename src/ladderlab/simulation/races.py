@@ -6,7 +6,6 @@ import numpy as np
 
 from ladderlab.board.model import Board
 from ladderlab.board.table import compile_moves
-from ladderlab.simulation.dealer import make_dealer
 from ladderlab.simulation.limits import (
     DEFAULT_TURN_CAP,
     MAX_GAMES,
@@ -15,7 +14,7 @@ from ladderlab.simulation.limits import (
     MAX_TURN_CAP,
     checked,
 )
-from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_course, play_races
+from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_race, play_races
 from ladderlab.simulation.tally import Counts, merged
 
 _BATCH = 4096
@@ -57,13 +56,13 @@ def simulate_race(
     seed = checked("seed", seed, 0, MAX_SEED)
     turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
     table = compile_moves(board)
-    course = make_course(table, board.rules.capture)
-    dealer = make_dealer(table.die, np.random.SeedSequence(seed, spawn_key=(_STREAM, players)))
+    seeds = np.random.SeedSequence(seed, spawn_key=(_STREAM, players))
+    race = make_race(table, board.rules.capture, players, turn_cap, seeds)
     no_log = np.zeros((0, len(LOG_COLUMNS)), np.int32)
     totals = [np.zeros(size, np.int64) for size in (0, 0, 0, 0, players)]
     for played in range(0, games, _BATCH):
         outcomes = np.zeros((min(_BATCH, games - played), 4), np.int64)
-        play_races(course, dealer, players, turn_cap, outcomes, no_log)
+        play_races(race, outcomes, no_log)
         values = zip(totals, _values(outcomes, players), strict=True)
         totals = [merged(total, np.bincount(value)) for total, value in values]
     first_rounds, first_turns, last_rounds, last_turns, seat_wins = totals

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from ladderlab.board.model import Board
 from ladderlab.board.table import Integers, MoveTable, compile_moves
 from ladderlab.errors import InputError
-from ladderlab.simulation.dealer import make_dealer
 from ladderlab.simulation.limits import (
     MAX_PLAYERS,
     MAX_RECORDED_ROLLS,
@@ -16,7 +15,7 @@ from ladderlab.simulation.limits import (
     MAX_TURN_CAP,
     checked,
 )
-from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_course, play_races
+from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_race, play_races
 
 _STREAM = 2  # keeps the rolls of recorded games apart from those of shards and of races
 
@@ -35,11 +34,11 @@ def record_games(
     seed = checked("seed", seed, 0, MAX_SEED)
     turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
     table = compile_moves(board)
-    course = make_course(table, board.rules.capture)
-    dealer = make_dealer(table.die, np.random.SeedSequence(seed, spawn_key=(_STREAM, players)))
+    seeds = np.random.SeedSequence(seed, spawn_key=(_STREAM, players))
+    race = make_race(table, board.rules.capture, players, turn_cap, seeds)
     # Only the rows that are written take up memory.
     log = np.empty((MAX_RECORDED_ROLLS + 1, len(LOG_COLUMNS)), np.int32)
-    rolls = play_races(course, dealer, players, turn_cap, np.zeros((games, 4), np.int64), log)
+    rolls = play_races(race, np.zeros((games, 4), np.int64), log)
     if rolls > MAX_RECORDED_ROLLS:
         cause = f"{games:,} games take over {MAX_RECORDED_ROLLS:,} rolls, too many to keep"
         raise InputError(f"{cause}; record fewer games, or lower turn_cap")

@@ -22,6 +22,7 @@ from ladderlab.simulation.limits import (
     most_rolls_in_a_turn,
 )
 from ladderlab.simulation.tally import Run
+from ladderlab.simulation.vector_kernel import VectorEngine, fit_small_board
 
 PILOT_GAMES = 15
 
@@ -102,4 +103,6 @@ def _choose_engine(board: Board) -> EngineMaker | None:
     reach = find_reach(table)
     if reach.ending == "never":
         return None
+    if small := fit_small_board(table, reach):
+        return partial(VectorEngine, small)
     return partial(GeneralEngine, table, reach.can_finish)

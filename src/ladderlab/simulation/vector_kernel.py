@@ -1,0 +1,202 @@
+"""The kernel for small boards: a token is a byte, and one table look-up moves 64 of them.
+
+A token is 128 plus its square. Adding a roll's step gives its target, which stops at 255, and the
+table's entry for the target is the next token. An entry has its top bit cleared to mark an event,
+which is a jump or a win. The few targets that are events are set aside and counted afterwards.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderlab.board.graph import Reach
+from ladderlab.board.table import Integers, MoveTable
+from ladderlab.compiled import inlined, kernel
+from ladderlab.simulation.borrowing import borrowing
+from ladderlab.simulation.dealer import (
+    CoarseDie,
+    Words,
+    coarse_die,
+    is_coarse,
+    load_state,
+    roll_lanes,
+    save_state,
+    seeded_words,
+)
+from ladderlab.simulation.llvm import LANES
+from ladderlab.simulation.tally import Counts
+from ladderlab.simulation.vectors import (
+    TABLE,
+    add_up_to_255,
+    all_lanes,
+    append,
+    count_equal,
+    differ,
+    load,
+    look_up,
+    store,
+    top_bit_clear,
+    where,
+    with_top_bit,
+)
+
+Bytes = NDArray[np.uint8]
+
+TOP_BIT = 128
+NOWHERE = TABLE - 1
+"""The target of a roll that cannot move, the square of a winner, and the number of no jump."""
+WON = STAY = TOP_BIT + NOWHERE
+"""As a token, one that has won and waits to be cleared away. As an entry, no move."""
+BLOCK = 512 * LANES
+"""Tokens moved before their events are counted, so that the events stay in the fastest cache."""
+
+
+class SmallBoard(NamedTuple):
+    """A move table in which a move depends on its target alone."""
+
+    die: CoarseDie
+    """Shows each face as its step."""
+    entries: Bytes
+    jump_numbers: Bytes
+    """For each target, the place in `starts` of the jump that it takes."""
+    starts: Integers
+    first_token: int
+    has_stays: bool
+
+
+def fit_small_board(table: MoveTable, reach: Reach) -> SmallBoard | None:
+    """The move table by targets; None if that would change any move, or if there are traps."""
+    if table.goal > NOWHERE or table.phases > 1 or reach.traps.any() or not is_coarse(table.die):
+        return None
+    faces = table.die.faces
+    # Counting steps from the lowest face lets a plain die skip a look-up.
+    steps = [min(face - faces[0], NOWHERE) if face else NOWHERE for face in faces]
+    squares = np.flatnonzero(reach.reachable[: table.goal])
+    targets = np.minimum(squares[:, None] + steps, NOWHERE)
+    following, jumps = table.next[squares], table.jump[squares]
+    stays = (following == squares[:, None]) & (table.landing[squares] == 0)
+    cases = [stays, following == table.goal, jumps > 0]
+    wanted = np.select(cases, [STAY, NOWHERE, following], TOP_BIT + following)
+
+    entries, jump_at = _aligned(TABLE), np.zeros(TABLE, np.int32)
+    entries[targets], jump_at[targets] = wanted, jumps
+    entries[NOWHERE], jump_at[NOWHERE] = STAY, 0
+    if (entries[targets] != wanted).any() or (jump_at[targets] != jumps).any():
+        return None
+    starts, numbers = np.unique(jumps[jumps > 0]), _aligned(TABLE)
+    numbers[:] = np.where(jump_at, np.searchsorted(starts, jump_at), NOWHERE)
+    die = coarse_die(table.die, steps)
+    return SmallBoard(die, entries, numbers, starts, TOP_BIT + table.start, bool(stays.any()))
+
+
+class VectorEngine:
+    """Plays a `SmallBoard`."""
+
+    cohort_games = 2**19
+
+    def __init__(self, board: SmallBoard, seeds: np.random.SeedSequence) -> None:
+        self._board = board
+        self._words = seeded_words(seeds)
+        self._tokens, self._events = _aligned(self.cohort_games + LANES), _aligned(BLOCK + LANES)
+        self._landings = np.zeros(len(board.starts), np.int64)
+        self._rolls = 0
+
+    def start(self, games: int) -> None:
+        self._tokens[:games] = self._board.first_token
+
+    def advance(self, playing: int, finishers: Counts) -> int:
+        buffers = self._words, self._tokens, self._events, self._landings
+        playing, rolls = _advance(self._board, *buffers, playing, finishers)
+        self._rolls += rolls
+        return playing
+
+    def totals(self) -> tuple[dict[int, int], int, int]:
+        by_start = zip(self._board.starts.tolist(), self._landings.tolist(), strict=True)
+        return dict(by_start), 0, self._rolls
+
+
+def _aligned(size: int) -> Bytes:
+    """Zeroed bytes that begin on a cache line."""
+    space = np.zeros(size + LANES, np.uint8)
+    return space[-space.ctypes.data % LANES :][:size]
+
+
+@borrowing
+@kernel
+def _advance(
+    board: SmallBoard,
+    words: Words,
+    tokens: Bytes,
+    events: Bytes,
+    landings: Counts,
+    playing: int,
+    finishers: Counts,
+) -> tuple[int, int]:
+    """Play a turn for each entry of `finishers`. Returns the games left, and the rolls made."""
+    rolls, in_use = 0, playing
+    for turn in range(len(finishers)):
+        store(tokens, in_use, all_lanes(WON))  # fills the last vector
+        rolls += playing
+        for first in range(0, in_use, BLOCK):
+            found = _move(board, words, tokens, first, min(first + BLOCK, in_use), events)
+            won = _count_events(board, events, found, landings)
+            finishers[turn] += won
+            playing -= won
+        if not playing:
+            break
+        if 8 * playing <= 7 * in_use or turn == len(finishers) - 1:
+            in_use = _clear_winners(tokens, in_use)
+    return playing, rolls
+
+
+@borrowing
+@inlined
+def _move(
+    board: SmallBoard, words: Words, tokens: Bytes, lane: int, end: int, events: Bytes
+) -> int:
+    """Roll once for the tokens from `lane` to `end`. Returns the number of events."""
+    state, found = load_state(words), 0
+    while lane < end:
+        steps, fair, state = roll_lanes(board.die, state)
+        if fair:
+            before = load(tokens, lane)
+            targets = add_up_to_255(before, steps)
+            entries = look_up(board.entries, targets)
+            after = with_top_bit(entries)
+            if board.has_stays:
+                after = where(differ(entries, all_lanes(STAY)), after, before)
+            store(tokens, lane, after)
+            found = append(events, found, targets, top_bit_clear(entries))
+            lane += LANES
+    save_state(words, state)
+    return found
+
+
+@borrowing
+@inlined
+def _count_events(board: SmallBoard, events: Bytes, found: int, landings: Counts) -> int:
+    """Add the jumps among the events to `landings`, and return the number of wins."""
+    store(events, found, all_lanes(NOWHERE))
+    won = 0
+    for lane in range(0, found, LANES):
+        targets = load(events, lane)
+        won += count_equal(look_up(board.entries, targets), all_lanes(NOWHERE))
+        store(events, lane, look_up(board.jump_numbers, targets))
+    for number in range(len(landings)):
+        landed = 0
+        for lane in range(0, found, LANES):
+            landed += count_equal(load(events, lane), all_lanes(number))
+        landings[number] += landed
+    return won
+
+
+@borrowing
+@inlined
+def _clear_winners(tokens: Bytes, in_use: int) -> int:
+    """Close up the tokens that are still playing, and return their number."""
+    kept = 0
+    for lane in range(0, in_use, LANES):
+        some = load(tokens, lane)
+        kept = append(tokens, kept, some, differ(some, all_lanes(WON)))
+    return kept

@@ -1,0 +1,180 @@
+"""Vectors of 64 bytes as a Numba type. Each byte is a lane; every processor has all 64.
+
+Below each `@_primitive` is the LLVM code for one operation. Kernels call it without `builder`,
+and pass a contiguous array where it takes an address. Offsets count bytes and are not checked.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, register_model
+
+from ladderlab.simulation.instructions import instructions
+from ladderlab.simulation.llvm import (
+    BYTES,
+    I8,
+    I32,
+    LANES,
+    PAIRS,
+    WORDS,
+    Builder,
+    Value,
+    call,
+    count,
+    has_bit,
+    read,
+    repeated,
+    spread,
+    write,
+)
+
+Vector = Any
+TABLE = 128
+"""The entries in a table that `look_up` can index."""
+
+
+class _Lanes(types.Type):
+    """64 lanes of so many bits each."""
+
+    def __init__(self, bits: int) -> None:
+        super().__init__(f"ladderlab.lanes{bits}")
+        self.bits = bits
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(ir.IntType(lanes.bits), LANES))
+
+
+_VECTOR, _MASK = _Lanes(8), _Lanes(1)
+
+
+def _primitive(result: Any) -> Callable[[Callable[..., Value]], Callable[..., Any]]:
+    """Turn a function that emits LLVM code into one that kernels can call."""
+
+    def define(emit: Callable[..., Value]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Builder, signature: Any, packed: list[Value]) -> Value:
+            values = []
+            for place, kind in enumerate(signature.args[0]):
+                value = builder.extract_value(packed[0], place)
+                if isinstance(kind, types.Array):
+                    data = context.make_array(kind)(context, builder, value).data
+                    value = builder.bitcast(data, I8.as_pointer())
+                values.append(value)
+            return emit(builder, *values) or context.get_dummy_value()
+
+        def typed(_: Any, *kinds: Any) -> Any:
+            return result(types.StarArgTuple.from_types(kinds)), generate
+
+        typed.__name__, typed.__doc__ = emit.__name__, emit.__doc__
+        return intrinsic(typed)
+
+    return define
+
+
+@_primitive(_VECTOR)
+def load(builder: Builder, address: Value, offset: Value) -> Value:
+    return read(builder, builder.gep(address, [offset]))
+
+
+@_primitive(types.void)
+def store(builder: Builder, address: Value, offset: Value, vector: Value) -> None:
+    write(builder, builder.gep(address, [offset]), vector)
+
+
+@_primitive(_VECTOR)
+def all_lanes(builder: Builder, number: Value) -> Value:
+    return spread(builder, number)
+
+
+@_primitive(_VECTOR)
+def add_up_to_255(builder: Builder, first: Value, second: Value) -> Value:
+    return call(builder, "llvm.uadd.sat.v64i8", BYTES, first, second)
+
+
+@_primitive(_VECTOR)
+def with_top_bit(builder: Builder, vector: Value) -> Value:
+    return builder.or_(vector, repeated(128))
+
+
+@_primitive(_MASK)
+def top_bit_clear(builder: Builder, vector: Value) -> Value:
+    return builder.not_(has_bit(builder, vector, 7))
+
+
+@_primitive(_MASK)
+def differ(builder: Builder, first: Value, second: Value) -> Value:
+    return builder.icmp_unsigned("!=", first, second)
+
+
+@_primitive(_VECTOR)
+def where(builder: Builder, mask: Value, chosen: Value, otherwise: Value) -> Value:
+    return builder.select(mask, chosen, otherwise)
+
+
+@_primitive(types.int64)
+def count_equal(builder: Builder, first: Value, second: Value) -> Value:
+    return count(builder, builder.icmp_unsigned("==", first, second))
+
+
+@_primitive(_VECTOR)
+def low_product(builder: Builder, pairs: Value, factor: Value) -> Value:
+    """Multiply each pair of lanes, as a 16-bit number, and keep the low 16 bits."""
+    product = builder.mul(builder.bitcast(pairs, PAIRS), spread(builder, factor, PAIRS))
+    return builder.bitcast(product, BYTES)
+
+
+@_primitive(_VECTOR)
+def high_product(builder: Builder, pairs: Value, factor: Value) -> Value:
+    """Multiply each pair of lanes, as a 16-bit number, and keep the high 16 bits."""
+    factors = builder.bitcast(pairs, PAIRS), spread(builder, factor, PAIRS)
+    return builder.bitcast(instructions().multiply_high(builder, *factors), BYTES)
+
+
+@_primitive(types.boolean)
+def no_pair_below(builder: Builder, pairs: Value, least: Value) -> Value:
+    """Whether each of 32 numbers of 16 bits is at least `least`."""
+    below = builder.icmp_unsigned("<", builder.bitcast(pairs, PAIRS), spread(builder, least, PAIRS))
+    return builder.icmp_unsigned("==", builder.bitcast(below, I32), I32(0))
+
+
+@_primitive(_VECTOR)
+def join_bytes(builder: Builder, low: Value, high: Value) -> Value:
+    """The low byte of each pair from one vector, whose high bytes are 0; the rest from another."""
+    return builder.or_(low, builder.and_(high, builder.bitcast(repeated(0xFF00, PAIRS), BYTES)))
+
+
+@_primitive(_VECTOR)
+def look_up(builder: Builder, table: Value, index: Value) -> Value:
+    """The entries of a table at the low seven bits of each lane."""
+    return instructions().look_up(builder, table, index)
+
+
+@_primitive(types.int64)
+def append(builder: Builder, address: Value, size: Value, vector: Value, chosen: Value) -> Value:
+    """Append the chosen lanes to an array, and return its new size. It needs room for all 64."""
+    added = instructions().pack(builder, builder.gep(address, [size]), vector, chosen)
+    return builder.add(size, added)
+
+
+@_primitive(types.UniTuple(_VECTOR, 5))
+def sfc64(builder: Builder, *state: Value) -> Value:
+    """Step eight SFC64 generators: their 64 random bytes, then their four words of state."""
+    a, b, c, counter = (builder.bitcast(vector, WORDS) for vector in state)
+    output = builder.add(builder.add(a, counter), b)
+    return _together(
+        builder,
+        output,
+        builder.xor(b, builder.lshr(b, repeated(11, WORDS))),
+        builder.add(c, builder.shl(c, repeated(3, WORDS))),
+        builder.add(call(builder, "llvm.fshl.v8i64", WORDS, c, c, repeated(24, WORDS)), output),
+        builder.add(counter, repeated(1, WORDS)),
+    )
+
+
+def _together(builder: Builder, *vectors: Value) -> Value:
+    """A Numba tuple of vectors."""
+    return cgutils.pack_array(builder, [builder.bitcast(vector, BYTES) for vector in vectors])
