@@ -2,6 +2,7 @@
 
 
 include: "rules/study.smk"
+include: "rules/figures.smk"
 include: "rules/exact.smk"
 include: "rules/simulation.smk"
 include: "rules/sweep.smk"
