@@ -18,6 +18,7 @@ from ladderlab.simulation.llvm import LANES
 from ladderlab.simulation.vectors import (
     TABLE,
     Vector,
+    aligned_copy,
     high_product,
     join_bytes,
     load,
@@ -101,7 +102,7 @@ def coarse_die(die: Die, codes: Sequence[int]) -> CoarseDie:
     code_at = np.repeat(codes, die.weights).astype(np.uint8)
     plain = np.array_equal(code_at, range(total))
     spare = 2**16 % (total**2 if twice else total)
-    return CoarseDie(total, twice, spare, np.resize(code_at, 0 if plain else TABLE))
+    return CoarseDie(total, twice, spare, aligned_copy(np.resize(code_at, 0 if plain else TABLE)))
 
 
 def _fine_die(die: Die) -> FineDie:

@@ -8,11 +8,11 @@ which is a jump or a win. The few targets that are events are set aside and coun
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ladderlab.board.graph import Reach
 from ladderlab.board.table import Integers, MoveTable
 from ladderlab.compiled import inlined, kernel
+from ladderlab.simulation.bit_counts import GROUP, count_bits
 from ladderlab.simulation.borrowing import borrowing
 from ladderlab.simulation.dealer import (
     CoarseDie,
@@ -28,10 +28,12 @@ from ladderlab.simulation.llvm import LANES
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
     TABLE,
+    Bytes,
     add_up_to_255,
+    aligned_copy,
+    aligned_zeros,
     all_lanes,
     append,
-    count_equal,
     differ,
     load,
     look_up,
@@ -40,8 +42,6 @@ from ladderlab.simulation.vectors import (
     where,
     with_top_bit,
 )
-
-Bytes = NDArray[np.uint8]
 
 TOP_BIT = 128
 NOWHERE = TABLE - 1
@@ -58,8 +58,8 @@ class SmallBoard(NamedTuple):
     die: CoarseDie
     """Shows each face as its step."""
     entries: Bytes
-    jump_numbers: Bytes
-    """For each target, the place in `starts` of the jump that it takes."""
+    event_bits: Bytes
+    """A table for each eight kinds of event, with their bits by target: the jumps, then a win."""
     starts: Integers
     first_token: int
     has_stays: bool
@@ -79,15 +79,16 @@ def fit_small_board(table: MoveTable, reach: Reach) -> SmallBoard | None:
     cases = [stays, following == table.goal, jumps > 0]
     wanted = np.select(cases, [STAY, NOWHERE, following], TOP_BIT + following)
 
-    entries, jump_at = _aligned(TABLE), np.zeros(TABLE, np.int32)
+    entries, jump_at = aligned_zeros(TABLE), np.zeros(TABLE, np.int32)
     entries[targets], jump_at[targets] = wanted, jumps
     entries[NOWHERE], jump_at[NOWHERE] = STAY, 0
     if (entries[targets] != wanted).any() or (jump_at[targets] != jumps).any():
         return None
-    starts, numbers = np.unique(jumps[jumps > 0]), _aligned(TABLE)
-    numbers[:] = np.where(jump_at, np.searchsorted(starts, jump_at), NOWHERE)
+    starts = np.unique(jumps[jumps > 0])
+    kinds = np.vstack([jump_at == starts[:, None], entries == NOWHERE])
+    event_bits = aligned_copy(np.packbits(kinds, axis=0, bitorder="little"))
     die = coarse_die(table.die, steps)
-    return SmallBoard(die, entries, numbers, starts, TOP_BIT + table.start, bool(stays.any()))
+    return SmallBoard(die, entries, event_bits, starts, TOP_BIT + table.start, bool(stays.any()))
 
 
 class VectorEngine:
@@ -98,28 +99,25 @@ class VectorEngine:
     def __init__(self, board: SmallBoard, seeds: np.random.SeedSequence) -> None:
         self._board = board
         self._words = seeded_words(seeds)
-        self._tokens, self._events = _aligned(self.cohort_games + LANES), _aligned(BLOCK + LANES)
-        self._landings = np.zeros(len(board.starts), np.int64)
+        self._tokens, self._events = (
+            aligned_zeros(self.cohort_games + LANES),
+            aligned_zeros(BLOCK + GROUP),
+        )
+        self._seen = np.zeros(8 * len(board.event_bits), np.int64)
         self._rolls = 0
 
     def start(self, games: int) -> None:
         self._tokens[:games] = self._board.first_token
 
     def advance(self, playing: int, finishers: Counts) -> int:
-        buffers = self._words, self._tokens, self._events, self._landings
+        buffers = self._words, self._tokens, self._events, self._seen
         playing, rolls = _advance(self._board, *buffers, playing, finishers)
         self._rolls += rolls
         return playing
 
     def totals(self) -> tuple[dict[int, int], int, int]:
-        by_start = zip(self._board.starts.tolist(), self._landings.tolist(), strict=True)
+        by_start = zip(self._board.starts.tolist(), self._seen.tolist(), strict=False)
         return dict(by_start), 0, self._rolls
-
-
-def _aligned(size: int) -> Bytes:
-    """Zeroed bytes that begin on a cache line."""
-    space = np.zeros(size + LANES, np.uint8)
-    return space[-space.ctypes.data % LANES :][:size]
 
 
 @borrowing
@@ -129,7 +127,7 @@ def _advance(
     words: Words,
     tokens: Bytes,
     events: Bytes,
-    landings: Counts,
+    seen: Counts,
     playing: int,
     finishers: Counts,
 ) -> tuple[int, int]:
@@ -140,9 +138,9 @@ def _advance(
         rolls += playing
         for first in range(0, in_use, BLOCK):
             found = _move(board, words, tokens, first, min(first + BLOCK, in_use), events)
-            won = _count_events(board, events, found, landings)
-            finishers[turn] += won
-            playing -= won
+            count_bits(board.event_bits, events, found, seen)
+        finishers[turn], seen[len(board.starts)] = seen[len(board.starts)], 0
+        playing -= finishers[turn]
         if not playing:
             break
         if 8 * playing <= 7 * in_use or turn == len(finishers) - 1:
@@ -171,24 +169,6 @@ def _move(
             lane += LANES
     save_state(words, state)
     return found
-
-
-@borrowing
-@inlined
-def _count_events(board: SmallBoard, events: Bytes, found: int, landings: Counts) -> int:
-    """Add the jumps among the events to `landings`, and return the number of wins."""
-    store(events, found, all_lanes(NOWHERE))
-    won = 0
-    for lane in range(0, found, LANES):
-        targets = load(events, lane)
-        won += count_equal(look_up(board.entries, targets), all_lanes(NOWHERE))
-        store(events, lane, look_up(board.jump_numbers, targets))
-    for number in range(len(landings)):
-        landed = 0
-        for lane in range(0, found, LANES):
-            landed += count_equal(load(events, lane), all_lanes(number))
-        landings[number] += landed
-    return won
 
 
 @borrowing

@@ -7,9 +7,11 @@ and pass a contiguous array where it takes an address. Offsets count bytes and a
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
 
 from ladderlab.simulation.instructions import instructions
 from ladderlab.simulation.llvm import (
@@ -31,8 +33,21 @@ from ladderlab.simulation.llvm import (
 )
 
 Vector = Any
+Bytes = NDArray[np.uint8]
 TABLE = 128
 """The entries in a table that `look_up` can index."""
+
+
+def aligned_zeros(size: int) -> Bytes:
+    """An array that begins on a cache line, so that no vector in it straddles two."""
+    space = np.zeros(size + LANES, np.uint8)
+    return space[-space.ctypes.data % LANES :][:size]
+
+
+def aligned_copy(array: NDArray[Any]) -> Bytes:
+    copy = aligned_zeros(array.size).reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 class _Lanes(types.Type):
@@ -116,8 +131,18 @@ def where(builder: Builder, mask: Value, chosen: Value, otherwise: Value) -> Val
 
 
 @_primitive(types.int64)
-def count_equal(builder: Builder, first: Value, second: Value) -> Value:
-    return count(builder, builder.icmp_unsigned("==", first, second))
+def count_bit(builder: Builder, vector: Value, bit: Value) -> Value:
+    """The number of lanes in which one bit, from 0 to 7, is set."""
+    masked = builder.and_(vector, spread(builder, builder.shl(bit.type(1), bit)))
+    return count(builder, builder.icmp_unsigned("!=", masked, repeated(0)))
+
+
+@_primitive(types.UniTuple(_VECTOR, 2))
+def add_bits(builder: Builder, first: Value, second: Value, third: Value) -> Value:
+    """Add three vectors bit by bit: the low digit of each sum, then the high digit."""
+    odd = builder.xor(second, third)
+    high = builder.or_(builder.and_(first, odd), builder.and_(second, third))
+    return _together(builder, builder.xor(first, odd), high)
 
 
 @_primitive(_VECTOR)
