@@ -1,0 +1,17 @@
+"""Check what the PyRat course says about winning positions."""
+
+from pathlib import Path
+from typing import Any
+
+from ladderlab.games.course_claims import course_claims
+from ladderlab.games.maze import Maze
+from ladderlab.workflow.job import run
+from ladderlab.workflow.tables import write_table
+
+
+def check_course(small: dict[str, Any], full_size: dict[str, Any], claims: Path) -> None:
+    write_table(claims, course_claims(Maze(**small), Maze(**full_size)))
+
+
+if __name__ == "__main__":
+    run(check_course)

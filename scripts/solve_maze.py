@@ -1,0 +1,18 @@
+"""Solve one maze, play out a sure win, and review the game if the maze came from one."""
+
+from pathlib import Path
+
+from ladderlab.games.maze_tables import maze_tables
+from ladderlab.games.solution import solve_maze
+from ladderlab.workflow.job import run
+from ladderlab.workflow.mazes import load_maze
+from ladderlab.workflow.tables import write_tables
+
+
+def solve(maze_file: Path, moves: list[list[str]] | None, tables: list[Path]) -> None:
+    maze = load_maze(maze_file)
+    write_tables(tables, maze_tables(solve_maze(maze), moves or []), maze=maze.as_dict())
+
+
+if __name__ == "__main__":
+    run(solve)

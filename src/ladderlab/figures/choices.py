@@ -1,0 +1,135 @@
+"""Pictures of a board with a choice of dice: the policy, the race, and the simulated check."""
+
+import textwrap
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from ladderlab.board.model import Board
+from ladderlab.figures import style
+from ladderlab.figures.board import TOO_LARGE, Grid, can_draw, draw_board
+from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent, small
+
+_COLOURS = [
+    *(style.SKY, style.ORANGE, style.GREEN, style.PURPLE, style.YELLOW, style.RED, style.BLUE),
+    *map(mpl.colormaps["tab20b"], (2, 6, 10, 14, 18, 0, 4, 8, 16)),
+]
+_KEY_ROW = 0.04
+_STRIPES = "Blank lines are squares on which no token rests."
+
+
+def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
+    """The die to pick on each square."""
+    title, start = "The die that finishes soonest", policy.iloc[board.rules.start]
+    outcome = f"The mean is {start.turns_left:.4g} turns."
+    if start.win_probability < 1:
+        outcome = f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
+    opening = f"Begin with die {start.die}. Pale squares are never reached under this policy."
+    footer = caption(board, outcome, opening)
+    if not can_draw(board):
+        return notice(title, footer, TOO_LARGE)
+    grid, shown = Grid.of(board), policy[_rests(board) & (policy.square > 0)]
+    figure, axes = new_figure(title, footer, grid.aspect + _key_height(board))
+    shading = {
+        row.square: _tint(row.die, 0.8 if row.visited else 0.25) for row in shown.itertuples()
+    }
+    draw_board(axes, board, shading, jump_opacity=0.45)
+    cell = 72 * mpl.rcParams["figure.figsize"][0] * min(1 / grid.columns, 1.5 / grid.rows)
+    for row in shown.itertuples():
+        x, y = grid.centre(row.square)
+        look = {"weight": "bold"} if row.visited else {"color": style.GREY}
+        size = min(0.36 * cell, 14)
+        axes.text(x + 0.4, y - 0.38, row.die, size=size, ha="right", in_layout=False, **look)
+    _dice_key(axes, board)
+    return figure
+
+
+def chances_figure(board: Board, race: pd.DataFrame) -> Figure:
+    """The mover's chance from each pair of squares, and where a win is sure."""
+    title = "The chance that the player to move wins"
+    if race.empty:
+        return _no_race(title, board, race)
+    footer = caption(board, "Both players pick their dice as well as they can.", _STRIPES)
+    figure, axes = new_figure(title, footer, 0.9)
+    chances = _show_pairs(axes, board, race.win_probability, cmap=style.DIVERGING, vmin=0, vmax=1)
+    sure = race.win_probability.where(race.sure_turns.notna())
+    _show_pairs(axes, board, sure, cmap=ListedColormap([style.GREEN]))
+    percent(figure.colorbar(chances, ax=axes, shrink=0.8, aspect=30).ax.yaxis)
+    legend_above(axes, handles=[Patch(color=style.GREEN, label="a sure win, whatever is rolled")])
+    return figure
+
+
+def changes_figure(board: Board, race: pd.DataFrame) -> Figure:
+    """The die to switch to, wherever the lone player's die would cost some chance of winning."""
+    title = "Where racing an opponent changes the die"
+    if race.empty:
+        return _no_race(title, board, race)
+    notes = "Colour gives the better die; in grey, the lone player's die is as good as any."
+    figure, axes = new_figure(title, caption(board, notes, _STRIPES), 0.92 + _key_height(board))
+    colours = ListedColormap([style.FAINT, *_COLOURS])
+    dice = race.die.where(race.changed, -1)
+    _show_pairs(axes, board, dice, cmap=colours, vmin=-1.5, vmax=len(_COLOURS) - 0.5)
+    _dice_key(axes, board)
+    return figure
+
+
+def checks_figure(board: Board, checks: pd.DataFrame) -> Figure:
+    """How far the games played are from each exact figure."""
+    title, checks = "The policies, played roll by roll", checks.dropna(subset="z")
+    if checks.empty:
+        return notice(title, caption(board), "No games could test the exact figures.")
+    footer = caption(board, "The band is two standard errors either way.")
+    figure, axes = new_figure(title, footer, 0.14 + 0.12 * len(checks))
+    reach = max(4, 1.1 * checks.z.abs().max())
+    axes.axvspan(-2, 2, color=style.FAINT, linewidth=0)
+    axes.axvline(0, color=style.GREY, linewidth=0.6)
+    axes.plot(checks.z, range(len(checks)), "o")
+    labels = [
+        f"{row.check}\nexact {row.exact:.5g}; {row.simulated:.5g} in {row.games:,} games"
+        for row in checks.itertuples()
+    ]
+    axes.set_yticks(range(len(checks)), labels, size=small())
+    axes.set(xlim=(-reach, reach), ylim=(len(checks) - 0.5, -0.5), xlabel="Standard errors")
+    return figure
+
+
+def _no_race(title: str, board: Board, race: pd.DataFrame) -> Figure:
+    return notice(title, caption(board), f"Not solved: {race.attrs['note']}.")
+
+
+def _rests(board: Board) -> NDArray[np.bool_]:
+    """The squares on which a token can be left."""
+    kept = {*board.destinations().values(), board.rules.start, board.rules.restart_on}
+    return ~np.isin(np.arange(board.squares), list(board.jumps.keys() - kept))
+
+
+def _show_pairs(axes: Axes, board: Board, values: pd.Series, **colours: Any) -> Any:
+    rests = _rests(board)
+    matrix = np.where(
+        rests & rests[:, None], values.to_numpy(float).reshape(len(rests), -1), np.nan
+    )
+    axes.set(xlabel="Square of the player to move", ylabel="Opponent's square")
+    return axes.imshow(matrix.T, origin="lower", **colours)
+
+
+def _tint(die: int, strength: float) -> tuple[float, ...]:
+    return tuple(1 - strength * (1 - part) for part in to_rgb(_COLOURS[die]))
+
+
+def _key_height(board: Board) -> float:
+    return _KEY_ROW * -(-len(board.rules.dice) // 2)
+
+
+def _dice_key(axes: Axes, board: Board) -> None:
+    entries = []
+    for number, die in enumerate(board.rules.dice):
+        faces = textwrap.shorten(str(die).removeprefix("die with "), 28, placeholder="…")
+        entries.append(Patch(color=_tint(number, 0.9), label=f"{number}: {faces}"))
+    legend_above(axes, 2, handles=entries)

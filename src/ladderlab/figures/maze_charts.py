@@ -1,0 +1,77 @@
+"""Charts about PyRat: how a saved game turned, and how the arena grows with the cheese."""
+
+import textwrap
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+from ladderlab.figures.maze_drawing import COLOURS
+from ladderlab.figures.style import GREY, INK, legend_above, new_figure, small
+
+MOST_EVENTS_TOLD = 6
+
+
+def review_figure(review: pd.DataFrame) -> Figure:
+    """Who had a sure win after each turn, with the turns at which that changed."""
+    events, end = review[review.event != ""], review.iloc[-1]
+    told = events.tail(MOST_EVENTS_TOLD)
+    name = textwrap.shorten(review.attrs["maze"]["title"], 200, placeholder="…")
+    notes = [
+        f"{name}: rat {end.rat_score:g}, python {end.python_score:g}.",
+        f"The last {len(told)} of {len(events)} changes:" * (len(told) < len(events)),
+        *(map(_told, told.itertuples()) if len(told) else ["The verdict never changed."]),
+    ]
+    figure, axes = new_figure("Where the game was won and lost", " ".join(notes), 0.55)
+    for (player, colour), side in zip(COLOURS.items(), (1, -1), strict=True):
+        turns = review.turns.where(review.winner == player, 0).to_numpy(float)
+        edges = [*(review.turn - 0.5), end.turn + 0.5]
+        label = f"the {player} has a sure win"
+        axes.stairs(side * turns, edges, fill=True, color=colour, alpha=0.75, label=label)
+    axes.axhline(0, color=GREY, linewidth=0.6)
+    for turn in told.turn:
+        axes.axvline(turn - 0.5, ymax=0.92, color=INK, linewidth=0.6, linestyle=":")
+        place: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "ha": "center"}
+        axes.text(turn - 0.5, 0.93, str(turn), size=small(), **place)
+    axes.margins(y=0.15)
+    axes.use_sticky_edges = False
+    axes.set(xlabel="After turn", ylabel="Turns that the win still needs")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
+    legend_above(axes, 2)
+    return figure
+
+
+def _told(row: Any) -> str:
+    """One change of verdict, with the move of whoever is worse off for it."""
+    player = next(p for p in COLOURS if row.event.startswith(f"{p} throws") or _beaten(p, row))
+    played, advised = getattr(row, f"{player}_move"), getattr(row, f"{player}_advised")
+    instead = f", not {advised}" if advised != played else ""
+    return f"Turn {row.turn}: {row.event} ({player} played {played}{instead})."
+
+
+def _beaten(player: str, row: Any) -> bool:
+    return row.winner not in (player, "neither")
+
+
+def growth_figure(growth: pd.DataFrame) -> Figure:
+    size = f"{growth.attrs['width']}×{growth.attrs['height']}"
+    footer = (
+        f"Generated {size} mazes. Vertices are pairs of places, for each set of cheeses left and "
+        "each unfinished score. Time is for the winner and turns of every vertex, on one core."
+    )
+    title = "Each cheese more than doubles the arena"
+    figure, (vertices, seconds) = new_figure(title, footer, 0.5, columns=2)
+    for mud, rows in growth.groupby("mud"):
+        label = f"{mud:.0%} mud" if mud else "no mud"
+        vertices.plot(rows.cheeses, rows.vertices, marker="s" if mud else "o", label=label)
+        seconds.plot(rows.cheeses, rows.seconds, marker="s" if mud else "o")
+    for axes, label in [(vertices, "Vertices"), (seconds, "Seconds to solve")]:
+        axes.set(xlabel="Cheeses", ylabel=label, yscale="log")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.grid(axis="y")
+    vertices.yaxis.set_major_formatter(EngFormatter())
+    vertices.legend(loc="lower right")
+    return figure
