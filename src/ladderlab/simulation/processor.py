@@ -1,11 +1,17 @@
 """Which instructions the vector primitives may use. The choice changes speed, never results."""
 
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from numba.core.registry import cpu_target
 
 Path = Literal["avx512", "avx2", "portable"]
+
+NUMBA_SETTINGS: dict[Path, dict[str, str]] = {
+    "avx2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"},
+    "portable": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
+}
+"""Environment variables that hold a new process to one of the slower paths."""
 
 _AVX2 = {"avx", "avx2"}
 _AVX512 = _AVX2 | {"avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2"}
@@ -19,6 +25,12 @@ def vector_path() -> Path:
     """
     triple, _, features = cpu_target.target_context.codegen().magic_tuple()
     return path_for(triple, features)
+
+
+def runnable_paths() -> tuple[Path, ...]:
+    """The path in use, and then each slower one."""
+    paths = get_args(Path)
+    return paths[paths.index(vector_path()) :]
 
 
 def path_for(triple: str, features: str) -> Path:

@@ -40,6 +40,8 @@ class Race(NamedTuple):
     rolls: Rolls
     states: States
     """The state of each seat's token."""
+    seats: States
+    """Begins with the seats that are still playing, in order."""
     last_seat: States
     """The last seat to have stopped on each square."""
 
@@ -62,6 +64,7 @@ def make_race(
         dealer=dealer,
         rolls=dealer.new_rolls(_DEALT),
         states=np.zeros(players, np.uint32),
+        seats=np.zeros(players, np.uint32),
         last_seat=np.zeros(table.goal + 1, np.uint32),
     )
 
@@ -85,48 +88,62 @@ def play_races(race: Race, outcomes: Outcomes, log: Integers) -> int:
     """Play a race for each row of `outcomes`, which starts as zeros, and fill it in.
 
     With an empty `log`, races go on until everyone finishes. Otherwise they stop at the first win
-    and each roll fills a row, until the log is full. Returns the number of rows filled.
+    and each roll fills a row, until the log is full. Returns the number of rolls.
     """
-    states, goal, players = race.states, race.goal, len(race.states)
-    used, logged = _DEALT, 0
+    rolled = 0
     for game in range(len(outcomes)):
-        states.fill(race.start)
-        playing, turns, rounds, over = players, 0, 0, False
-        while not (over or rounds == race.turn_cap or _hopeless(race)):
-            rounds += 1
-            for seat in range(players):
-                state = states[seat]
-                if state == goal:
-                    continue
-                turns += 1
-                for _ in range(race.most_rolls):
-                    if used == _DEALT:
-                        deal(race.dealer, race.rolls, _DEALT)
-                        used = 0
-                    before, face = state, race.rolls[np.uintp(used)]
-                    state, used = race.following[before, face], used + 1
-                    captured = race.capture and _capture(race, seat, race.square[state])
-                    if len(log):
-                        for column, value in enumerate(
-                            (game, rounds, seat, np.intp(before), np.intp(face), np.intp(captured))
-                        ):
-                            log[logged, column] = value
-                        logged += 1
-                        if logged == len(log):
-                            return logged
-                    if state <= goal:
-                        break
-                states[seat] = state
-                if state >= goal:
-                    if state == goal:
-                        if playing == players:
-                            outcomes[game, WINNER], outcomes[game, FIRST_ROUND] = seat, rounds
-                        playing -= 1
-                    if over := state > goal or not playing or len(log) > 0:
-                        break
+        for seat in range(len(race.states)):
+            race.states[seat], race.seats[seat] = race.start, seat
+        rolled = _play_race(race, game, outcomes[game], log, rolled)
+    return rolled
+
+
+@borrowing
+@inlined
+def _play_race(race: Race, game: int, outcome: Outcomes, log: Integers, rolled: int) -> int:
+    playing, turns = len(race.seats), 0
+    for round_number in range(1, race.turn_cap + 1):
+        if _hopeless(race, race.seats[:playing]) or 0 < len(log) <= rolled:
+            break
+        seats, playing = race.seats[:playing], 0
+        for seat in seats:
+            rolled = _take_turn(race, seat, log, (game, round_number), rolled)
+            if race.states[seat] < race.goal:
+                race.seats[np.uintp(playing)] = seat
+                playing += 1
+            elif race.states[seat] > race.goal:  # the turn would not end
+                return rolled
+            elif not outcome[FIRST_ROUND]:
+                outcome[WINNER], outcome[FIRST_ROUND] = seat, round_number
+                if len(log):
+                    return rolled
+        turns += len(seats)
         if not playing:
-            outcomes[game, LAST_ROUND], outcomes[game, LAST_TURN] = rounds, turns
-    return logged
+            outcome[LAST_ROUND], outcome[LAST_TURN] = round_number, turns
+            break
+    return rolled
+
+
+@borrowing
+@inlined
+def _take_turn(race: Race, seat: int, log: Integers, when: tuple[int, int], rolled: int) -> int:
+    """Roll for one seat until its turn ends or is cut off. Returns the new count of rolls."""
+    state = race.states[seat]
+    for _ in range(race.most_rolls):
+        if rolled % _DEALT == 0:
+            deal(race.dealer, race.rolls, _DEALT)
+        before, face = state, race.rolls[rolled % _DEALT]
+        state = race.following[before, face]
+        captured = race.capture and _capture(race, seat, race.square[state])
+        if rolled < len(log):
+            row = log[rolled]
+            row[0], row[1] = when
+            row[2], row[3], row[4], row[5] = seat, before, face, captured
+        rolled += 1
+        if state <= race.goal:
+            break
+    race.states[seat] = state
+    return rolled
 
 
 @borrowing
@@ -142,14 +159,13 @@ def _capture(race: Race, seat: int, square: int) -> bool:
 
 @borrowing
 @inlined
-def _hopeless(race: Race) -> bool:
-    """Whether no token that is still playing can ever finish."""
-    states, pit = race.states, race.pit
-    for state in states:
-        if state != race.goal and pit[state] == _NO_PIT:
+def _hopeless(race: Race, seats: States) -> bool:
+    """Whether none of these seats can ever finish."""
+    for seat in seats:
+        if race.pit[race.states[seat]] == _NO_PIT:
             return False
-    for seat in range(len(states) if race.capture else 0):
-        for other in range(seat):
-            if states[seat] != race.goal and pit[states[seat]] == pit[states[other]]:
+    for place in range(len(seats) if race.capture else 0):
+        for other in seats[:place]:
+            if race.pit[race.states[other]] == race.pit[race.states[seats[place]]]:
                 return False
     return True

@@ -10,6 +10,8 @@ import numpy as np
 from ladderlab.board.graph import find_reach
 from ladderlab.board.model import Board
 from ladderlab.board.table import compile_moves
+from ladderlab.errors import InputError
+from ladderlab.reading.fields import shown
 from ladderlab.simulation.cohorts import Engine, play_cohorts
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.limits import (
@@ -43,14 +45,18 @@ def simulate(
     The result is the sum of shards 0, 1, ... of `shard_games` games each, and is the same on any
     processor. Each thread plays whole shards, so threads help only when there are several.
     """
+    if not isinstance(board, Board):
+        raise InputError(f"{shown(board)} is not a Board; get one from ladderlab.read_board")
     total = checked("games", games, 1, MAX_GAMES)
     size = checked("shard_games", shard_games, 1, MAX_GAMES)
     threads = checked("threads", threads, 1, MAX_THREADS)
-    play = _shard_player(board, seed, turn_cap)
+    player = _ShardPlayer(board, seed, turn_cap)
+    if player.make_engine is None:
+        return player.play(0, total)
     shards = range(-(-total // size))
 
     def shard(index: int) -> Run:
-        return play(index, min(size, total - index * size))
+        return player.play(index, min(size, total - index * size))
 
     if threads == 1:
         return reduce(add, map(shard, shards))
@@ -62,7 +68,7 @@ def simulate(
 def play_shard(board: Board, seed: int, index: int, games: int, turn_cap: int) -> Run:
     """Play one shard, whose rolls depend on `seed` and `index` alone."""
     index, games = checked("index", index, 0, MAX_GAMES), checked("games", games, 1, MAX_GAMES)
-    return _shard_player(board, seed, turn_cap)(index, games)
+    return _ShardPlayer(board, seed, turn_cap).play(index, games)
 
 
 def reason_not_to_simulate(board: Board, turn_cap: int) -> str | None:
@@ -73,28 +79,28 @@ def reason_not_to_simulate(board: Board, turn_cap: int) -> str | None:
         return "The board can never be finished, so no games were simulated."
     if (outlasting := pilot.capped - pilot.trapped) <= PILOT_GAMES // 2:
         return None
-    limit = f"{turns:,} turns"
-    if board.rules.extra_roll_on is not None and board.rules.three_in_a_row == "play":
-        limit += f" (or {most_rolls_in_a_turn(board.squares):,} rolls in one turn)"
+    endless = board.rules.extra_roll_on is not None and board.rules.three_in_a_row == "play"
+    rolls = f" or {most_rolls_in_a_turn(board.squares):,} rolls in one turn" if endless else ""
     return (
-        f"{outlasting} of {PILOT_GAMES} trial games were still going after {limit}, "
-        "so no games were simulated; raise turn_cap to play longer ones."
+        f"{outlasting} of {PILOT_GAMES} trial games were still going after {turns:,} turns{rolls}, "
+        "so no games were simulated; a higher turn_cap allows longer games."
     )
 
 
-def _shard_player(board: Board, seed: int, turn_cap: int | float) -> Callable[[int, int], Run]:
-    """Prepare a board once, for a function from a shard's index and games to its result."""
-    seed = checked("seed", seed, 0, MAX_SEED)
-    cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
-    make_engine = _choose_engine(board)
+class _ShardPlayer:
+    """A board made ready once, for any number of shards."""
 
-    def play(index: int, games: int) -> Run:
-        if make_engine is None:
-            return Run(np.zeros(0, np.int64), games, games, dict.fromkeys(board.jumps, 0), 0)
-        seeds = np.random.SeedSequence(seed, spawn_key=(index,))
-        return play_cohorts(board, make_engine(seeds), games, cap)
+    def __init__(self, board: Board, seed: int, turn_cap: int | float) -> None:
+        self.board = board
+        self.seed = checked("seed", seed, 0, MAX_SEED)
+        self.turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
+        self.make_engine = _choose_engine(board)
 
-    return play
+    def play(self, index: int, games: int) -> Run:
+        if self.make_engine is None:  # the start is itself a trap
+            return Run(np.zeros(0, np.int64), games, games, dict.fromkeys(self.board.jumps, 0), 0)
+        engine = self.make_engine(np.random.SeedSequence(self.seed, spawn_key=(index,)))
+        return play_cohorts(self.board, engine, games, self.turn_cap)
 
 
 def _choose_engine(board: Board) -> EngineMaker | None:
