@@ -1,4 +1,4 @@
-"""Boards on which the player picks one of several dice each turn."""
+# Boards on which the player picks one of several dice each turn.
 
 from ladderlab.workflow.choices import check_choice_boards
 

@@ -1,4 +1,4 @@
-"""PyRat: each maze solved, each saved game reviewed, and the course's claims checked."""
+# PyRat: each maze solved, each saved game reviewed, and the course's claims checked.
 
 from ladderlab.workflow.mazes import MazePlan, shipped_maze
 

@@ -3,7 +3,7 @@ title: Symmetric, with holes and mud
 width: 15
 height: 11
 generate:
-  seed: 1
+  seed: 2
   cheeses: 7
   symmetric: true
   holes: 0.15

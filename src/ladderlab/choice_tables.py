@@ -94,7 +94,7 @@ def _race_checks(choices: Choices, races: int, random: np.random.Generator) -> l
     for first, second in [("racing", "racing"), ("racing", "solo"), ("solo", "racing")]:
         seats = [policies[first], policies[second]]
         chances = race.chances_under(*seats)
-        played = play_race(choices, seats, ~chances.any(axis=1), races, random)
+        played = play_race(choices, seats, chances.sum(axis=1) == 0, races, random)
         name = f"First seat wins: {first} policy against {second}"
         checks.append(_first_seat(name, float(chances[0, 0, start, start]), played))
     return checks

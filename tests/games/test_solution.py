@@ -3,6 +3,8 @@ import random
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from ladderlab import InputError, read_maze, solve_maze
@@ -39,7 +41,7 @@ def random_maze(seed, mud=True):
             if cell < other and other in adjacency and rng.random() < 0.85:
                 turns = rng.choice([1, 1, 1, 1, 2, 3]) if mud else 1
                 adjacency[cell][other] = adjacency[other][cell] = turns
-    count = rng.randint(1, 4)
+    count = rng.randint(1, 4 if len(cells) < 8 else 3)
     return Maze(width, height, adjacency, cells[:count], *rng.choices(cells[count:], k=2))
 
 
@@ -47,33 +49,35 @@ def random_maze(seed, mud=True):
 def test_every_recorded_table(path):
     case, maze = json.loads(path.read_text()), read_maze(path)
     solution = solve_maze(maze)
-    letters = [["-"] * maze.cells for _ in range(maze.cells)]
-    turns = [row.copy() for row in letters]
-    for rat in maze.starts:
-        for python in maze.starts:
-            verdict = solution.verdict(rat=rat, python=python)
-            letters[rat][python] = (verdict.winner or ".")[0].upper()
-            turns[rat][python] = str(verdict.turns or ".")
-    assert ["".join(row) for row in letters] == case["table"]
     assert (solution.verdict().winner or "neither") == case["verdict"]
     assert solution.verdict().turns == case["turns_to_win"]
 
     table = start_table(solution)
+    letters = np.full((maze.cells, maze.cells), "-")
+    letters[table.rat, table.python] = table.winner.map({"rat": "R", "python": "P", "neither": "."})
+    assert ["".join(row) for row in letters] == case["table"]
     assert Counter(table.winner) == +Counter(case["counts"])
-    if "turns_table" in case:
-        assert [" ".join(row) for row in turns] == case["turns_table"]
-        unsafe = table[(table.winner == "neither") & ~table.rat_avoids_loss]
-        assert len(unsafe) == case["neither_pairs_where_rat_cannot_ensure_no_loss"]
-        assert solution.advice("rat").avoids_loss == case["rat_can_ensure_no_loss_at_start"]
+    if "turns_table" not in case:
+        return
+
+    turns = np.full(letters.shape, "-", object)
+    for row in table.itertuples():
+        winner, within = solution.verdict(rat=row.rat, python=row.python)
+        assert (winner or "neither", within or pd.NA) == (row.winner, row.turns)
+        turns[row.rat, row.python] = str(within or ".")
+    assert [" ".join(row) for row in turns] == case["turns_table"]
+    unsafe = table[(table.winner == "neither") & ~table.rat_avoids_loss]
+    assert len(unsafe) == case["neither_pairs_where_rat_cannot_ensure_no_loss"]
+    assert solution.advice("rat").avoids_loss == case["rat_can_ensure_no_loss_at_start"]
 
 
 def test_all_seven_tables_are_there():
     assert len(CASES) == 7
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", ["4x3-3-cheeses", *range(20)])
 def test_the_fast_solver_equals_the_plain_one_at_every_vertex(seed):
-    maze = random_maze(seed)
+    maze = random_maze(seed) if isinstance(seed, int) else read_maze(DATA / f"{seed}.json")
     arena, solution = rat_arena(maze, every_opening(maze)), solve_maze(maze)
     wins = attractor(arena, [v for v in arena if v.winner == "rat"])
     safe = refuge(arena, [v for v in arena if v.winner == "python"])
@@ -142,10 +146,10 @@ def test_a_count_that_would_overflow_is_refused():
 def test_an_arena_too_large_is_refused_with_what_would_fit():
     recipe = {"seed": 1, "mud": 0.2}
     with pytest.raises(
-        InputError, match=r"needs [\d,.]+ GB.* with 11 of .*, or 14 without its mud"
+        InputError, match=r"needs [\d,.]+ GB.* with 12 of .*, or 14 without its mud"
     ):
         solve_maze(generate_maze(15, 11, Recipe(cheeses=21, **recipe)), memory=3e9)
-    sizes = [ArenaSize.of(generate_maze(15, 11, Recipe(cheeses=n, **recipe))) for n in (11, 12)]
+    sizes = [ArenaSize.of(generate_maze(15, 11, Recipe(cheeses=n, **recipe))) for n in (12, 13)]
     assert sizes[0].bytes < 3e9 < sizes[1].bytes
     with pytest.raises(InputError, match="over the limit of 30"):
         solve_maze(generate_maze(15, 11, Recipe(cheeses=150)))

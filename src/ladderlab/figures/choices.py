@@ -1,6 +1,7 @@
 """Pictures of a board with a choice of dice: the policy, the race, and the simulated check."""
 
 import textwrap
+from string import ascii_uppercase
 from typing import Any
 
 import matplotlib as mpl
@@ -17,12 +18,12 @@ from ladderlab.figures import style
 from ladderlab.figures.board import TOO_LARGE, Grid, can_draw, draw_board
 from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent, small
 
-_COLOURS = [
+_COLOURS: list[Any] = [
     *(style.SKY, style.ORANGE, style.GREEN, style.PURPLE, style.YELLOW, style.RED, style.BLUE),
     *map(mpl.colormaps["tab20b"], (2, 6, 10, 14, 18, 0, 4, 8, 16)),
 ]
 _KEY_ROW = 0.04
-_STRIPES = "Blank lines are squares on which no token rests."
+_LEFT_OUT = "Squares on which no token rests are left out."
 
 
 def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
@@ -31,8 +32,8 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     outcome = f"The mean is {start.turns_left:.4g} turns."
     if start.win_probability < 1:
         outcome = f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
-    opening = f"Begin with die {start.die}. Pale squares are never reached under this policy."
-    footer = caption(board, outcome, opening)
+    opening = f"Begin with die {ascii_uppercase[start.die]}."
+    footer = caption(board, outcome, opening, "Pale squares are never reached under this policy.")
     if not can_draw(board):
         return notice(title, footer, TOO_LARGE)
     grid, shown = Grid.of(board), policy[_rests(board) & (policy.square > 0)]
@@ -45,8 +46,8 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     for row in shown.itertuples():
         x, y = grid.centre(row.square)
         look = {"weight": "bold"} if row.visited else {"color": style.GREY}
-        size = min(0.36 * cell, 14)
-        axes.text(x + 0.4, y - 0.38, row.die, size=size, ha="right", in_layout=False, **look)
+        letter, size = ascii_uppercase[row.die], min(0.36 * cell, 14)
+        axes.text(x + 0.4, y - 0.38, letter, size=size, ha="right", in_layout=False, **look)
     _dice_key(axes, board)
     return figure
 
@@ -56,8 +57,8 @@ def chances_figure(board: Board, race: pd.DataFrame) -> Figure:
     title = "The chance that the player to move wins"
     if race.empty:
         return _no_race(title, board, race)
-    footer = caption(board, "Both players pick their dice as well as they can.", _STRIPES)
-    figure, axes = new_figure(title, footer, 0.9)
+    footer = caption(board, "Both players pick their dice as well as they can.", _LEFT_OUT)
+    figure, axes = new_figure(title, footer, 0.85)
     chances = _show_pairs(axes, board, race.win_probability, cmap=style.DIVERGING, vmin=0, vmax=1)
     sure = race.win_probability.where(race.sure_turns.notna())
     _show_pairs(axes, board, sure, cmap=ListedColormap([style.GREEN]))
@@ -72,7 +73,7 @@ def changes_figure(board: Board, race: pd.DataFrame) -> Figure:
     if race.empty:
         return _no_race(title, board, race)
     notes = "Colour gives the better die; in grey, the lone player's die is as good as any."
-    figure, axes = new_figure(title, caption(board, notes, _STRIPES), 0.92 + _key_height(board))
+    figure, axes = new_figure(title, caption(board, notes, _LEFT_OUT), 0.85 + _key_height(board))
     colours = ListedColormap([style.FAINT, *_COLOURS])
     dice = race.die.where(race.changed, -1)
     _show_pairs(axes, board, dice, cmap=colours, vmin=-1.5, vmax=len(_COLOURS) - 0.5)
@@ -111,15 +112,16 @@ def _rests(board: Board) -> NDArray[np.bool_]:
 
 
 def _show_pairs(axes: Axes, board: Board, values: pd.Series, **colours: Any) -> Any:
-    rests = _rests(board)
-    matrix = np.where(
-        rests & rests[:, None], values.to_numpy(float).reshape(len(rests), -1), np.nan
-    )
-    axes.set(xlabel="Square of the player to move", ylabel="Opponent's square")
-    return axes.imshow(matrix.T, origin="lower", **colours)
+    squares = np.flatnonzero(_rests(board))
+    matrix = values.to_numpy(float).reshape(board.squares, -1)[np.ix_(squares, squares)]
+    ticks = range(0, len(squares), -(-len(squares) // 10))
+    for axis, label in [(axes.xaxis, "Mover's square"), (axes.yaxis, "Opponent's square")]:
+        axis.set_ticks(ticks, squares[ticks].astype(str))
+        axis.set_label_text(label)
+    return axes.imshow(matrix.T, origin="lower", aspect="auto", **colours)
 
 
-def _tint(die: int, strength: float) -> tuple[float, ...]:
+def _tint(die: int, strength: float) -> Any:
     return tuple(1 - strength * (1 - part) for part in to_rgb(_COLOURS[die]))
 
 
@@ -131,5 +133,6 @@ def _dice_key(axes: Axes, board: Board) -> None:
     entries = []
     for number, die in enumerate(board.rules.dice):
         faces = textwrap.shorten(str(die).removeprefix("die with "), 28, placeholder="…")
-        entries.append(Patch(color=_tint(number, 0.9), label=f"{number}: {faces}"))
+        faces = f"always {die.faces[0]}" if len(die.faces) == 1 else faces
+        entries.append(Patch(color=_tint(number, 0.9), label=f"{ascii_uppercase[number]}: {faces}"))
     legend_above(axes, 2, handles=entries)

@@ -58,8 +58,8 @@ class MazeDrawing:
     def label(self, at: Sequence[float], text: object, size: float = 0.4, **style: Any) -> None:
         """Text of a share of a cell's size, left out if it would be too small to read."""
         if (points := min(size * self.points, small() + 2)) >= _SMALLEST_TEXT:
-            style = {"ha": "center", "va": "center_baseline", "in_layout": False} | style
-            self.axes.text(at[0], at[1], str(text), size=points, zorder=6, **style)
+            style = {"ha": "center", "va": "center_baseline", **style}
+            self.axes.text(at[0], at[1], str(text), size=points, zorder=6, in_layout=False, **style)
 
     def muddy(self) -> list[tuple[int, int, int]]:
         """Each muddy passage's two cells, and the turns that it takes."""

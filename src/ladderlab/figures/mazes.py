@@ -22,7 +22,7 @@ def maze_figure(maze: Maze, summary: pd.DataFrame) -> Figure:
     outcome = (
         "Neither player has a sure win from this start."
         if start.winner == "neither"
-        else f"The {start.winner} surely wins within {_counted(start.turns, 'turn')}."
+        else f"The {start.winner} surely wins within {_counted(int(start.turns), 'turn')}."
     )
     scores = (
         f"The rat can guarantee {start.rat_guaranteed:g}, the python {start.python_guaranteed:g}."
@@ -53,7 +53,7 @@ def regions_figure(maze: Maze, starts: pd.DataFrame) -> Figure:
     drawing.cheese(maze.cheese)
     drawing.player("python", drawing.centres([maze.python])[0])
     won = shown.dropna(subset="turns")
-    for centre, turns in zip(drawing.centres(won.rat), won.turns, strict=True):
+    for centre, turns in zip(drawing.centres(won.rat), won.turns.astype(int), strict=True):
         drawing.label(centre, turns, 0.32)
     regions = [Patch(facecolor=tint, label=f"{who} wins") for who, tint in TINTS.items()]
     legend_above(axes, 4, handles=regions + key(maze, ["python"]))

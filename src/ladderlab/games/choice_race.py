@@ -56,10 +56,9 @@ class ChoiceRace:
 
         by_die, policy = self._solve()
         best, solo = by_die.max(axis=0), by_die[self.solo_policy.ravel(), self._pairs]
-        self.win_chances, self.policy, self.gain = (
-            values.reshape(self.solo_policy.shape)
-            for values in (best.clip(0, 1), policy, best - solo)
-        )
+        self.win_chances = best.clip(0, 1).reshape(board.squares, -1)
+        self.policy = policy.reshape(board.squares, -1)
+        self.gain = (best - solo).reshape(board.squares, -1)
 
     @property
     def win_probability(self) -> float:

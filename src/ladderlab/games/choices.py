@@ -39,7 +39,7 @@ class Choices:
         goal = np.arange(board.squares + 1) == board.squares
 
         self._safe_dice = options.certain(goal)
-        self._certain = certain = self._safe_dice.any(axis=0)
+        self._certain = certain = np.asarray(self._safe_dice.any(axis=0))
         quickest, turns = best_policy(options, goal, self._safe_dice, np.full(options.shape, -1.0))
         any_die = np.ones(options.shape, bool)
         likeliest, chances = best_policy(options, certain, any_die, options.expected(certain))

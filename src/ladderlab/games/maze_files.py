@@ -67,8 +67,9 @@ def read_maze(path: str | PathLike[str]) -> Maze:
         with document.blamed("generate"):
             values = generate_maze(file.width, file.height, file.generate).as_dict()
     values |= {key: v for key, v in file if v is not None and key not in ("generate", "name")}
+    values["title"] = file.title or file.name or path.stem
     with document.blamed():
-        return Maze(**values | {"title": file.title or file.name or path.stem})
+        return Maze(**values)
 
 
 def _without_remarks(data: Any) -> Any:

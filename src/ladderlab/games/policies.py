@@ -49,7 +49,7 @@ class Options:
         return self.turns[policy * len(policy) + np.arange(len(policy))]
 
     def approach(self, targets: Flags, allowed: Flags) -> tuple[Flags, Policy]:
-        """The squares from which allowed dice can reach `targets`, and the quickest die with luck."""
+        """The squares from which allowed dice can reach `targets`, and a die that leads nearer."""
         moves = self.turns.tocoo()
         kept = allowed.ravel()[moves.row]
         (die, square), end = np.divmod(moves.row[kept], len(targets)), moves.col[kept]
@@ -108,7 +108,7 @@ def best_policy(
         values[live] = options.chain(policy, live).solver.solve(rewards[policy, squares][live])
         worth = np.where(allowed, rewards + options.expected(values), -np.inf)
         good = worth >= worth.max(axis=0) - TIE * np.abs(values)
-        better = np.where(live & ~good[policy, squares], worth.argmax(axis=0), policy)
+        better = np.where(live & ~good[policy, squares], good.argmax(axis=0), policy)
         # Rounding might make a die that goes round for ever look better.
         policy = np.where(np.isfinite(_distances(options.under(better), targets)), better, policy)
     return policy, values

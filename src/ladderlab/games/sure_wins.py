@@ -14,7 +14,7 @@ _NOBODY = -1
 
 
 class SureWins(NamedTuple):
-    """The most turns of its own that the player needs (0 if no win is sure), and the die to pick."""
+    """The most turns of its own that the player needs (0: no sure win), and the die to pick."""
 
     turns: NDArray[np.intp]
     die: NDArray[np.intp]
