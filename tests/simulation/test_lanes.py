@@ -14,7 +14,7 @@ from ladderlab.board.graph import find_reach
 from ladderlab.board.table import compile_moves
 from ladderlab.simulation.run import play_shard
 from ladderlab.simulation.tally import Run
-from ladderlab.simulation.vector_kernel import fit_small_board
+from ladderlab.simulation.vector_kernel import BLOCK, fit_small_board
 
 SEED, INDEX = 11, 3
 
@@ -93,6 +93,10 @@ def assert_matches_model(board, games, turn_cap):
 @pytest.mark.parametrize("games", [1, 63, 64, 65, 700])
 def test_milton_bradley(shipped, games):
     assert_matches_model(shipped("milton-bradley"), games, 1000)
+
+
+def test_a_cohort_of_several_blocks_in_which_every_roll_is_an_event():
+    assert_matches_model(Board(3, {1: 2, 2: 3}, {"die": 2, "finish": "overshoot"}), BLOCK + 70, 5)
 
 
 @pytest.mark.parametrize(

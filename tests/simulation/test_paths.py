@@ -48,6 +48,7 @@ def test_the_portable_path_has_no_x86_instructions():
         instructions.look_up(builder, address, vector)
         instructions.pack(builder, address, vector, chosen)
         instructions.multiply_high(builder, pairs, pairs)
+        instructions.add_bits(builder, vector, vector, vector)
         return str(function.module)
 
     assert "x86" not in code(Portable())

@@ -25,7 +25,7 @@ class Engine(Protocol):
         """Put a new cohort on the start square."""
 
     def advance(self, playing: int, finishers: Counts) -> int:
-        """Play a turn for each entry of `finishers`, adding its wins; return the games left."""
+        """Play a turn for each entry of `finishers`, and put its wins there. Returns games left."""
 
     def totals(self) -> tuple[dict[int, int], int, int]:
         """The landings on each jump's start, the trapped games and the rolls, so far."""

@@ -42,9 +42,8 @@ class GeneralEngine:
 
     def advance(self, playing: int, finishers: Counts) -> int:
         moves = self._following, self._made, self._mid_turn, most_rolls_in_a_turn(self._table.goal)
-        return _advance(
-            *moves, self._dealer, self._rolls, self._tokens, self._again, playing, finishers
-        )
+        buffers = self._dealer, self._rolls, self._tokens, self._again
+        return _advance(*moves, *buffers, playing, finishers)
 
     def totals(self) -> tuple[dict[int, int], int, int]:
         jump = self._table.jump.ravel()
@@ -81,6 +80,7 @@ def _advance(
                 move = movers[mover] + rolls[mover]
                 made[move] += 1
                 token = following[move]
+                # A branch beats arithmetic here: the processor learns each store's address early.
                 if token < mid_turn:
                     tokens[np.uintp(playing)] = token
                     playing += 1
@@ -92,7 +92,7 @@ def _advance(
             movers, moving = again, rolling
             if not moving:
                 break
-        finishers[turn] += won
+        finishers[turn] = won
         if not playing:
             break
     return playing

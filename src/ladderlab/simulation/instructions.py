@@ -1,4 +1,4 @@
-"""The three operations that have their own LLVM code on each kind of processor.
+"""The four operations whose LLVM code depends on the processor.
 
 `Portable` says what each one means. The others give the same bits, faster.
 """
@@ -13,6 +13,7 @@ from ladderlab.simulation.llvm import (
     I64,
     LANES,
     PAIRS,
+    WORDS,
     Builder,
     Value,
     call,
@@ -53,6 +54,11 @@ class Portable:
         wide = ir.VectorType(I32, PAIRS.count)
         product = builder.mul(builder.zext(first, wide), builder.zext(second, wide))
         return builder.trunc(builder.lshr(product, repeated(16, wide)), PAIRS)
+
+    def add_bits(self, builder: Builder, a: Value, b: Value, c: Value) -> list[Value]:
+        """The low and the high digit of the sum of three bits, for every bit."""
+        odd = builder.xor(b, c)
+        return [builder.xor(a, odd), builder.or_(builder.and_(a, odd), builder.and_(b, c))]
 
 
 class Avx2(Portable):
@@ -103,6 +109,11 @@ class Avx512(Portable):
 
     def multiply_high(self, builder: Builder, first: Value, second: Value) -> Value:
         return call(builder, "llvm.x86.avx512.pmulhu.w.512", PAIRS, first, second)
+
+    def add_bits(self, builder: Builder, a: Value, b: Value, c: Value) -> list[Value]:
+        words = [builder.bitcast(vector, WORDS) for vector in (a, b, c)]
+        name, truth_tables = "llvm.x86.avx512.pternlog.q.512", (0b10010110, 0b11101000)
+        return [call(builder, name, WORDS, *words, I32(truth)) for truth in truth_tables]
 
 
 def instructions() -> Portable:

@@ -1,6 +1,7 @@
 """Shorthand for writing LLVM code on vectors of 64 bytes."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from llvmlite import ir
 from numba.core import cgutils
@@ -11,7 +12,8 @@ BYTES = ir.VectorType(I8, LANES)
 PAIRS = ir.VectorType(ir.IntType(16), LANES // 2)
 WORDS = ir.VectorType(I64, LANES // 8)
 
-Builder, Value = ir.IRBuilder, ir.Value
+Builder: TypeAlias = ir.IRBuilder
+Value: TypeAlias = ir.Value
 
 
 def repeated(value: int, kind: ir.VectorType = BYTES) -> Value:

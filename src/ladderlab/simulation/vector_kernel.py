@@ -45,10 +45,10 @@ from ladderlab.simulation.vectors import (
 
 TOP_BIT = 128
 NOWHERE = TABLE - 1
-"""The target of a roll that cannot move, the square of a winner, and the number of no jump."""
+"""The target of a roll that cannot move, and the square of a token that has won."""
 WON = STAY = TOP_BIT + NOWHERE
 """As a token, one that has won and waits to be cleared away. As an entry, no move."""
-BLOCK = 512 * LANES
+BLOCK = 1024 * LANES
 """Tokens moved before their events are counted, so that the events stay in the fastest cache."""
 
 
@@ -61,6 +61,7 @@ class SmallBoard(NamedTuple):
     event_bits: Bytes
     """A table for each eight kinds of event, with their bits by target: the jumps, then a win."""
     starts: Integers
+    """The start of each jump that a game can take."""
     first_token: int
     has_stays: bool
 
@@ -94,15 +95,13 @@ def fit_small_board(table: MoveTable, reach: Reach) -> SmallBoard | None:
 class VectorEngine:
     """Plays a `SmallBoard`."""
 
-    cohort_games = 2**19
+    cohort_games = 2**18
 
     def __init__(self, board: SmallBoard, seeds: np.random.SeedSequence) -> None:
         self._board = board
         self._words = seeded_words(seeds)
-        self._tokens, self._events = (
-            aligned_zeros(self.cohort_games + LANES),
-            aligned_zeros(BLOCK + GROUP),
-        )
+        self._tokens = aligned_zeros(self.cohort_games + LANES)
+        self._events = aligned_zeros(BLOCK + GROUP)
         self._seen = np.zeros(8 * len(board.event_bits), np.int64)
         self._rolls = 0
 
@@ -132,17 +131,18 @@ def _advance(
     finishers: Counts,
 ) -> tuple[int, int]:
     """Play a turn for each entry of `finishers`. Returns the games left, and the rolls made."""
-    rolls, in_use = 0, playing
+    rolls, in_use, wins = 0, playing, len(board.starts)
     for turn in range(len(finishers)):
         store(tokens, in_use, all_lanes(WON))  # fills the last vector
         rolls += playing
         for first in range(0, in_use, BLOCK):
             found = _move(board, words, tokens, first, min(first + BLOCK, in_use), events)
             count_bits(board.event_bits, events, found, seen)
-        finishers[turn], seen[len(board.starts)] = seen[len(board.starts)], 0
+        finishers[turn], seen[wins] = seen[wins], 0
         playing -= finishers[turn]
         if not playing:
             break
+        # Winners may idle in an eighth of the lanes, as clearing them costs part of a turn.
         if 8 * playing <= 7 * in_use or turn == len(finishers) - 1:
             in_use = _clear_winners(tokens, in_use)
     return playing, rolls

@@ -2,6 +2,7 @@
 
 Below each `@_primitive` is the LLVM code for one operation. Kernels call it without `builder`,
 and pass a contiguous array where it takes an address. Offsets count bytes and are not checked.
+A pair is two neighbouring lanes, read as one 16-bit number.
 """
 
 from collections.abc import Callable
@@ -140,28 +141,26 @@ def count_bit(builder: Builder, vector: Value, bit: Value) -> Value:
 @_primitive(types.UniTuple(_VECTOR, 2))
 def add_bits(builder: Builder, first: Value, second: Value, third: Value) -> Value:
     """Add three vectors bit by bit: the low digit of each sum, then the high digit."""
-    odd = builder.xor(second, third)
-    high = builder.or_(builder.and_(first, odd), builder.and_(second, third))
-    return _together(builder, builder.xor(first, odd), high)
+    return _together(builder, *instructions().add_bits(builder, first, second, third))
 
 
 @_primitive(_VECTOR)
 def low_product(builder: Builder, pairs: Value, factor: Value) -> Value:
-    """Multiply each pair of lanes, as a 16-bit number, and keep the low 16 bits."""
+    """Multiply each pair, and keep the low 16 bits."""
     product = builder.mul(builder.bitcast(pairs, PAIRS), spread(builder, factor, PAIRS))
     return builder.bitcast(product, BYTES)
 
 
 @_primitive(_VECTOR)
 def high_product(builder: Builder, pairs: Value, factor: Value) -> Value:
-    """Multiply each pair of lanes, as a 16-bit number, and keep the high 16 bits."""
+    """Multiply each pair, and keep the high 16 bits."""
     factors = builder.bitcast(pairs, PAIRS), spread(builder, factor, PAIRS)
     return builder.bitcast(instructions().multiply_high(builder, *factors), BYTES)
 
 
 @_primitive(types.boolean)
 def no_pair_below(builder: Builder, pairs: Value, least: Value) -> Value:
-    """Whether each of 32 numbers of 16 bits is at least `least`."""
+    """Whether every pair is at least `least`."""
     below = builder.icmp_unsigned("<", builder.bitcast(pairs, PAIRS), spread(builder, least, PAIRS))
     return builder.icmp_unsigned("==", builder.bitcast(below, I32), I32(0))
 
