@@ -74,6 +74,7 @@ def draw_board(
     *,
     numbers: bool = True,
     jump_opacity: float = 1.0,
+    line: float = 0.35,
 ) -> None:
     """Draw a board, or say that it is too large. `shading` maps squares to colours."""
     if not can_draw(board):
@@ -81,11 +82,9 @@ def draw_board(
         return
     grid = Grid.of(board)
     fills = square_colours(grid, shading)
-    axes.set(xlim=(-0.04, grid.columns + 0.04), ylim=(-0.04, grid.rows + 0.04), aspect="equal")
-    axes.set_axis_off()
     draw_squares(axes, grid, fills)
     if jump_opacity:
-        draw_jumps(axes, board, jump_opacity)
+        draw_jumps(axes, board, jump_opacity, line)
     if numbers:
         draw_numbers(axes, grid, fills)
 
@@ -97,9 +96,12 @@ def square_colours(grid: Grid, shading: Mapping[int, Any] | None = None) -> NDAr
     return to_rgba_array([*(_CHEQUERS[n % 2] for n in range(1, grid.squares)), _GOAL])
 
 
-def draw_squares(axes: Axes, grid: Grid, fills: Any) -> None:
+def draw_squares(axes: Axes, grid: Grid, fills: Any, line: float = 0.3) -> None:
+    """Fit the axes to the grid, and colour its squares."""
+    axes.set(xlim=(-0.04, grid.columns + 0.04), ylim=(-0.04, grid.rows + 0.04), aspect="equal")
+    axes.set_axis_off()
     cells = grid.centres()[:, None] + _UNIT_SQUARE
-    _add(axes, PolyCollection(list(cells), facecolors=fills, edgecolors=_LINES, linewidths=0.3))
+    _add(axes, PolyCollection(list(cells), facecolors=fills, edgecolors=_LINES, linewidths=line))
 
 
 def draw_jumps(axes: Axes, board: Board, opacity: float = 1.0, line: float = 0.35) -> None:

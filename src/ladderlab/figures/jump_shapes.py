@@ -61,7 +61,7 @@ def _head(skin: str) -> list[Shape]:
     """A head at the origin that faces right."""
     fork = np.array([0.15 + 0.014j, 0.26 + 0.014j, 0.33 + 0.055j, 0.28])
     skull = 0.19 * _CIRCLE.real + 0.14j * _CIRCLE.imag * (1 - 0.22 * _CIRCLE.real)
-    eyes = (0.035 + 0.068j, 0.035 - 0.068j)
+    eyes = np.array([[0.035 + 0.068j], [0.035 - 0.068j]])
     return [
         (np.concatenate([fork, fork[::-1].conj()]), _TONGUE, "none"),
         (skull, skin, _SNAKE_EDGE),

@@ -8,6 +8,7 @@ save(figure, paths)
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ _MARGIN, _LEADING = 0.06, 1.3  # inches, and lines
 _UNDATED: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _FIXED: dict[str, Any] = {
     "text.parse_math": False,  # a dollar sign in a user's title is a dollar sign
+    "text.hinting": "no_hinting",  # so that a line is as wide at any resolution
     "text.color": INK,
     "axes.labelcolor": INK,
     "axes.edgecolor": GREY,
@@ -54,7 +56,7 @@ _FIXED: dict[str, Any] = {
     "axes.titlelocation": "left",
     "axes.titlepad": 4,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
     "grid.color": FAINT,
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.3,
@@ -91,6 +93,11 @@ def use_style(width: float = 5.0, font: str = _FALLBACK_FONT, formats: Sequence[
 def small() -> float:
     """The size of the smallest text, in points."""
     return mpl.rcParams["font.size"] - 1
+
+
+def aspect_for_lines(lines: float) -> float:
+    """The height of so many lines of text, over the width of a figure."""
+    return lines * mpl.rcParams["font.size"] * 1.1 / 72 / mpl.rcParams["figure.figsize"][0]
 
 
 def caption(board: Board, *notes: str) -> str:
@@ -161,14 +168,22 @@ def notice(title: str, footer: str, message: str) -> Figure:
 
 def legend_above(axes: Axes, columns: int = 3, **options: Any) -> None:
     """A legend over the axes, where it can hide no data."""
-    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.1, "borderpad": 0.1}
-    options = place | options
-    axes.legend(ncols=columns, **options)
+    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
+    if options.get("handles", axes.get_legend_handles_labels()[0]):
+        axes.legend(ncols=columns, **place | options)
 
 
 def percent(axis: mpl.axis.Axis) -> None:
     """Label an axis of probabilities in per cent."""
     axis.set_major_formatter(lambda value, _: f"{100 * value:.6g}%")
+
+
+def whole_ticks(axis: mpl.axis.Axis, most: int = 6) -> None:
+    """Tick an axis of counts, more sparsely if they are long. Call it after plotting."""
+    long = max(axis.get_data_interval()) >= 5000
+    steps = [1, 2, 5, 10]
+    locator = ticker.MaxNLocator(most // (1 + long), integer=True, steps=steps, min_n_ticks=1)
+    axis.set_major_locator(locator)
 
 
 def render(figure: Figure) -> Image.Image:
@@ -186,14 +201,16 @@ def render(figure: Figure) -> Image.Image:
 
 def save(figure: Figure, paths: Iterable[Path]) -> None:
     """Write a figure to each path, in the format of its suffix. Equal figures give equal bytes."""
-    pixels = render(figure)
+    pixels = cache(lambda: render(figure))
+    if figure.get_layout_engine():  # settled at one resolution, so that all formats agree
+        pixels()
     for path in paths:
         kind = path.suffix[1:]
         with atomic(path) as partial:
             if kind == "png":
-                pixels.save(partial, kind, dpi=(figure.dpi, figure.dpi), compress_level=4)
+                pixels().save(partial, kind, dpi=(figure.dpi, figure.dpi), compress_level=4)
             elif kind == "webp":
-                pixels.save(partial, kind, quality=80, method=1)
+                pixels().save(partial, kind, quality=80, method=1)
             else:
                 figure.savefig(partial, format=kind, metadata=_UNDATED[kind])
 
@@ -205,7 +222,7 @@ def named(paths: Iterable[Path], name: str) -> list[Path]:
 
 class _PlainLogarithms(ticker.LogFormatter):
     def __call__(self, value: float, position: int | None = None) -> str:
-        return super().__call__(value, position) and f"{value:,g}".replace("e-0", "e-")
+        return super().__call__(value, position) and f"{value:,g}".replace("-", "−")
 
 
 def _label_logarithms_plainly(axes: Axes) -> None:

@@ -1,0 +1,24 @@
+"""Lay out one board for a printer."""
+
+from pathlib import Path
+
+from ladderlab.figures.sheet import A4, LETTER, rules_card, sheet
+from ladderlab.figures.style import save, use_style
+from ladderlab.figures.tables import board_of
+from ladderlab.workflow.job import run
+from ladderlab.workflow.tables import read_table
+
+
+def print_board(
+    tables: list[Path], font: str, a4: Path, letter: Path, svg: Path, card: Path
+) -> None:
+    use_style(font=font)
+    loaded = {path.stem: read_table(path) for path in tables}
+    board = board_of(loaded)
+    save(sheet(board, loaded, A4), [a4, svg])
+    save(sheet(board, loaded, LETTER), [letter])
+    save(rules_card(board, loaded), [card])
+
+
+if __name__ == "__main__":
+    run(print_board)

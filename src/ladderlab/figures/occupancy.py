@@ -1,0 +1,76 @@
+"""The board, and where a token may be on it after each turn."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, LogNorm
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from ladderlab.board.model import Board
+from ladderlab.figures import style
+from ladderlab.figures.board import TOO_LARGE, Grid, can_draw, draw_board, draw_squares
+from ladderlab.figures.style import blank_figure, caption, notice
+from ladderlab.figures.tables import Tables, ending_note
+
+TURNS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 100)
+FAINTEST = 1e-4
+CLOUD = ScalarMappable(
+    LogNorm(FAINTEST, 1, clip=True),
+    ListedColormap(style.HEAT(0.1 + 0.9 * np.linspace(0, 1, 40) ** 1.7)),
+)
+"""The colour of a chance. Even the smallest is tinted, so white means impossible."""
+
+
+def board_picture(board: Board, tables: Tables) -> Figure:
+    """The board itself."""
+    title = board.title or "The board"
+    counts = f"Ladders: {len(board.ladders):,}. Snakes: {len(board.snakes):,}."
+    footer = caption(board, counts, ending_note(tables))
+    if not can_draw(board):
+        return notice(title, footer, TOO_LARGE)
+    figure, (_, bottom, _, height) = blank_figure(title, footer, Grid.of(board).aspect)
+    draw_board(figure.add_axes((0.015, bottom + 0.015 * height, 0.97, 0.97 * height)), board)
+    return figure
+
+
+def cloud_colours(board: Board, occupancy: pd.DataFrame, turn: int) -> NDArray[np.float64]:
+    """The colour of each square from 1, after a turn."""
+    held = occupancy[(occupancy.turn == turn) & (occupancy.square > 0)]
+    colours = np.ones((board.squares, 4))
+    colours[held.square - 1] = CLOUD.to_rgba(held.probability.to_numpy())
+    return colours
+
+
+def add_cloud_scale(figure: Figure, place: tuple[float, float, float, float]) -> None:
+    """A horizontal colour bar for `CLOUD`."""
+    bar = figure.colorbar(CLOUD, figure.add_axes(place), orientation="horizontal")
+    bar.set_ticks([FAINTEST, 1e-3, 1e-2, 0.1, 1], labels=["≤ 0.01%", "0.1%", "1%", "10%", "100%"])
+    bar.minorticks_off()
+    bar.set_label("Chance of being on a square (white: none)")
+
+
+def occupancy(board: Board, tables: Tables) -> Figure:
+    """The board as a key, and then a heat map for each of `TURNS`."""
+    title, footer = "Where a token may be", caption(board, "Exact.", ending_note(tables))
+    if not can_draw(board):
+        return notice(title, footer, TOO_LARGE)
+    grid = Grid.of(board)
+    across = 4 if grid.aspect > 0.5 else 2
+    # Heights are in figure widths, as the figure's own height is not yet known.
+    label, scale = style.aspect_for_lines(1.7), style.aspect_for_lines(4.6)
+    panel = 0.94 / across * grid.aspect
+    aspect = (1 + len(TURNS)) // across * (panel + label) + scale
+    figure, (_, bottom, _, height) = blank_figure(title, footer, aspect)
+    unit = height / aspect
+    for index, turn in enumerate((None, *TURNS)):
+        row, column = divmod(index, across)
+        foot = bottom + height - (row + 1) * (panel + label) * unit
+        axes = figure.add_axes((0.012 + 0.99 * column / across, foot, 0.94 / across, panel * unit))
+        axes.set_title(f"After turn {turn}" if turn else "The board", size=style.small(), pad=2)
+        if turn is None:
+            draw_board(axes, board, numbers=False, line=0.1)
+        else:
+            draw_squares(axes, grid, cloud_colours(board, tables["occupancy"], turn))
+    add_cloud_scale(figure, (0.15, bottom + 0.72 * scale * unit, 0.7, 0.14 * scale * unit))
+    return figure

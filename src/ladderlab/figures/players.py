@@ -1,0 +1,139 @@
+"""Races of several players."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+
+from ladderlab.board.model import Board
+from ladderlab.figures import style
+from ladderlab.figures.maps import square_map
+from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent
+from ladderlab.figures.tables import Tables, bulk, ending_note, only_row
+
+_LINES = ("-", "--", "-.", ":", (0, (4, 1, 1, 1, 1, 1)))
+
+
+def players(board: Board, tables: Tables) -> Figure:
+    """The mean and deviation of rounds, and of all players' turns, until someone wins."""
+    title, races = "Length against the number of players", tables["players"]
+    if races.mean_rounds.isna().all():
+        return _no_races(title, board, tables)
+    figure, panels = new_figure(title, _footer(board, tables), 0.55, columns=2)
+    labels = {"rounds": "Rounds until a win", "turns": "Turns in all until a win"}
+    for axes, (name, label) in zip(panels, labels.items(), strict=True):
+        axes.plot(races.players, races[f"mean_{name}"], color=style.SKY, lw=2.5, label="mean")
+        axes.plot(races.players, races[f"std_{name}"], "s--", c=style.RED, ms=2, label="deviation")
+        if (played := races[f"simulated_mean_{name}"]).notna().any():
+            axes.plot(races.players, played, "o", color=style.INK, ms=2.2, label="simulated")
+        _against_players(axes, label)
+    legend_above(panels[0])
+    # The legend spans both panels, so only its height may count in the layout.
+    panels[0].get_legend().set_in_layout(False)
+    panels[0].set_title(" ", pad=8)
+    return figure
+
+
+def minutes(board: Board, tables: Tables) -> Figure:
+    """Playing time against the number of players."""
+    title, races = "Minutes of play", tables["players"]
+    if races.minutes.isna().all():
+        return _no_races(title, board, tables)
+    pace = f"A turn takes {races.attrs['seconds_per_turn']:g} seconds."
+    figure, axes = new_figure(title, _footer(board, tables, pace))
+    for column, look, label in (
+        ("minutes", "o-", "first win, mean"),
+        ("minutes_p90", "^--", "first win, nine games in ten"),
+        ("minutes_to_end", "s:", "everyone home, mean"),
+    ):
+        if races[column].notna().any():
+            axes.plot(races.players, races[column], look, label=label, markersize=3)
+    _against_players(axes, "Minutes")
+    legend_above(axes, 2, labelspacing=0.2)
+    return figure
+
+
+def seats(board: Board, tables: Tables) -> Figure:
+    """Each seat's chance of winning, for a few sizes of race."""
+    title, chances = "Chance of winning from each seat", tables["seats"]
+    chances = chances[chances.win_probability > 0]
+    if not (sizes := _some_sizes(chances.players[chances.players > 1])):
+        alone = "Only one player was asked for." if len(chances) else ""
+        return _no_races(title, board, tables, alone)
+    footer = _footer(board, tables, "A grey line is an equal share.")
+    figure, axes = new_figure(title, footer, 0.7)
+    for size, colour in zip(sizes, style.PALETTE, strict=False):
+        race = chances[chances.players == size]
+        axes.plot([1, size], [race.win_probability.mean()] * 2, color=style.GREY, linewidth=0.5)
+        axes.plot(race.seat, race.win_probability, "o-", color=colour, markersize=2.5)
+        first, last = (100 * race.win_probability.iloc[i] for i in (0, -1))
+        axes.lines[-1].set_label(f"{size} players: {first:.2f}% to {last:.2f}%")
+    axes.set(xlabel="Seat, in order of play", ylabel="Chance of winning", ylim=(0, None))
+    style.whole_ticks(axes.xaxis, 8)
+    percent(axes.yaxis)
+    legend_above(axes, 2, labelspacing=0.2, fontsize=style.small() - 0.3, handlelength=1)
+    return figure
+
+
+def race_lengths(board: Board, tables: Tables) -> Figure:
+    """The distributions of rounds until someone wins, and until everyone is home."""
+    title, lengths = "Rounds in a race", tables["race_lengths"]
+    if lengths.empty:
+        return _no_races(title, board, tables)
+    figure, panels = new_figure(title, _footer(board, tables), 0.8, rows=2)
+    labels = {"rounds": "Rounds until someone wins", "rounds_to_end": "Rounds until all finish"}
+    sizes = _some_sizes(lengths.players)
+    for axes, (name, label) in zip(panels, labels.items(), strict=True):
+        durations = lengths[lengths.quantity == name]
+        for size, line in zip(sizes, _LINES, strict=False):
+            race = bulk(durations[durations.players == size], 0.99)
+            axes.plot(race.length, race.probability, linestyle=line, label=str(size))
+        axes.set(xlabel=label, ylabel="Share of races", xlim=(0, None), ylim=(0, None))
+        style.whole_ticks(axes.xaxis)
+        percent(axes.yaxis)
+    legend_above(panels[0], len(sizes), title="Players", alignment="left")
+    return figure
+
+
+def pair_wins(board: Board, tables: Tables) -> Figure:
+    """In a race of two, the chance that the player about to move wins."""
+    title, pairs = "Two players: who wins from here?", tables["pair_wins"]
+    if pairs.empty or only_row(tables["exact"])["ending"] == "never":
+        too_hard = "This board is too large or too slow to solve for every pair of squares."
+        return notice(title, caption(board), too_hard if pairs.empty else ending_note(tables))
+    footer = caption(board, "Exact. No token rests on a grey square.", ending_note(tables))
+    figure, axes = new_figure(title, footer, 0.82)
+    cells, label = (
+        (pairs.mover, pairs.opponent, pairs.win_probability),
+        "Chance that the mover wins",
+    )
+    colours = style.DIVERGING.reversed()
+    percent(square_map(axes, board, cells, label, cmap=colours, norm=Normalize(0, 1)))
+    axes.set(xlabel="Square of the player about to move", ylabel="Square of the opponent")
+    return figure
+
+
+def _some_sizes(sizes: pd.Series) -> list[int]:
+    """The smallest numbers of players, and the largest: as many as can be told apart."""
+    known = np.unique(sizes).tolist()
+    return known if len(known) <= len(_LINES) else [*known[: len(_LINES) - 1], known[-1]]
+
+
+def _against_players(axes: Axes, label: str) -> None:
+    axes.set(xlabel="Players", ylabel=label, ylim=(0, None))
+    style.whole_ticks(axes.xaxis)
+    axes.grid(axis="y")
+
+
+def _footer(board: Board, tables: Tables, *notes: str) -> str:
+    races = tables["players"]
+    simulated = races.players[races.method == "simulated"]
+    method = "Exact." if simulated.empty else f"Simulated from {simulated.min()} players on."
+    partial = "Lengths are those of the races that end." if ending_note(tables) else ""
+    return caption(board, method, ending_note(tables), partial, *notes)
+
+
+def _no_races(title: str, board: Board, tables: Tables, why: str = "") -> Figure:
+    why = why or tables["players"].attrs["note"] or "Races on this board could not be tabulated."
+    return notice(title, caption(board), why)

@@ -1,0 +1,41 @@
+"""A board's tables by name, and what the figures look up in them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ladderlab.board.model import Board
+from ladderlab.figures.wording import share
+
+Tables = Mapping[str, pd.DataFrame]
+"""As in `results/boards/<board>/`, each with its metadata in `attrs`."""
+
+_MOST_POINTS = 2000
+
+
+def board_of(tables: Tables) -> Board:
+    """The board that the tables are about."""
+    return Board.from_dict(next(iter(tables.values())).attrs["board"])
+
+
+def only_row(table: pd.DataFrame) -> dict[str, Any]:
+    """The values of a one-row table, with None for any that is missing."""
+    return {name: None if pd.isna(value) else value for name, value in table.iloc[0].items()}
+
+
+def ending_note(tables: Tables) -> str:
+    """What a reader must know of a board that may not end; empty for one that always does."""
+    exact = only_row(tables["exact"])
+    return {
+        "always": "",
+        "sometimes": f"Only {share(exact['win_probability'])} of games ever end.",
+        "never": "This board can never be finished.",
+    }[exact["ending"]]
+
+
+def bulk(table: pd.DataFrame, part: float = 0.995) -> pd.DataFrame:
+    """The rows of a distribution up to its thin tail, and few enough to draw."""
+    before = table.probability.cumsum() - table.probability
+    kept = table[before <= part * table.probability.sum()]
+    return kept.iloc[:: max(len(kept) // _MOST_POINTS, 1)]
