@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from ladderlab.board.model import Board
 from ladderlab.figures import style
 from ladderlab.figures.board import TOO_LARGE, Grid, can_draw, draw_board
+from ladderlab.figures.keyed import keyed_figure
 from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent, small
 
 _COLOURS: list[Any] = [
     *(style.SKY, style.ORANGE, style.GREEN, style.PURPLE, style.YELLOW, style.RED, style.BLUE),
     *map(mpl.colormaps["tab20b"], (2, 6, 10, 14, 18, 0, 4, 8, 16)),
 ]
-_KEY_ROW = 0.04
 _LEFT_OUT = "Squares on which no token rests are left out."
 
 
@@ -37,7 +37,7 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     if not can_draw(board):
         return notice(title, footer, TOO_LARGE)
     grid, shown = Grid.of(board), policy[_rests(board) & (policy.square > 0)]
-    figure, axes = new_figure(title, footer, grid.aspect + _key_height(board))
+    figure, axes = keyed_figure(title, footer, grid.aspect, _dice_key(board), 2)
     shading = {
         row.square: _tint(row.die, 0.8 if row.visited else 0.25) for row in shown.itertuples()
     }
@@ -45,10 +45,9 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     cell = 72 * mpl.rcParams["figure.figsize"][0] * min(1 / grid.columns, 1.5 / grid.rows)
     for row in shown.itertuples():
         x, y = grid.centre(row.square)
-        look = {"weight": "bold"} if row.visited else {"color": style.GREY}
+        look: dict[str, Any] = {"weight": "bold"} if row.visited else {"color": style.GREY}
         letter, size = ascii_uppercase[row.die], min(0.36 * cell, 14)
         axes.text(x + 0.4, y - 0.38, letter, size=size, ha="right", in_layout=False, **look)
-    _dice_key(axes, board)
     return figure
 
 
@@ -73,11 +72,10 @@ def changes_figure(board: Board, race: pd.DataFrame) -> Figure:
     if race.empty:
         return _no_race(title, board, race)
     notes = "Colour gives the better die; in grey, the lone player's die is as good as any."
-    figure, axes = new_figure(title, caption(board, notes, _LEFT_OUT), 0.85 + _key_height(board))
+    figure, axes = keyed_figure(title, caption(board, notes, _LEFT_OUT), 0.85, _dice_key(board), 2)
     colours = ListedColormap([style.FAINT, *_COLOURS])
     dice = race.die.where(race.changed, -1)
     _show_pairs(axes, board, dice, cmap=colours, vmin=-1.5, vmax=len(_COLOURS) - 0.5)
-    _dice_key(axes, board)
     return figure
 
 
@@ -125,14 +123,10 @@ def _tint(die: int, strength: float) -> Any:
     return tuple(1 - strength * (1 - part) for part in to_rgb(_COLOURS[die]))
 
 
-def _key_height(board: Board) -> float:
-    return _KEY_ROW * -(-len(board.rules.dice) // 2)
-
-
-def _dice_key(axes: Axes, board: Board) -> None:
+def _dice_key(board: Board) -> list[Patch]:
     entries = []
     for number, die in enumerate(board.rules.dice):
         faces = textwrap.shorten(str(die).removeprefix("die with "), 28, placeholder="…")
         faces = f"always {die.faces[0]}" if len(die.faces) == 1 else faces
         entries.append(Patch(color=_tint(number, 0.9), label=f"{ascii_uppercase[number]}: {faces}"))
-    legend_above(axes, 2, handles=entries)
+    return entries

@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from ladderlab.figures.keyed import keyed_figure
 from ladderlab.figures.maze_drawing import COLOURS, TALLEST, TINTS, MazeDrawing, key
-from ladderlab.figures.style import GREY, legend_above, new_figure, notice, small
+from ladderlab.figures.style import GREY, new_figure, notice, small
 from ladderlab.games.maze import Maze
 
 MOST_PANELS = 6
-_KEY_HEIGHT = 0.07
 _LANES = {"rat": -0.13, "python": 0.13}  # so that two paths through one cell both show
 
 
@@ -27,9 +27,8 @@ def maze_figure(maze: Maze, summary: pd.DataFrame) -> Figure:
     scores = (
         f"The rat can guarantee {start.rat_guaranteed:g}, the python {start.python_guaranteed:g}."
     )
-    figure, axes = new_figure(
-        "The maze", _caption(maze, outcome, scores), _aspect(maze) + _KEY_HEIGHT
-    )
+    footer = _caption(maze, outcome, scores)
+    figure, axes = keyed_figure("The maze", footer, _aspect(maze), key(maze, COLOURS), 5)
     drawing = MazeDrawing(axes, maze)
     drawing.cheese(maze.cheese)
     for cell, centre in zip(maze.adjacency, drawing.centres(maze.adjacency), strict=True):
@@ -39,7 +38,6 @@ def maze_figure(maze: Maze, summary: pd.DataFrame) -> Figure:
     for player, centre in zip(COLOURS, drawing.centres([maze.rat, maze.python]), strict=True):
         shift = _LANES[player] * (maze.rat == maze.python)
         drawing.player(player, centre + np.array([shift, 0.1]), size=0.42)
-    legend_above(axes, 5, handles=key(maze, COLOURS))
     return figure
 
 
@@ -48,15 +46,14 @@ def regions_figure(maze: Maze, starts: pd.DataFrame) -> Figure:
     shown = starts[starts.python == maze.python]
     title = f"Who surely wins from each of the rat's cells, with the python on {maze.python}"
     footer = _caption(maze, "All the cheese is present. Numbers are the turns that the win needs.")
-    figure, axes = new_figure(title, footer, _aspect(maze) + 1.5 * _KEY_HEIGHT)
+    regions = [Patch(facecolor=tint, label=f"{who} wins") for who, tint in TINTS.items()]
+    figure, axes = keyed_figure(title, footer, _aspect(maze), regions + key(maze, ["python"]), 4)
     drawing = MazeDrawing(axes, maze, dict(zip(shown.rat, shown.winner.map(TINTS), strict=True)))
     drawing.cheese(maze.cheese)
     drawing.player("python", drawing.centres([maze.python])[0])
     won = shown.dropna(subset="turns")
     for centre, turns in zip(drawing.centres(won.rat), won.turns.astype(int), strict=True):
         drawing.label(centre, turns, 0.32)
-    regions = [Patch(facecolor=tint, label=f"{who} wins") for who, tint in TINTS.items()]
-    legend_above(axes, 4, handles=regions + key(maze, ["python"]))
     return figure
 
 
@@ -92,7 +89,7 @@ def _draw_leg(drawing: MazeDrawing, leg: pd.DataFrame) -> None:
     drawing.cheese(start.cheese)
     for player, colour in COLOURS.items():
         path = drawing.centres(leg[player]) + _LANES[player]
-        width = min(0.14 * drawing.points, 2.5)
+        width = min(max(0.14 * drawing.points, 0.8), 2.5)
         if end[f"{player}_wait"]:  # still in the mud, short of the cell that the table names
             behind = path[(path != path[-1]).any(axis=1)]
             path = np.vstack([behind, (behind[-1] + path[-1]) / 2]) if len(behind) else path
