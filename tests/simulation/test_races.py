@@ -10,7 +10,7 @@ from strategies import boards
 
 from ladderlab import Board, InputError, analyse, analyse_race
 from ladderlab.simulation import record
-from ladderlab.simulation.races import simulate_race
+from ladderlab.simulation.races import reason_not_to_race, simulate_race
 from ladderlab.simulation.record import record_games
 
 # The first roll wins, or falls into a trap on 5 that no roll leaves.
@@ -76,6 +76,13 @@ def test_a_race_with_no_luck_counts_rounds_and_turns():
     assert run.seat_wins.tolist() == [10, 0, 0]
     assert simulate_race(march, 3, 10, 0, turn_cap=3).no_winner == 10
     assert simulate_race(march.with_rules(capture=True), 2, 10, 0).no_winner == 10
+
+
+def test_a_pilot_notices_endless_capture():
+    march = Board(4, rules={"die": 1, "capture": True})
+    assert "after 10,000 rounds" in reason_not_to_race(march, 2, 3)
+    assert reason_not_to_race(march, 1, 3) is None
+    assert reason_not_to_race(ONE_TRAP, 11, 3) is None
 
 
 def test_finished_tokens_are_not_captured():

@@ -17,7 +17,8 @@ from ladderlab.simulation.limits import most_rolls_in_a_turn
 States = NDArray[np.uint32]
 Outcomes = NDArray[np.int64]
 
-WINNER, FIRST_ROUND, LAST_ROUND, LAST_TURN = range(4)
+OUTCOME_COLUMNS = 5
+WINNER, FIRST_ROUND, LAST_ROUND, LAST_TURN, AT_CAP = range(OUTCOME_COLUMNS)
 """The columns of a race's outcome. Rounds and turns count from 1; 0 means it never happened."""
 LOG_COLUMNS = ("game", "turn", "seat", "state", "face", "captured")
 _DEALT = 4096
@@ -121,6 +122,8 @@ def _play_race(race: Race, game: int, outcome: Outcomes, log: Integers, rolled: 
         if not playing:
             outcome[LAST_ROUND], outcome[LAST_TURN] = round_number, turns
             break
+    else:
+        outcome[AT_CAP] = 1
     return rolled
 
 

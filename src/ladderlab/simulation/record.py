@@ -15,7 +15,7 @@ from ladderlab.simulation.limits import (
     MAX_TURN_CAP,
     checked,
 )
-from ladderlab.simulation.race_kernel import LOG_COLUMNS, make_race, play_races
+from ladderlab.simulation.race_kernel import LOG_COLUMNS, OUTCOME_COLUMNS, make_race, play_races
 
 _STREAM = 2  # keeps the rolls of recorded games apart from those of shards and of races
 
@@ -38,7 +38,7 @@ def record_games(
     race = make_race(table, board.rules.capture, players, turn_cap, seeds)
     # Only the rows that are written take up memory.
     log = np.empty((MAX_RECORDED_ROLLS + 1, len(LOG_COLUMNS)), np.int32)
-    rolls = play_races(race, np.zeros((games, 4), np.int64), log)
+    rolls = play_races(race, np.zeros((games, OUTCOME_COLUMNS), np.int64), log)
     if rolls > MAX_RECORDED_ROLLS:
         cause = f"{games:,} games take over {MAX_RECORDED_ROLLS:,} rolls, too many to keep"
         raise InputError(f"{cause}; record fewer games, or lower turn_cap")

@@ -20,13 +20,12 @@ from ladderlab.simulation.limits import (
     MAX_SEED,
     MAX_THREADS,
     MAX_TURN_CAP,
+    PILOT_GAMES,
     checked,
     most_rolls_in_a_turn,
 )
 from ladderlab.simulation.tally import Run
 from ladderlab.simulation.vector_kernel import VectorEngine, fit_small_board
-
-PILOT_GAMES = 15
 
 EngineMaker = Callable[[np.random.SeedSequence], Engine]
 
