@@ -13,7 +13,7 @@ from ladderlab.errors import CheckFailed
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.race import Duration, Race
 from ladderlab.races import exact_race, pair_wins, simulated_race
-from ladderlab.simulation.races import simulate_race
+from ladderlab.simulation.races import reason_not_to_race, simulate_race
 from ladderlab.simulation.run import reason_not_to_simulate
 
 DURATIONS = ("rounds", "turns", "rounds_to_end", "turns_to_end")
@@ -59,7 +59,7 @@ def race_tables(
 
 def _solve_and_play(exact: Analysis, players: int, races: int, seed: int, turn_cap: int) -> _Pair:
     solved = exact_race(exact, players)
-    if not races:
+    if not races or reason_not_to_race(exact.board, players, turn_cap):
         return _Pair(players, solved, None, 0, False)
     played = simulated_race(simulate_race(exact.board, players, races, seed, turn_cap))
     cut_off = solved is not None and solved.rounds_to_end.pmf[turn_cap + 1 :].sum() > 1e-3 / races

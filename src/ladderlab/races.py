@@ -36,10 +36,9 @@ def analyse_race(board: Board, players: int = 2, *, games: int = 10**6, seed: in
     if race := exact_race(analyse(board), players):
         return race
     # Numba is slow to import, and most races never need it.
-    from ladderlab.simulation.races import simulate_race
-    from ladderlab.simulation.run import reason_not_to_simulate
+    from ladderlab.simulation.races import reason_not_to_race, simulate_race
 
-    if reason := reason_not_to_simulate(board, 10_000):
+    if reason := reason_not_to_race(board, players, 10_000):
         raise InputError(f"capture among {players} players can only be simulated. {reason}")
     return simulated_race(simulate_race(board, players, games, seed))
 

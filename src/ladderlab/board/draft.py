@@ -49,7 +49,7 @@ class Draft:
             start, end = as_whole(jump.start), as_whole(jump.end)
             if start is None or end is None:
                 return  # past repair: `finish` will say why
-            if start != end and 1 <= min(start, end) and max(start, end) <= last:
+            if start != end and min(start, end) >= 1 and max(start, end) <= last:
                 kept[start] = jump
         dropped = [jump for jump in self.jumps if jump not in kept.values()]
         self.notes += [f"no jump {jump.start} -> {jump.end}" for jump in dropped]

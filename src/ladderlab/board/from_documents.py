@@ -38,8 +38,8 @@ def _jumps(document: Document, listed: Any, kind: str | None, key: Key) -> Itera
     if isinstance(listed, dict):
         for start, end in listed.items():
             # YAML reads {16:6}, with no space, as one key with no value.
-            ends = (_squares_in(start) if end is None else None) or (start, end)
-            yield ListedJump(*ends, kind, document.place((*key, start)))
+            first, last = (_squares_in(start) if end is None else None) or (start, end)
+            yield ListedJump(first, last, kind, document.place((*key, start)))
     elif isinstance(listed, list):
         for index, item in enumerate(listed):
             yield from _item(document, item, kind, (*key, index))

@@ -46,6 +46,8 @@ class Chain:
 
     def variances(self, cost: Flags, means: Floats) -> Floats:
         """The variance, from each state, of the number of visits to the states in `cost`."""
+        if means.max() > 1e150:  # its square is past the largest float
+            return np.full_like(means, np.inf)
         if means.max() > 1e9:  # neighbouring means are now too close to subtract
             return self.solver.solve(cost * (2 * means - 1)) - means**2
         surprise = self.after_each_roll(means) + (cost - means)[:, None]

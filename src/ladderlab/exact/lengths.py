@@ -46,7 +46,7 @@ class Walk:
             if tail <= enough or (len(blocks) - 1) * _BLOCK >= most_turns:
                 break
         pmf = np.concatenate(blocks)
-        return (np.trim_zeros(pmf, "b") if tail == 0 and pmf.any() else pmf), float(tail)
+        return (np.trim_zeros(pmf, "b") if tail == 0 and pmf.any() else pmf), tail
 
     def _blocks(self) -> Iterator[tuple[Floats, float]]:
         where = self.start
@@ -57,13 +57,13 @@ class Walk:
                 for turn in range(_BLOCK):
                     block[turn], where = where @ self.wins_next, forwards @ where
                 where[where < 1e-290] = 0  # subnormal numbers are very slow
-                yield block, where @ self.wins_ever
+                yield block, float(where @ self.wins_ever)
         leap, wins_at = self.moves.toarray(), self.wins_next[:, None]
         while wins_at.shape[1] < _BLOCK:
             wins_at, leap = np.hstack([wins_at, leap @ wins_at]), leap @ leap
         while True:
             block, where = where @ wins_at, where @ leap
-            yield block, where @ self.wins_ever
+            yield block, float(where @ self.wins_ever)
 
     def far_quantile(self, share: float) -> int | None:
         """A quantile beyond the distribution's end, by repeated squaring.

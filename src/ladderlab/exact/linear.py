@@ -53,11 +53,7 @@ class Solver:
 
     def _moves(self) -> Floats:
         """Q as a dense matrix, with a last column for leaving."""
-        width = self.size + 1
-        cells = np.arange(self.size)[:, None] * width + self._following
-        return np.bincount(cells.ravel(), self._chance.ravel(), self.size * width).reshape(
-            -1, width
-        )
+        return spread(self._following, self._chance, self.size + 1)
 
     def _dense(self) -> Solve:
         moves = self._moves()
@@ -96,6 +92,13 @@ class Solver:
         moves = csr_array(entries, shape=(self.size, self.size))
         moves.sum_duplicates()
         return diags_array(self._chance.sum(axis=1), format="csr") - moves
+
+
+def spread(columns: NDArray[np.integer], chance: Floats, width: int) -> Floats:
+    """A dense matrix with each `chance[row, face]` added in at `[row, columns[row, face]]`."""
+    cells = np.arange(len(columns))[:, None] * width + columns
+    sums = np.bincount(cells.ravel(), chance.ravel(), len(columns) * width)
+    return sums.astype(np.float64, copy=False).reshape(-1, width)
 
 
 def _from_lu(factors: tuple[Floats, NDArray[np.int32]]) -> Solve:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ladderlab.board.table import Flags, Floats, MoveTable
 from ladderlab.exact.chain import Chain
-from ladderlab.exact.linear import SLOW_STEPS
+from ladderlab.exact.linear import SLOW_STEPS, spread
 
 Squares = NDArray[np.intp]
 _TRUSTED_DETERMINANT = 1e-5
@@ -25,14 +25,12 @@ class Updater:
         table, size = chain.table, len(chain.states)
         columns = (table.goal + 1) * table.phases
         targets = (table.landing * table.phases + table.phase)[chain.states]
-        cells = np.arange(size)[:, None] * columns + targets
-        landing = np.bincount(cells.ravel(), chain.chance.ravel(), size * columns)
 
         def with_goal(values: Floats) -> Floats:
             return np.concatenate([values, np.zeros_like(values[:1])])
 
         solve, counted = chain.solver.solve, chain.starts_turn
-        landings = solve(landing.reshape(size, columns))
+        landings = solve(spread(targets, chain.chance, columns))
         shape = size + 1, table.goal + 1, table.phases
         self.turns = with_goal(chain.turns_left)
         self.summed_turns = with_goal(solve(counted * chain.turns_left))

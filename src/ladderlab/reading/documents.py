@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ MAX_VALUES = 3_000_000
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_VERBATIM_KEYS = ("title", "source", "name")
+_VERBATIM_KEYS = ("title", "source", "name", "published")
 _TOO_DEEP = f"nested over the limit of {MAX_NESTING} levels; flatten it"
 
 
@@ -102,10 +103,10 @@ class _YamlBuilder:
             ]
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
-            raise InputError(
-                f"{self.source}, line {mark.line + 1 if mark else 1}: {error.problem}; check the "
-                "indents, brackets and commas, and put quotes round text that has a colon"
-            ) from None
+            fix = "check the indents, brackets and commas, and quote any text that has a colon"
+            problem = _TOO_DEEP if "nesting" in str(error.problem) else f"{error.problem}; {fix}"
+            line = mark.line + 1 if mark else 1
+            raise InputError(f"{self.source}, line {line}: {problem}") from None
         except yaml.YAMLError:
             raise InputError(f"{self.source}: holds a control character; remove it") from None
         found = [data for data in found if data is not None]
@@ -145,17 +146,20 @@ class _YamlBuilder:
             raise self._error(event, f"expands past {MAX_VALUES:,} values; use fewer aliases")
         return value
 
+    def _until(self, end: type) -> Iterator[Any]:
+        return takewhile(lambda event: not isinstance(event, end), self.events)
+
     def _sequence(self, key: Key) -> list[Any]:
         items: list[Any] = []
-        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
+        for event in self._until(yaml.SequenceEndEvent):
             self.lines[*key, len(items)] = event.start_mark.line + 1
             items.append(self._value(event, (*key, len(items))))
         return items
 
     def _mapping(self, key: Key) -> dict[Any, Any]:
         items: dict[Any, Any] = {}
-        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
-            if not isinstance(event, yaml.ScalarEvent):
+        for event in self._until(yaml.MappingEndEvent):
+            if not hasattr(event, "value"):
                 raise self._error(event, "a key must be a word or a number; write `key: value`")
             name = event.value if event.style else _scalar(event.value)
             inner = (*key, word(name))

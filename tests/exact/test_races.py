@@ -1,0 +1,72 @@
+import math
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from pytest import approx
+from reference_player import play_race
+from strategies import boards
+
+from ladderlab import Board, analyse, analyse_race
+from ladderlab.race_tables import race_tables
+from ladderlab.races import pair_wins
+
+
+@pytest.mark.parametrize(
+    ("players", "rounds", "turns", "first"),
+    [(2, 24.135, 47.761, 0.5087), (3, 19.894, 58.661, 0.3440), (4, 17.650, 69.062, 0.2612)],
+)
+def test_races_on_berrys_board(shipped, players, rounds, turns, first):
+    race = analyse_race(shipped("milton-bradley"), players=players)
+    assert (race.mean_rounds, race.mean_turns) == approx((rounds, turns), abs=5e-4)
+    assert (race.seat_wins[0], race.seat_wins.sum()) == approx((first, 1), abs=5e-5)
+    assert race.turns_to_end.mean == approx(players * 36.193070219)
+
+
+def test_a_race_of_coins_by_hand():
+    race = analyse_race(Board(2, rules={"die": 2}), players=2)
+    assert race.seat_wins == approx([2 / 3, 1 / 3])
+    assert (race.mean_turns, race.mean_rounds, race.rounds_to_end.mean) == approx((2, 4 / 3, 8 / 3))
+
+
+def test_a_race_that_nobody_may_win():
+    race = analyse_race(Board(20, {1: 20, 10: 3, 11: 4}, {"die": 2}), players=2)
+    assert race.seat_wins == approx([1 / 2, 1 / 4])
+    assert (race.mean_turns, race.turns.mean_if_finished) == (math.inf, approx(4 / 3))
+
+
+@given(boards(most_squares=10, most_jumps=3))
+@settings(max_examples=40)
+def test_two_players_agree_with_the_reference_player(board):
+    assume(analyse(board).mean < 30)
+    race, random, games = analyse_race(board, players=2), Random(1), 1000
+    assume(race.mean_turns < math.inf)
+    seats, turns, _ = zip(*(play_race(board, 2, random) for _ in range(games)), strict=True)
+    assert np.mean(turns) == approx(race.mean_turns, abs=5 * race.turns.std / games**0.5 + 1e-9)
+    assert Counter(seats)[0] / games == approx(race.seat_wins[0], abs=5 * 0.5 / games**0.5)
+
+
+@given(boards(most_squares=10, most_jumps=4))
+def test_the_table_of_pairs_holds_the_race_from_the_start(board):
+    start = board.rules.start
+    first = analyse_race(board, players=2).seat_wins[0]
+    assert pair_wins(analyse(board))[start, start] == approx(first, abs=1e-9)
+
+
+@given(boards(most_squares=10, most_jumps=4))
+@settings(max_examples=100)
+def test_solved_and_played_races_agree_in_every_duration(board):
+    tables, _ = race_tables(board, 3, 4000, 10, seed=1, turn_cap=10_000)  # it raises if they do not
+    solved = tables["players"].method.tolist()
+    by_play = board.rules.capture and analyse(board).ending != "never"
+    assert solved == ["exact", "exact", "simulated" if by_play else "exact"]
+
+
+def test_capture_is_solved_for_two_and_simulated_for_more(shipped):
+    board = shipped("milton-bradley").with_rules(capture=True)
+    two, three = analyse_race(board, 2), analyse_race(board, 3, games=20_000)
+    assert (two.method, three.method) == ("exact", "simulated")
+    assert two.mean_turns > 47.761
+    assert three.mean_turns > 58.661
