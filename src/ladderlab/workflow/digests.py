@@ -53,7 +53,7 @@ class CodeDigests:
 
 def _parse(source: bytes, path: Path) -> tuple[str, list[str], list[str]]:
     """A module's digest, the names it imports, and its short strings, which may name files."""
-    tree, modules, words = ast.parse(source, path), set(), set()
+    tree, modules, words = ast.parse(source, path), set[str](), set[str]()
     for node in ast.walk(tree):
         if isinstance(body := getattr(node, "body", None), list):
             body[:] = [statement for statement in body if not _is_docstring(statement)]

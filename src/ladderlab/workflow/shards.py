@@ -10,7 +10,7 @@ import pyarrow as pa
 from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.simulation.tally import Run
-from ladderlab.workflow.store import ShardFile
+from ladderlab.workflow.store import ShardFile, label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_table
 
 _TOTALS = ("capped", "trapped", "rolls")
@@ -30,7 +30,7 @@ def write_shards(
     rows += [("jump", start, uses) for start, uses in run.jump_uses.items()]
     rows += [(total, 0, getattr(run, total)) for total in _TOTALS]
     table = pa.table(list(zip(*rows, strict=True)), names=["quantity", "value", "count"])
-    write_table(path, table, board, **settings, file=_label(path), note=note)
+    write_table(path, table, board, **settings, file=label(path), note=note)
 
 
 def merge_shards(
@@ -50,10 +50,6 @@ def merge_shards(
     return total, note
 
 
-def _label(path: Path) -> str:
-    return f"{path.parent.name}/{path.name}"
-
-
 def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping[str, Any]) -> str:
     if "file" not in facts:
         return "this is not a shard file"
@@ -62,7 +58,7 @@ def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping
     for setting, value in settings.items():
         if facts[setting] != value:
             return f"these games were played with {setting} {facts[setting]}, not {value}"
-    return "" if facts["file"] == _label(path) else f"this is a copy of {facts['file']}"
+    return "" if facts["file"] == label(path) else f"this is a copy of {facts['file']}"
 
 
 def _run(table: pa.Table) -> Run:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 STORE = Path("results/store")
 MOST_JOBS = 20_000
+MOST_SHARDS = 10**7
 _USUAL_JOBS = 16
 _MOST_GAMES_A_JOB = 10**11
 """A few minutes of the vector kernel."""
@@ -28,6 +29,11 @@ class ShardFile:
         match = re.fullmatch(r"([0-9]+)-([1-9][0-9]*)\.parquet", name)
         file = cls(int(match[1]), int(match[2])) if match else None
         return file if file and file.name == name else None
+
+
+def label(path: Path) -> str:
+    """What a file in the store records as its own name, so that a copy can be told."""
+    return f"{path.parent.name}/{path.name}"
 
 
 def usual_shards_per_job(games: int, shard_games: int) -> int:

@@ -105,14 +105,19 @@ class Study:
 
     def _check_job_count(self) -> None:
         for name, games in self.games.items():
-            if games > store.MOST_JOBS * self._per_job(games) * self.config.shard_games:
-                with self._sources["shards_per_job"].blamed("shards_per_job"):
-                    raise InputError(f"{name} would need over {store.MOST_JOBS:,} jobs; raise it")
+            shards = games / self.config.shard_games
+            for setting, count, most, things in (
+                ("shard_games", shards, store.MOST_SHARDS, "shards"),
+                ("shards_per_job", shards / self._per_job(games), store.MOST_JOBS, "jobs"),
+            ):
+                if count > most:
+                    with self._sources.get(setting, Document("config", None)).blamed(setting):
+                        raise InputError(f"{name} would need over {most:,} {things}; raise it")
 
-    def _find(self, key: str, index: int, name: str, *where: Any) -> Path:
+    def _find(self, key: str, index: int, name: str, folder: str, suffixes: Sequence[str]) -> Path:
         document = self._sources[key]
         with document.blamed(key, index):
-            return find_file(name, *where, Path(document.source).parent)
+            return find_file(name, folder, suffixes, Path(document.source).parent)
 
     def _files(self, key: str, folder: str, suffixes: Sequence[str]) -> dict[str, Path]:
         files: dict[str, Path] = {}

@@ -21,8 +21,8 @@ class Tickets:
     """Issues tickets. A cluster job parses the Snakefile again, and must leave them as they are."""
 
     def __init__(self, read_only: bool = False) -> None:
-        self._read_only = read_only
-        self._digests = CodeDigests(Path(".snakemake/ladderlab"))
+        self.read_only = read_only
+        self.code_of = CodeDigests(Path(".snakemake/ladderlab")).of
         self._issued: set[Path] = set()
 
     def __call__(self, rule: str, /, **settings: Any) -> Callable[[Mapping[str, str]], str]:
@@ -41,12 +41,12 @@ class Tickets:
 
     def code(self, rule: str) -> str:
         """The digest of the code that a rule's script runs."""
-        return self._digests.of(PIPELINE / "scripts" / f"{rule}.py")
+        return self.code_of(PIPELINE / "scripts" / f"{rule}.py")
 
     def keep(self, name: str, content: Any) -> str:
         """The path of a file that holds this JSON, and was last written when that changed."""
         path = TICKETS / f"{name}.json"
-        if not self._read_only and path not in self._issued:
+        if not self.read_only and path not in self._issued:
             text = json.dumps(content, sort_keys=True) + "\n"
             if not path.exists() or path.read_bytes() != text.encode():
                 write_text(path, text)

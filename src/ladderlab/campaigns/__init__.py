@@ -1,0 +1,1 @@
+"""Sweeps over many boards and rules, or over pairs of changes to one board."""

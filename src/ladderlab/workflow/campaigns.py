@@ -1,0 +1,198 @@
+"""Planning a campaign: every board is checked once, and the plan kept until a source changes."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ladderlab.atomic import write_text
+from ladderlab.board.files import BOARD_SUFFIXES, read_board, read_boards
+from ladderlab.board.model import Board
+from ladderlab.campaigns.generator import random_board
+from ladderlab.campaigns.spec import MOST_BOARDS, BoardSource, Campaign, Pairs, read_campaign
+from ladderlab.errors import InputError
+from ladderlab.reading.documents import Document
+from ladderlab.reading.text import read_bytes
+from ladderlab.workflow.batches import Batches
+from ladderlab.workflow.digests import digest
+from ladderlab.workflow.locations import find_file
+from ladderlab.workflow.store import STORE
+from ladderlab.workflow.tickets import TICKETS, Tickets
+
+MOST_PAIRED_SQUARES = 400
+MOST_PAIRED_SQUARES_UNDER_CANCEL = 30
+_USUAL_JOBS = 16
+_JOB_SECONDS = (4, 180)
+_MOST_ROWS_A_JOB = 20_000
+
+
+class PairPlan:
+    """A campaign over every pair of changes to one board."""
+
+    def __init__(self, campaign: Campaign, pairs: Pairs, document: Document) -> None:
+        self.title, self.keep = campaign.title, pairs.keep
+        with document.blamed("pairs", "board"):
+            path = find_file(pairs.board, "boards", BOARD_SUFFIXES, Path(document.source).parent)
+        self.board = read_board(path, rules=campaign.rule_grid()[0])
+        rules = self.board.rules
+        cancels = rules.extra_roll_on is not None and rules.three_in_a_row == "cancel"
+        limit = MOST_PAIRED_SQUARES_UNDER_CANCEL if cancels else MOST_PAIRED_SQUARES
+        with document.blamed("pairs", "board"):
+            _check_one_die(self.board)
+            if self.board.squares > limit:
+                raise InputError(
+                    f"under these rules pairs are limited to {limit} squares; use fewer"
+                )
+        self.parts = math.ceil((self.board.squares / 120) ** 3)
+
+    def __str__(self) -> str:
+        return f"1 board, every pair of changes, 0 games, {self.parts + 1} jobs"
+
+
+class BoardPlan:
+    """A campaign over many boards: its settings, its batches and the files that they fill."""
+
+    def __init__(
+        self,
+        name: str,
+        campaign: Campaign,
+        source: BoardSource,
+        document: Document,
+        tickets: Tickets,
+    ) -> None:
+        self.title = campaign.title or name
+        self._campaign, self._source, self._document = campaign, source, document
+        self.work = campaign.model_dump(include={"players", "games", "sweep", "seed", "turn_cap"})
+        self.work["grid"] = campaign.rule_grid()
+        self.key = digest([name, self.work, tickets.code("analyse_batch")])
+        folder = TICKETS / "campaigns" / name
+        self.index = folder / "index.jsonl"
+        self._batch_folder = folder / digest(self.work)
+
+        record = folder / "plan.json"
+        plan = json.loads(record.read_text("utf-8")) if record.exists() else {}
+        self.boards: int = plan.get("boards", 0)
+        self.batches: list[str] = plan.get("batches", [])
+        if tickets.read_only:
+            return
+        inputs = digest([self.work, self._source_state(), tickets.code_of(Path(__file__))])
+        needed = [self.index, *map(self.batch_file, self.batches)]
+        if plan.get("inputs") != inputs or not all(path.exists() for path in needed):
+            record.unlink(missing_ok=True)
+            self._plan()
+            plan = {"inputs": inputs, "boards": self.boards, "batches": self.batches}
+            write_text(record, json.dumps(plan))
+
+    def __str__(self) -> str:
+        rows = self.boards * self._rows_a_board
+        games = rows * self._campaign.games
+        jobs = len(self.batches) + 1
+        return f"{self.boards:,} boards, {rows:,} rows, {games:,} games, {jobs:,} jobs"
+
+    def batch_file(self, batch: str) -> Path:
+        return self._batch_folder / f"{batch}.jsonl"
+
+    @property
+    def results(self) -> list[str]:
+        """The file in the store that each batch fills."""
+        return [str(STORE / self.key / f"batch-{batch}.parquet") for batch in self.batches]
+
+    def _plan(self) -> None:
+        index = Batches(self._batch_folder).place(self._checked_boards(), self._batch_size())
+        self.boards, self.batches = len(index), list(dict.fromkeys(entry[-1] for entry in index))
+        text = "".join(json.dumps(entry) + "\n" for entry in index)
+        if not self.index.exists() or self.index.read_text("utf-8") != text:
+            write_text(self.index, text)
+
+    @property
+    def _rows_a_board(self) -> int:
+        return len(self.work["grid"]) * len(self._campaign.players)
+
+    def _batch_size(self) -> int:
+        """Boards for a job of seconds in a small campaign, and of minutes in a large one."""
+        campaign, generator = self._campaign, self._source.generate
+        played = sum(campaign.games * (1e-8 if n == 1 else 2e-7 * n) for n in campaign.players)
+        seconds = len(self.work["grid"]) * (0.002 + 0.01 * campaign.sweep + played)  # rough costs
+        count = generator.count if generator else sum(f.stat().st_size for f in self._files) / 150
+        job_seconds = min(max(count * seconds / _USUAL_JOBS, _JOB_SECONDS[0]), _JOB_SECONDS[1])
+        size = min(job_seconds / seconds, _MOST_ROWS_A_JOB / self._rows_a_board)
+        return campaign.batch_boards or math.ceil(size)
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        source, near = self._source, Path(self._document.source).parent
+        if source.file:
+            with self._document.blamed("boards", "file"):
+                return [find_file(source.file, "boards", BOARD_SUFFIXES, near)]
+        homes = [home / Path(source.folder).expanduser() for home in (Path(), near)]
+        folder = next(filter(Path.is_dir, homes), homes[0])
+        # A name that begins with . or ~ is a system's or an editor's, not a board.
+        files = [f for f in folder.glob("[!.~]*") if f.suffix.lower() in BOARD_SUFFIXES]
+        if not files:
+            with self._document.blamed("boards", "folder"):
+                raise InputError(f"found no board files in '{source.folder}'; check the path")
+        return sorted(files, key=lambda file: file.name)
+
+    def _source_state(self) -> Any:
+        """Something that changes whenever the boards may have."""
+        settings = self._source.model_dump()
+        if self._source.generate:
+            return settings
+        if self._source.file:
+            return settings, hashlib.sha256(read_bytes(self._files[0])).hexdigest()
+        # The time of the last status change cannot be set back, as a modification time can.
+        states = ((file.name, file.stat()) for file in self._files)
+        return settings, [(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in states]
+
+    def _checked_boards(self) -> Iterator[tuple[str, Board]]:
+        for count, (name, board) in enumerate(self._named_boards(), 1):
+            with self._document.blamed("rules"):
+                try:
+                    for changes in self.work["grid"]:
+                        _check_one_die(board.with_rules(**changes) if changes else board)
+                except InputError as error:
+                    raise InputError(f"on board {name}, {error}") from None
+            if count > MOST_BOARDS:
+                raise InputError(f"{self._document.source}: over {MOST_BOARDS:,} boards; split it")
+            yield name, board
+
+    def _named_boards(self) -> Iterator[tuple[str, Board]]:
+        source = self._source
+        if source.generate:
+            with self._document.blamed("boards", "generate"):
+                for number in range(1, source.generate.count + 1):
+                    yield (
+                        f"random:{number}",
+                        random_board(source.generate, self._campaign.seed, number),
+                    )
+            return
+        for file in self._files:
+            try:
+                boards = read_boards(file, squares=source.squares, repair=source.repair)
+                yield from ((f"{file.name}:{n}", board) for n, board in enumerate(boards, 1))
+            except InputError as error:
+                mendable = "off the board" in str(error) or "two jumps" in str(error)
+                hint = ", or set 'repair: true' under the campaign's 'boards'" if mendable else ""
+                raise InputError(f"{error}{hint}") from None
+
+
+def _check_one_die(board: Board) -> None:
+    if board.rules.dice:
+        raise InputError("a campaign cannot offer a choice of dice; set 'die' in its rules")
+
+
+def plan_campaigns(
+    files: dict[str, Path], tickets: Tickets
+) -> tuple[dict[str, BoardPlan], dict[str, PairPlan]]:
+    """The plans of each kind, by name."""
+    over_boards, over_pairs = {}, {}
+    for name, path in files.items():
+        campaign, document = read_campaign(path)
+        if campaign.boards:
+            over_boards[name] = BoardPlan(name, campaign, campaign.boards, document, tickets)
+        elif campaign.pairs:
+            over_pairs[name] = PairPlan(campaign, campaign.pairs, document)
+    return over_boards, over_pairs
