@@ -1,0 +1,1 @@
+"""Published numbers, computed again and judged."""

@@ -1,0 +1,45 @@
+"""A number as a source printed it, which says how closely it can be held to account."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from ladderlab.errors import InputError
+from ladderlab.reading.fields import shown
+
+_DOUBLE_PRECISION = Fraction(1, 10**11)
+"""Sources print every digit of a double, but the last few are rounding."""
+_NUMBER = r"-?\d[\d,]{0,40}(?:\.\d{1,40})?(?:[eE][+-]?\d\d?)?"
+
+
+@dataclass(frozen=True)
+class Printed:
+    """`relation` is `=`, `<` or `>`; `rounding` is half of the last printed digit."""
+
+    relation: str
+    value: Fraction
+    rounding: Fraction
+    percent: bool = False
+
+    @classmethod
+    def parse(cls, text: str) -> "Printed":
+        """Read `36.2`, `97.6%`, `1/6` or a bound such as `> 50%`."""
+        if re.fullmatch(r"\d{1,999}/[1-9]\d{0,999}", text):
+            return cls("=", Fraction(text), Fraction(0))
+        if not (match := re.fullmatch(rf"([<>]?) *({_NUMBER}) *(%?)", text)):
+            fix = "write it as printed, such as 36.2, 97.6%, 1/6 or '> 50%'"
+            raise InputError(f"{shown(text)} is not a number; {fix}", ("published",))
+        number, scale = Decimal(match[2].replace(",", "")), 100 if match[3] else 1
+        last_digit = Fraction(10) ** int(number.as_tuple().exponent)
+        return cls(
+            match[1] or "=", Fraction(number) / scale, last_digit / 2 / scale, bool(match[3])
+        )
+
+    def holds_for(self, computed: float | Fraction, tolerance: float = 0) -> bool:
+        """Whether the computed value rounds to this one, or is within `tolerance` of it."""
+        if self.relation != "=":
+            return computed > self.value if self.relation == ">" else computed < self.value
+        noise = 0 if isinstance(computed, Fraction) else _DOUBLE_PRECISION * abs(self.value)
+        error = abs(computed - self.value)
+        return any(error <= allowed for allowed in (self.rounding, noise, tolerance))

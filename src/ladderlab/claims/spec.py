@@ -1,0 +1,119 @@
+"""What a file of published claims may say. `docs/claims.md` describes each key."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ladderlab.board.from_documents import draft_from_document
+from ladderlab.board.model import Board
+from ladderlab.claims.printed import Printed
+from ladderlab.errors import InputError
+from ladderlab.reading.documents import Document, read_document
+from ladderlab.reading.fields import Listed, Schema, Text, Whole, shown, suggestion, whole, word
+
+_PLAIN = """mean variance std mean_rolls mean_fraction win_probability median mode minimum
+shortest_games states reduced_states ladders snakes longest_snake most_uncertain_turn
+snakes_that_shorten ladders_that_lengthen crowding_effect"""
+QUANTITIES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(_PLAIN.split(), ()),
+    "quantile": ("percent",),
+    "chance_of_length": ("shortest", "longest"),
+    "chance_of_at_least": ("length",),
+    "mean_within": ("longest",),
+    "truncated_sum": ("longest",),
+    "longest_game": ("games",),
+    "jump_uses": ("start",),
+    "least_used_ladder": ("rank",),
+    "jump_starts_between": ("low", "high"),
+    "transition": ("start", "end"),
+    "occupied_squares": ("turn",),
+    "square_after": ("roll", "..."),
+    "best_spinner": ("largest",),
+    "best_spinner_mean": ("largest",),
+    "race_rounds": ("players",),
+    "race_turns": ("players",),
+    "race_turns_quantile": ("players", "percent"),
+    "first_seat_wins": ("players",),
+    "edge": ("square", "opponent"),
+}
+"""What can be claimed, with the numbers that each takes."""
+
+
+class Claim(Schema):
+    id: Text
+    claim: Text
+    board: Any = None
+    rules: dict[Any, Any] = Field(default_factory=dict)
+    quantity: Text
+    published: Text
+    tolerance: Annotated[float, Field(ge=0)] | None = None
+    games: Annotated[Whole, Field(ge=1)] | None = None
+    comparable: bool = True
+    note: Text = ""
+
+
+class Source(Schema):
+    """One publication. Its `board` and `rules` serve each claim that gives none of its own."""
+
+    source: Text
+    address: Text = ""
+    board: Any = None
+    rules: dict[Any, Any] = Field(default_factory=dict)
+    claims: Annotated[tuple[Claim, ...], Listed]
+
+
+class ClaimFile(Schema):
+    sources: Annotated[tuple[Source, ...], Listed]
+
+
+def read_claims(path: Path, named_board: Callable[[str], Board]) -> list[dict[str, Any]]:
+    """Each claim as plain values, with its source and its whole board."""
+    document = read_document(path)
+    with document.blamed():
+        sources = ClaimFile.parse(document.data).sources
+    claims = []
+    for number, source in enumerate(sources):
+        for index, claim in enumerate(source.claims):
+            with document.blamed("sources", number, "claims", index):
+                board = _board(claim.board or source.board, named_board)
+                rules = claim.rules if claim.board else source.rules | claim.rules
+                name, arguments = parse_quantity(claim.quantity)
+                Printed.parse(claim.published)
+                if claim.games and name not in ("mean", "race_turns", "first_seat_wins"):
+                    raise InputError(f"{name} has no standard error; use 'tolerance'", ("games",))
+                claims.append(
+                    claim.model_dump(exclude={"rules"})
+                    | {"source": source.source, "address": source.address}
+                    | {"board": board.with_rules(**rules).as_dict()}
+                    | {"quantity": name, "arguments": arguments}
+                )
+    return claims
+
+
+def _board(given: Any, named_board: Callable[[str], Board]) -> Board:
+    if given is None:
+        raise InputError("no board is given; add 'board' here or to the source")
+    if isinstance(given, str):
+        return named_board(given)
+    return draft_from_document(Document("its board", given)).finish(None, {}, "")
+
+
+def parse_quantity(text: str) -> tuple[str, list[float]]:
+    """`chance_of_length(15, 50)` as its name and its numbers. Nothing is evaluated."""
+    key = ("quantity",)
+    if not (match := re.fullmatch(r"([\w ]+?) *(\([\d_., ]{0,200}\))?", text)):
+        raise InputError(f"cannot read {shown(text)}; write a name, or name(1, 2)", key)
+    name = word(match[1])
+    if name not in QUANTITIES:
+        raise InputError(f"unknown quantity {shown(name)}; {suggestion(name, QUANTITIES)}", key)
+    numbers = re.findall(r"\d+(?:\.\d+)?", (match[2] or "").replace("_", ""))
+    wanted = QUANTITIES[name]
+    if len(numbers) != len(wanted) and "..." not in wanted:
+        raise InputError(f"wrong count of numbers; write {name}({', '.join(wanted)})", key)
+    if "..." in wanted:
+        return name, [whole(number, key) for number in numbers]
+    roles = zip(wanted, numbers, strict=True)
+    return name, [float(n) if role == "percent" else whole(n, key) for role, n in roles]
