@@ -1,4 +1,4 @@
-"""ladderlab: from board files to a paper's figures. See docs/architecture.md."""
+# ladderlab: from board files to a paper's figures. See docs/architecture.md.
 
 
 include: "rules/study.smk"
@@ -7,7 +7,13 @@ include: "rules/exact.smk"
 include: "rules/simulation.smk"
 include: "rules/sweep.smk"
 include: "rules/players.smk"
+include: "rules/mazes.smk"
+include: "rules/choices.smk"
+include: "rules/design.smk"
 include: "rules/summary.smk"
+include: "rules/print.smk"
+include: "rules/campaigns.smk"
+include: "rules/claims.smk"
 
 
 rule all:
@@ -17,5 +23,12 @@ rule all:
         rules.simulation.input,
         rules.sweep.input,
         rules.players.input,
+        rules.mazes.input,
+        rules.choices.input,
+        rules.designs.input,
         rules.summarise.output,
+        rules.figures.input,
+        rules.printouts.input,
+        rules.campaigns.input,
+        rules.claims.input,
     localrule: True

@@ -1,4 +1,4 @@
-"""The exact analysis of each board."""
+# The exact analysis of each board.
 
 
 rule analyse_board:

@@ -1,4 +1,4 @@
-"""Races of several players on each board."""
+# Races of several players on each board.
 
 
 rule race_players:

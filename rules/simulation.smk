@@ -1,4 +1,4 @@
-"""Monte Carlo: shards in the store, merged and compared with the exact answer."""
+# Monte Carlo: shards in the store, merged and compared with the exact answer.
 
 
 def shard_ticket(wildcards):
@@ -20,7 +20,6 @@ rule simulate_shards:
         shards="results/store/{key,[0-9a-f]+}/{first,[0-9]+}-{games,[0-9]+}.parquet",
     log:
         "results/logs/simulate_shards/{key}/{first}-{games}.log",
-
     threads: 1
     resources:
         mem_mb=doubling(500),

@@ -1,4 +1,4 @@
-"""Read and check the config and the boards, and name what every stage uses."""
+# Read and check the config and the boards, and name what every stage uses.
 
 from ladderlab.workflow.job import command, describe
 from ladderlab.workflow.locations import PIPELINE

@@ -1,4 +1,4 @@
-"""One table across all boards."""
+# One table across all boards.
 
 
 rule summarise:

@@ -1,4 +1,4 @@
-"""What one jump more or fewer would do to each board."""
+# What one jump more or fewer would do to each board.
 
 
 rule sweep_jumps:

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from ladderlab.cli import main
+
+
+@pytest.fixture
+def ladderlab(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(command, status=0):
+        assert main(command.split()) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return call
+
+
+def test_show_prints_the_exact_figures(ladderlab):
+    text = ladderlab("show milton-bradley --players 2")
+    for part in (
+        "36.193070219 turns",
+        "finish overshoot",
+        "in 552 ways",
+        "50.87%",
+        "47.7606 turns",
+    ):
+        assert part in text
+
+
+def test_show_takes_size_and_rules_from_flags_and_says_what_it_assumed(ladderlab, tmp_path):
+    (tmp_path / "bare.csv").write_text("from,to\n")
+    shown = json.loads(ladderlab("show bare.csv --json --fractions --squares 2 --die [1,2]"))
+    assert (shown["mean"], shown["mean_fraction"]) == (2, "2")
+    assert "assumed           100 squares; start 0" in ladderlab("show bare.csv")
+
+
+def test_show_explains_a_board_that_never_ends(ladderlab):
+    assert "finished          never" in ladderlab("show store --rule enter_on=7")
+    assert json.loads(ladderlab("show store --rule enter_on=7 --json"))["mean"] is None
+
+
+def test_show_solves_a_choice_of_dice(ladderlab):
+    assert json.loads(ladderlab("show efron --json"))["mean"] == pytest.approx(245 / 24)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("show nowhere/a.csv", "no file 'nowhere/a.csv'"),
+        ("show store --finish exact", "--rule, finish: 'exact' is not allowed"),
+        ("show store --rule capture", "write KEY=VALUE"),
+        ("show store --squares 50", "off the board"),
+        ("show store --players 0", "--players: cannot race 0 players"),
+    ],
+)
+def test_bad_input_is_one_line(ladderlab, command, message):
+    (line,) = ladderlab(command, status=1).splitlines()
+    assert message in line
+
+
+def test_init_never_overwrites(ladderlab, tmp_path):
+    ladderlab("init mine")
+    (config := tmp_path / "mine/config/config.yaml").write_text("seed: 7")
+    assert "already exists" in ladderlab("init mine", status=1)
+    assert config.read_text() == "seed: 7"
