@@ -1,0 +1,12 @@
+# IBM's Ponder This puzzle of February 2020: ten jumps that make the mean 66.978705 turns.
+# https://research.ibm.com/haifa/ponderthis/solutions/February2020.html
+title: Ponder This, February 2020
+squares: 100
+rules: {finish: stay}
+targets: {mean: 66.978705}
+tolerances: {mean: 1e-6}
+jumps: 10
+ladders: [0, 10]
+snakes: [0, 10]
+span_rows: false
+chains: 6

@@ -1,0 +1,33 @@
+"""Run one chain of a brief's search."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ladderlab.design.annealing import STAGES, run_chain
+from ladderlab.design.brief import Brief
+from ladderlab.design.progress import progress_bar
+from ladderlab.design.tables import jump_columns
+from ladderlab.errors import InputError
+from ladderlab.workflow.job import run
+from ladderlab.workflow.tables import write_table
+
+
+def anneal_chain(
+    brief: str, chain: str, asked: dict[str, Any], seed: int, trace: Path, finds: Path
+) -> None:
+    parsed, index = Brief.parse(asked), int(chain)
+    with progress_bar(f"{brief}, chain {index}", STAGES) as bar:
+        try:
+            result = run_chain(parsed, seed, index, stage_done=bar.update)
+        except InputError as error:
+            raise InputError(f"brief '{brief}': {error}") from None
+    boards = [candidate.board for candidate in result.candidates]
+    about = {"brief": asked, "seed": seed}
+    write_table(trace, pd.DataFrame(result.trace).assign(chain=index), parsed.frame, **about)
+    write_table(finds, pd.DataFrame(jump_columns(boards)), parsed.frame, **about)
+
+
+if __name__ == "__main__":
+    run(anneal_chain)

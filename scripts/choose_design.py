@@ -1,0 +1,52 @@
+"""Choose the best few distinct boards that a brief's chains found, by the exact solver."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ladderlab.atomic import write_text
+from ladderlab.board.files import write_board
+from ladderlab.board.model import Board
+from ladderlab.design.brief import Brief
+from ladderlab.design.judging import best_few, judge, titled
+from ladderlab.design.tables import boards_in, candidates_table, goals_table, lengths_table
+from ladderlab.workflow.job import run
+from ladderlab.workflow.tables import read_table, write_tables
+
+
+def choose_design(
+    brief: str,
+    asked: dict[str, Any],
+    seed: int,
+    finds: list[Path],
+    traces: list[Path],
+    board: Path,
+    boards: Path,
+    tables: list[Path],
+) -> None:
+    parsed = Brief.parse(asked)
+    chain_of: dict[Board, int] = {}
+    for chain, path in enumerate(finds):
+        for found in boards_in(read_table(path), parsed.frame):
+            chain_of.setdefault(found, chain)
+    judged = (judge(parsed, found) for found in chain_of)
+    ranked = titled(parsed, best_few(parsed, judged, parsed.keep), seed)
+
+    made = {
+        "candidates": candidates_table(ranked, chain_of),
+        "goals": goals_table(parsed, ranked),
+        "lengths": lengths_table(ranked),
+        "traces": pd.concat(map(read_table, traces)),
+    }
+    write_tables(tables, made, ranked[0].board, brief=asked, seed=seed)
+    for rank, candidate in enumerate(ranked, 1):
+        write_board(candidate.board, boards / f"{brief}-{rank}.yaml")
+    write_text(board, json.dumps(ranked[0].board.as_dict()))
+    for miss in ranked[0].misses:
+        print(f"warning: brief '{brief}': {miss}")
+
+
+if __name__ == "__main__":
+    run(choose_design)

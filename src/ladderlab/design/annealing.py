@@ -1,0 +1,139 @@
+"""One chain of a search: a random board, annealed and then polished.
+
+The first temperature is the one at which a quarter of the uphill moves are accepted. From there
+each stage cools faster or slower to keep that share on a geometric path to one in a thousand.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ladderlab.board.model import Board
+from ladderlab.design.brief import MOST_KEPT, Brief
+from ladderlab.design.climbers import Climber, Heat, Stretch, choose_climbers
+from ladderlab.design.judging import Candidate, OwnLoss, best_few, distinct, judge
+from ladderlab.design.layout import new_layout
+from ladderlab.design.scatter import first_board
+from ladderlab.errors import InputError
+
+WARM_UP_STAGES, ANNEAL_STAGES, POLISH_STAGES = 12, 80, 8
+STAGES = WARM_UP_STAGES + ANNEAL_STAGES + POLISH_STAGES
+FIRST_ACCEPTANCE, LAST_ACCEPTANCE = 0.25, 0.001
+_FASTEST_COOLING, _SLOWEST_COOLING = 0.88, 0.995
+_GIVE = 20.0
+
+
+class TracePoint(NamedTuple):
+    """The state of a chain at the end of a stage. The counts are from the chain's start."""
+
+    phase: str
+    iteration: int
+    scored: int
+    temperature: float
+    acceptance: float
+    loss: float
+    best_loss: float
+
+
+@dataclass
+class Chain:
+    """A chain's best distinct boards, as the exact solver judges them, and how it got there."""
+
+    candidates: list[Candidate] = field(default_factory=list)
+    trace: list[TracePoint] = field(default_factory=list)
+
+
+def run_chain(
+    brief: Brief,
+    seed: int,
+    index: int,
+    own: OwnLoss | None = None,
+    stage_done: Callable[[], object] = lambda: None,
+) -> Chain:
+    """The chain with this index, which does not depend on how many others there are."""
+    stream = np.random.SeedSequence(seed, spawn_key=(index,)).generate_state(1, np.uint64)
+    annealer, polisher = choose_climbers(brief, stream, own)
+    iterations = brief.iterations or annealer.usual_iterations
+    log = _Log(brief, own, stage_done)
+
+    annealer.go_to(first_board(brief, new_layout(brief), stream))
+    first_temperature = _warm_up(annealer, iterations, log)
+    _cool(annealer, iterations, first_temperature, log)
+    log.judge_finds()
+
+    if polisher is not annealer:
+        iterations = min(iterations, 2 * polisher.usual_iterations)
+    for _ in range(POLISH_STAGES):
+        polisher.go_to(log.chain.candidates[0].board)
+        steps = -(-iterations // (2 * POLISH_STAGES))
+        log.add("polish", steps, 0.0, polisher.polish(steps))
+        log.judge_finds()
+    return log.chain
+
+
+def _warm_up(climber: Climber, iterations: int, log: "_Log") -> float:
+    temperature, steps = log.unit, max(iterations // 1000, min(iterations // 100, 200), 5)
+    for stage in range(WARM_UP_STAGES):
+        stretch = climber.anneal(steps, Heat(temperature, 1, temperature, log.give(temperature, 0)))
+        log.add("warm up", steps, temperature, stretch)
+        boldness = 2 - 1.5 * stage / WARM_UP_STAGES
+        temperature *= min(max(_too_cold(stretch, FIRST_ACCEPTANCE) ** boldness, 0.1), 10)
+    return temperature
+
+
+def _cool(climber: Climber, iterations: int, first_temperature: float, log: "_Log") -> None:
+    temperature, cooling = first_temperature, _SLOWEST_COOLING
+    for stage in range(ANNEAL_STAGES):
+        steps = (iterations + stage) // ANNEAL_STAGES
+        progress = (stage + 1) / ANNEAL_STAGES
+        each_step = cooling ** (1 / max(steps, 1))
+        heat = Heat(temperature, each_step, first_temperature, log.give(temperature, progress))
+        stretch = climber.anneal(steps, heat)
+        temperature *= cooling
+        log.add("anneal", steps, temperature, stretch)
+        wanted = FIRST_ACCEPTANCE * (LAST_ACCEPTANCE / FIRST_ACCEPTANCE) ** progress
+        cooling = min(max(_too_cold(stretch, wanted) ** 0.2, _FASTEST_COOLING), _SLOWEST_COOLING)
+
+
+def _too_cold(stretch: Stretch, wanted: float) -> float:
+    """The share of uphill moves that should be accepted, over the share that were."""
+    return (wanted * stretch.uphill + 0.5) / (stretch.climbed + 0.5)
+
+
+class _Log:
+    """Collects a chain's trace, and the best board of each stage."""
+
+    def __init__(self, brief: Brief, own: OwnLoss | None, stage_done: Callable[[], object]) -> None:
+        self.chain = Chain()
+        weights = (brief.weights.get(goal.quantity.name, 1.0) for goal in brief.goals)
+        self.unit = min(filter(None, weights), default=1.0)
+        """The lightest weight. Temperatures follow it, so only the weights' ratios matter."""
+        self._brief, self._own, self._stage_done = brief, own, stage_done
+        self._finds: dict[Board, float] = {}
+
+    def give(self, temperature: float, progress: float) -> float:
+        return _GIVE * (1 - progress) * temperature / self.unit**2
+
+    def add(self, phase: str, steps: int, temperature: float, stretch: Stretch) -> None:
+        trace = self.chain.trace
+        last = trace[-1] if trace else TracePoint("", 0, 0, 0, 0, 0, math.inf)
+        counts = last.iteration + steps, last.scored + stretch.scored
+        acceptance = stretch.climbed / stretch.uphill if stretch.uphill else 0.0
+        best_loss = min(last.best_loss, stretch.best_loss)
+        trace.append(TracePoint(phase, *counts, temperature, acceptance, stretch.loss, best_loss))
+        self._finds[self._brief.frame.with_jumps(stretch.best)] = stretch.best_loss
+        self._stage_done()
+
+    def judge_finds(self) -> None:
+        """Have the exact solver choose among the boards found since it last did."""
+        shortlist = distinct(
+            self._brief, sorted(self._finds, key=self._finds.__getitem__), MOST_KEPT
+        )
+        judged = [judge(self._brief, board, self._own) for board in shortlist]
+        self.chain.candidates = best_few(self._brief, self.chain.candidates + judged, MOST_KEPT)
+        self._finds.clear()
+        if not self.chain.candidates:
+            raise InputError("no board had a finite loss; loosen the brief or the loss function")

@@ -1,0 +1,153 @@
+"""Reasons why no board can meet a brief, found before any search."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ladderlab.design.geometry import cell, count_crossings
+from ladderlab.design.goals import quantity
+from ladderlab.errors import InputError
+
+if TYPE_CHECKING:
+    from ladderlab.design.brief import Brief
+
+MOST_SQUARES = 100_000
+Ranges = dict[str, tuple[float, float]]
+
+
+def check_brief(brief: "Brief") -> None:
+    """Raise `InputError` for the first contradiction in a brief."""
+    for check in (_frame, _pinned, _counts, _room, _names, _figures):
+        check(brief)
+
+
+def require_goals(brief: "Brief") -> None:
+    """Only a search with a loss function of its own can do without goals."""
+    if not brief.goals:
+        raise InputError("the brief asks for nothing; add a goal, such as 'targets: {mean: 45}'")
+
+
+def _frame(brief: "Brief") -> None:
+    if brief.frame.squares > MOST_SQUARES:
+        raise InputError(f"over the limit of {MOST_SQUARES:,} squares; use fewer", ("squares",))
+    if brief.rules.capture:
+        fix = "design without it, then add it to the board"
+        raise InputError(f"cannot design for capture; {fix}", ("rules", "capture"))
+    if brief.rules.dice:
+        raise InputError("cannot design for a choice of dice; give one 'die'", ("rules", "dice"))
+    for index, square in enumerate(brief.forbidden):
+        if not 1 <= square <= brief.squares:
+            fix = f"use 1 to {brief.squares}"
+            raise InputError(f"square {square} is off the board; {fix}", ("forbidden", index))
+
+
+def _pinned(brief: "Brief") -> None:
+    shortest, longest = brief.length_range
+    columns = brief.frame.columns
+    for start, end in brief.pinned.items():
+        problem = ""
+        if {start, end} & set(brief.forbidden):
+            problem = "touches a forbidden square; move it, or change 'forbidden'"
+        elif not shortest <= abs(end - start) <= longest:
+            problem = f"is {abs(end - start)} squares long; move it, or widen 'lengths'"
+        elif brief.span_rows and cell(start, columns)[1] == cell(end, columns)[1]:
+            problem = "stays in one row; move it, or set 'span_rows: false'"
+        if problem:
+            raise InputError(f"the pinned jump {start} -> {end} {problem}", ("pinned", start))
+    if brief.crossings is not None:
+        crossings = count_crossings(brief.pinned, columns)
+        if crossings > brief.crossings:
+            raise InputError(f"the pinned jumps alone need {crossings}; raise it", ("crossings",))
+
+
+def _needed(brief: "Brief") -> tuple[int, int, int]:
+    """The fewest ladders, snakes and jumps, counting the pinned ones."""
+    ladders = max(brief.ladder_range[0], len(brief.frame.ladders))
+    snakes = max(brief.snake_range[0], len(brief.frame.snakes))
+    return ladders, snakes, max(ladders + snakes, brief.jump_range[0])
+
+
+def _counts(brief: "Brief") -> None:
+    most = brief.ladder_range[1], brief.snake_range[1], brief.jump_range[1]
+    kinds = ("ladders", "snakes", "jumps")
+    for kind, needed, allowed in zip(kinds, _needed(brief), most, strict=True):
+        if needed > allowed:
+            clash = f"the brief needs at least {needed} {kind} but allows at most {allowed}"
+            raise InputError(f"{clash}; change 'ladders', 'snakes', 'jumps' or 'pinned'", (kind,))
+
+
+def _room(brief: "Brief") -> None:
+    to_place = _needed(brief)[2] - len(brief.pinned)
+    taken = {*brief.pinned, *(() if brief.shared_ends else brief.pinned.values())}
+    free = set(range(1, brief.squares + 1)) - brief.closed - taken
+    if not to_place:
+        return
+    if (to_place + 1 if brief.shared_ends else 2 * to_place) > len(free):
+        fix = "ask for fewer jumps, or a larger board"
+        raise InputError(f"{to_place} jumps do not fit on {len(free)} free squares; {fix}")
+    shortest, longest = brief.length_range
+    if shortest > min(longest, max(free) - min(free)):
+        raise InputError("no jump of such a length fits on the board; change it", ("lengths",))
+    columns = brief.frame.columns
+    if brief.span_rows and cell(min(free), columns)[1] == cell(max(free), columns)[1]:
+        fix = "use fewer 'columns', or set 'span_rows: false'"
+        raise InputError(f"all the free squares are in one row; {fix}", ("span_rows",))
+
+
+def _names(brief: "Brief") -> None:
+    if brief.minimise and brief.maximise:
+        raise InputError("both 'minimise' and 'maximise' are given; keep one", ("maximise",))
+    if (extreme := brief.minimise or brief.maximise) in brief.targets:
+        fix = "remove the target, or make it a bound"
+        raise InputError(f"'{extreme}' is to be held and to change; {fix}", ("targets", extreme))
+    for name in brief.tolerances:
+        if name not in brief.targets:
+            raise InputError(f"'{name}' has no target; add one", ("tolerances", name))
+    for name in brief.weights:
+        if all(goal.quantity.name != name for goal in brief.goals):
+            raise InputError(f"'{name}' has no goal to weigh; add one", ("weights", name))
+
+
+def _figures(brief: "Brief") -> None:
+    ranges: Ranges = {}
+    for goal in brief.goals:
+        name = goal.quantity.name
+        one_turn = brief.seconds_per_turn / 60 if goal.quantity.in_minutes else 1
+        if name != "std" and goal.allowed[1] < one_turn:
+            raise InputError("no game is shorter than one turn; raise it", (goal.kind, name))
+        least, most = ranges.get(name, (0, math.inf))
+        ranges[name] = least, most = max(least, goal.allowed[0]), min(most, goal.allowed[1])
+        if least > most:
+            clash = f"'{name}' must be at least {least:g} and at most {most:g}"
+            raise InputError(f"{clash}; change its target or a bound", (goal.kind, name))
+    for name, (least, _) in ranges.items():
+        for other, most in _ceilings(brief, name, ranges):
+            if least > most:
+                clash = f"'{name}' cannot reach {least:g}: {other} keeps it within {most:.4g}"
+                key = next(goal.kind for goal in brief.goals if goal.quantity.name == name), name
+                raise InputError(f"{clash}; change one of them", key)
+
+
+def _ceilings(brief: "Brief", name: str, ranges: Ranges) -> list[tuple[str, float]]:
+    """What the other goals allow this quantity at most, on any board."""
+    what, most = quantity(name), {other: high for other, (_, high) in ranges.items()}
+    mean, std = most.get("mean", math.inf), most.get("std", math.inf)
+    # A race lasts no more rounds than the first player needs alone.
+    scale = brief.players * brief.seconds_per_turn / 60 if what.in_minutes else 1
+    ceilings = []
+    if name == "minutes":
+        ceilings.append(("'mean'", scale * mean))
+    if what.share:
+        ceilings.append(("'mean'", scale * mean / (1 - what.share)))  # Markov's inequality
+        spread = std * math.sqrt(what.share / (1 - what.share))  # Cantelli's
+        ceilings.append(("'mean' with 'std'", scale * (mean + spread)))
+    if what.share and what.in_minutes:
+        ceilings.append(("'minutes'", most.get("minutes", math.inf) / (1 - what.share)))
+    for other in map(quantity, most):
+        if other.in_minutes == what.in_minutes and other.share > what.share > 0:
+            ceilings.append((f"'{other.name}'", most[other.name]))
+        if name == "mean" and other.share and not other.in_minutes:
+            spread = std * math.sqrt((1 - other.share) / other.share)
+            ceilings.append((f"'{other.name}' with 'std'", most[other.name] + spread))
+    if name == "mean" and brief.players == 1:
+        ceilings.append(("'minutes'", most.get("minutes", math.inf) * 60 / brief.seconds_per_turn))
+    return ceilings

@@ -1,0 +1,175 @@
+"""The jumps of a board under search, and whether they keep to the brief."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderlab.design import geometry
+from ladderlab.design.brief import Brief
+from ladderlab.design.internal import internal
+
+Wholes = NDArray[np.int64]
+Move = tuple[int, int, int, int]
+"""Two squares, each followed by where it is to lead: to itself for no jump. Square 0 is unused."""
+NO_MOVE = (0, 0, 0, 0)
+LADDERS, SNAKES, LISTED = range(3)
+_lines_meet = internal(geometry.lines_meet)
+
+
+class Layout(NamedTuple):
+    """Arrays are by square, but for `starts`. The fields from `closed` on never change."""
+
+    leads_to: Wholes
+    touches: Wholes
+    """How many jumps start or end on each square."""
+    counts: Wholes
+    """The numbers of ladders, of snakes, and of entries in `starts`."""
+    starts: Wholes
+    """The jumps' starts as of the last `list_starts`, pinned ones first."""
+    closed: NDArray[np.bool_]
+    is_pinned: NDArray[np.bool_]
+    cells: Wholes
+    pinned: int
+    last: int
+    ladders: tuple[int, int]
+    snakes: tuple[int, int]
+    jumps: tuple[int, int]
+    lengths: tuple[int, int]
+    span_rows: bool
+    shared_ends: bool
+    crossings: int
+    """The most allowed, or -1 for any number."""
+
+
+def new_layout(brief: Brief) -> Layout:
+    """A layout with only the pinned jumps."""
+    squares = np.arange(brief.squares + 1)
+    layout = Layout(
+        leads_to=squares.copy(),
+        touches=np.zeros_like(squares),
+        counts=np.zeros(3, np.int64),
+        starts=np.zeros(brief.squares + 3, np.int64),
+        closed=np.isin(squares, list(brief.closed)),
+        is_pinned=np.isin(squares, list(brief.pinned)),
+        cells=np.array([geometry.cell(n, brief.frame.columns) for n in range(len(squares))]),
+        pinned=len(brief.pinned),
+        last=brief.squares,
+        ladders=brief.ladder_range,
+        snakes=brief.snake_range,
+        jumps=brief.jump_range,
+        lengths=brief.length_range,
+        span_rows=brief.span_rows,
+        shared_ends=brief.shared_ends,
+        crossings=-1 if brief.crossings is None else brief.crossings,
+    )
+    lay_out(layout, brief.pinned)
+    return layout
+
+
+def lay_out(layout: Layout, jumps: Mapping[int, int]) -> None:
+    """Replace all the jumps. The new ones include those that are pinned."""
+    starts = sorted(jumps, key=lambda start: (not layout.is_pinned[start], start))
+    ends = [jumps[start] for start in starts]
+    layout.leads_to[:] = np.arange(layout.last + 1)
+    layout.leads_to[starts] = ends
+    layout.touches[:] = np.bincount(np.array(starts + ends, np.int64), minlength=layout.last + 1)
+    ladders = sum(end > start for start, end in jumps.items())
+    layout.counts[:] = ladders, len(jumps) - ladders, len(jumps)
+    layout.starts[: len(starts)] = starts
+
+
+def jumps_in(leads_to: Wholes) -> dict[int, int]:
+    starts = np.flatnonzero(leads_to != np.arange(len(leads_to)))
+    return dict(zip(starts.tolist(), leads_to[starts].tolist(), strict=True))
+
+
+@internal
+def list_starts(layout: Any) -> None:
+    """Bring `starts` up to date, once a move is there to stay."""
+    listed = layout.pinned
+    for square in range(1, layout.last):
+        if layout.leads_to[square] != square and not layout.is_pinned[square]:
+            layout.starts[listed] = square
+            listed += 1
+    layout.counts[LISTED] = listed
+
+
+@internal
+def _count_jump(layout: Any, start: int, change: int) -> None:
+    end = layout.leads_to[start]
+    if end != start:
+        layout.touches[start] += change
+        layout.touches[end] += change
+        layout.counts[LADDERS if end > start else SNAKES] += change
+
+
+@internal
+def make(layout: Any, move: Move) -> Move:
+    """Make a move, and give the move that undoes it."""
+    undo = move[0], layout.leads_to[move[0]], move[2], layout.leads_to[move[2]]
+    for square, end in ((move[0], move[1]), (move[2], move[3])):
+        _count_jump(layout, square, -1)
+        layout.leads_to[square] = end
+        _count_jump(layout, square, 1)
+    return undo
+
+
+@internal
+def has_shape(layout: Any, start: int, end: int) -> bool:
+    """Whether the brief would allow this jump if it were the only one."""
+    return (
+        0 < start < layout.last
+        and 0 < end <= layout.last
+        and layout.lengths[0] <= abs(end - start) <= layout.lengths[1]
+        and not (layout.closed[start] or layout.closed[end])
+        and not (layout.span_rows and layout.cells[start, 1] == layout.cells[end, 1])
+    )
+
+
+@internal
+def has_room(layout: Any, start: int) -> bool:
+    """Whether the jump from this square, if there is one, keeps clear of the others."""
+    end = layout.leads_to[start]
+    if end == start:
+        return True
+    end_is_free = layout.leads_to[end] == end if layout.shared_ends else layout.touches[end] == 1
+    return layout.touches[start] == 1 and end_is_free
+
+
+@internal
+def fits(layout: Any, move: Move) -> bool:
+    """Whether the move just made leaves its jumps room, and the right number of each kind."""
+    ladders, snakes = layout.counts[LADDERS], layout.counts[SNAKES]
+    return (
+        has_room(layout, move[0])
+        and has_room(layout, move[2])
+        and layout.ladders[0] <= ladders <= layout.ladders[1]
+        and layout.snakes[0] <= snakes <= layout.snakes[1]
+        and layout.jumps[0] <= ladders + snakes <= layout.jumps[1]
+    )
+
+
+@internal
+def is_tangled(layout: Any, undo: Move) -> bool:
+    """Whether there are too many crossings after the move that `undo` would undo."""
+    if layout.crossings < 0:
+        return False
+    listed = layout.counts[LISTED]
+    if undo[0] == undo[1]:  # a move's first square is the only one that can gain a jump
+        layout.starts[listed] = undo[0]
+        listed += 1
+    crossings, cells = 0, layout.cells
+    for one in range(listed):
+        a, b = layout.starts[one], layout.leads_to[layout.starts[one]]
+        for other in range(one):
+            c, d = layout.starts[other], layout.leads_to[layout.starts[other]]
+            if a != b and c != d:
+                crossings += _lines_meet(
+                    (cells[a, 0], cells[a, 1]),
+                    (cells[b, 0], cells[b, 1]),
+                    (cells[c, 0], cells[c, 1]),
+                    (cells[d, 0], cells[d, 1]),
+                )
+    return crossings > layout.crossings

@@ -1,0 +1,40 @@
+"""Design a board to a brief."""
+
+import logging
+from dataclasses import dataclass
+
+from ladderlab.design.annealing import STAGES, TracePoint, run_chain
+from ladderlab.design.brief import Brief
+from ladderlab.design.contradictions import require_goals
+from ladderlab.design.judging import Candidate, OwnLoss, best_few, titled
+from ladderlab.design.progress import progress_bar
+from ladderlab.errors import InputError
+from ladderlab.reading.fields import whole
+
+
+@dataclass(frozen=True)
+class Design(Candidate):
+    """The best board found, with the next best distinct ones and each chain's trace."""
+
+    runners_up: tuple[Candidate, ...]
+    traces: tuple[list[TracePoint], ...]
+
+
+def design_board(brief: Brief, seed: int = 1, *, loss: OwnLoss | None = None) -> Design:
+    """Search for the board that best meets a brief. A seed always gives the same board.
+
+    `loss` takes a board's exact analysis and returns a number, which is added to the brief's own
+    loss. Each goal that the best board misses is in its `misses`, and is logged as a warning.
+    """
+    if (seed := whole(seed)) < 0:
+        raise InputError(f"the seed {seed} is negative; use 0 or more")
+    if loss is None:
+        require_goals(brief)
+    title = brief.title or "Designing"
+    with progress_bar(title, brief.chains * STAGES) as bar:
+        chains = [run_chain(brief, seed, index, loss, bar.update) for index in range(brief.chains)]
+    found = (candidate for chain in chains for candidate in chain.candidates)
+    best, *others = titled(brief, best_few(brief, found, brief.keep), seed)
+    for miss in best.misses:
+        logging.getLogger(__name__).warning("%s: %s", best.board.title, miss)
+    return Design(**vars(best), runners_up=tuple(others), traces=tuple(c.trace for c in chains))

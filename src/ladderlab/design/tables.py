@@ -1,0 +1,76 @@
+"""A search's results as tables. `docs/designing.md` describes the columns."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ladderlab.board.model import Board
+from ladderlab.design.brief import Brief
+from ladderlab.design.geometry import count_crossings
+from ladderlab.design.judging import Candidate
+from ladderlab.exact.analysis import analyse
+
+
+def jump_columns(boards: Sequence[Board]) -> dict[str, list[list[int]]]:
+    return {
+        "starts": [list(board.jumps) for board in boards],
+        "ends": [list(board.jumps.values()) for board in boards],
+    }
+
+
+def boards_in(table: pd.DataFrame, frame: Board) -> list[Board]:
+    """The boards behind `jump_columns`."""
+    rows = zip(table.starts, table.ends, strict=True)
+    return [frame.with_jumps(dict(zip(*row, strict=True))) for row in rows]
+
+
+def candidates_table(ranked: Sequence[Candidate], chain_of: dict[Board, int]) -> pd.DataFrame:
+    """A row for each board on offer, the best first."""
+    rows = []
+    for rank, candidate in enumerate(ranked, 1):
+        board, exact = candidate.board, analyse(candidate.board)
+        search = {"rank": rank, "chain": chain_of[board], "loss": candidate.loss}
+        figures = {"mean": exact.mean, "std": exact.std, "median": exact.median}
+        jumps = {
+            "ladders": len(board.ladders),
+            "snakes": len(board.snakes),
+            "crossings": count_crossings(board.jumps, board.columns),
+        }
+        rows.append(search | {"missed": len(candidate.misses)} | figures | jumps)
+    table = pd.DataFrame(rows).astype({"median": "Int64"})
+    return table.assign(**jump_columns([candidate.board for candidate in ranked]))
+
+
+def goals_table(brief: Brief, ranked: Sequence[Candidate]) -> pd.DataFrame:
+    """What was asked against what was found, for each board and goal."""
+    rows: list[dict[str, Any]] = []
+    for rank, candidate in enumerate(ranked, 1):
+        for goal in brief.goals:
+            value = candidate.figures[goal.quantity.name]
+            rows.append(
+                {
+                    "rank": rank,
+                    "quantity": goal.quantity.name,
+                    "kind": goal.kind,
+                    "asked": goal.describe(),
+                    "wanted": goal.wanted,
+                    "tolerance": goal.tolerance if goal.kind == "target" else math.nan,
+                    "value": value,
+                    "difference": value - goal.wanted,
+                    "missed": goal.missed_by(value) > 0,
+                    "missed_by": goal.missed_by(value),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def lengths_table(ranked: Sequence[Candidate]) -> pd.DataFrame:
+    """Each board's distribution of length for one player."""
+    pmfs = [analyse(candidate.board).pmf for candidate in ranked]
+    return pd.concat(
+        pd.DataFrame({"rank": rank, "turns": np.arange(len(pmf)), "probability": pmf})
+        for rank, pmf in enumerate(pmfs, 1)
+    )

@@ -1,0 +1,87 @@
+"""Quantiles and minutes of play, which need a board's whole distribution of length."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderlab.board.table import Floats, MoveTable
+from ladderlab.design.internal import internal
+
+MOST_TURNS = 20_000
+NEGLIGIBLE = 1e-7
+_ROUNDING = 1e-13
+
+
+class Walk(NamedTuple):
+    """The moves of the board with only its pinned jumps, and room to work."""
+
+    next: NDArray[np.int32]
+    landing: NDArray[np.int32]
+    """The square landed on, or 0 if there is none or a pinned jump starts there."""
+    phase: NDArray[np.int32]
+    chances: Floats
+    start: int
+    enough: float
+    """The walk stops once the chance of still playing is below this."""
+    following: NDArray[np.uint32]
+    where: Floats
+    still_playing: Floats
+
+
+def new_walk(moves: MoveTable, enough: float) -> Walk:
+    landing = moves.landing * (moves.jump == 0)
+    fixed = (np.ascontiguousarray(a, np.int32) for a in (moves.next, landing, moves.phase))
+    room = np.zeros(landing.shape, np.uint32), np.zeros((2, moves.states)), np.ones(MOST_TURNS)
+    return Walk(*fixed, moves.chances, moves.start, enough, *room)  # type: ignore[call-arg]
+
+
+@internal
+def _roll(walk: Any, source: Any, first: int, stop: int, target: Any) -> float:
+    """Roll once from each of some states, and give the chance that was moved."""
+    moved = 0.0
+    for state in range(first, stop):
+        chance, source[state] = source[state], 0.0
+        if chance:
+            moved += chance
+            for face in range(len(walk.chances)):
+                target[walk.following[state, face]] += chance * walk.chances[face]
+    return moved
+
+
+@internal
+def play_out(walk: Any, leads_to: Any) -> None:
+    """Fill `still_playing[n]`, the chance that a game with these jumps outlasts n turns."""
+    goal, states = len(leads_to) - 1, len(walk.next)
+    for state in range(states):
+        for face in range(len(walk.chances)):
+            landing = walk.landing[state, face]
+            end = leads_to[landing]
+            jumped = goal if end == goal else walk.phase[state, face] * (goal + 1) + end
+            walk.following[state, face] = walk.next[state, face] if end == landing else jumped
+    for state in range(states):
+        walk.where[0, state], walk.where[1, state] = state == walk.start, 0.0
+    for turn in range(1, MOST_TURNS - 1):
+        before, after = walk.where[(turn - 1) % 2], walk.where[turn % 2]
+        _roll(walk, before, 0, goal, after)
+        while _roll(walk, after, goal + 1, states, after) > _ROUNDING:
+            pass  # extra rolls, until every turn has ended
+        walk.still_playing[turn], after[goal] = walk.still_playing[turn - 1] - after[goal], 0.0
+        if walk.still_playing[turn] < walk.enough:
+            break
+    walk.still_playing[turn + 1] = 0.0
+
+
+@internal
+def race_turns(walk: Any, players: int, share: float) -> float:
+    """All players' turns until one wins: the mean if `share` is 0, and otherwise that quantile."""
+    mean, turns, nobody_home = 0.0, 0, 1.0
+    for played in range(1, MOST_TURNS):
+        stays = walk.still_playing[played] / walk.still_playing[played - 1]
+        for _ in range(players):
+            mean, turns, nobody_home = mean + nobody_home, turns + 1, nobody_home * stays
+            if share and 1 - nobody_home >= share * (1 - _ROUNDING):
+                return turns
+        if stays <= 0:
+            break
+    return mean

@@ -1,0 +1,47 @@
+"""The range of standard deviations that designs reach at each mean."""
+
+import math
+from collections.abc import Mapping
+from itertools import cycle
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
+
+from ladderlab.board.model import Board
+from ladderlab.figures.style import FAINT, GREY, PALETTE, caption, new_figure, small
+
+_MARKERS = "osD^vPX*"
+_MOST_NAMED = 14
+
+
+def frontier_figure(
+    frame: Board, frontier: pd.DataFrame, marked: Mapping[str, tuple[float, float]]
+) -> Figure:
+    """`marked` has the mean and standard deviation of other boards, by name."""
+    limits = "Searched with 5 to 10 jumps of each kind, none within a row."
+    warning = "The edges are the best found, not proven limits. Marked boards keep their own rules."
+    footer = caption(frame, limits, warning)
+    figure, axes = new_figure("How even or uneven a board can be made", footer, 0.85)
+    for side, edge in frontier.groupby("side"):
+        axes.plot(edge["mean"], edge["std"], ".-", color=GREY)
+        place = edge["mean"].iloc[-1], edge["std"].iloc[-1]
+        offset = {"xytext": (0, 5), "textcoords": "offset points"}
+        axes.annotate(f"{side} found", place, ha="right", size=small(), color=GREY, **offset)
+    lowest, highest = (frontier[frontier.side == side] for side in ("lowest", "highest"))
+    outline = pd.concat([lowest, highest[::-1]])
+    axes.fill(outline["mean"], outline["std"], color=FAINT, alpha=0.5, linewidth=0, zorder=0)
+
+    shown = {name: place for name, place in marked.items() if 0 < place[1] < math.inf}
+    for (name, place), colour, marker in zip(shown.items(), cycle(PALETTE), cycle(_MARKERS)):
+        look = {"color": colour, "markersize": 5.5, "markerfacecolor": "none"}
+        axes.plot(*place, marker, label=f" {name[:30]}", **look)
+    if 0 < len(shown) <= _MOST_NAMED:
+        columns = 3 if figure.get_figwidth() >= 5 else 2
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, handletextpad=0)
+    axes.set(yscale="log", xlabel="Mean turns", ylabel="Standard deviation of turns")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter("{x:,g}")
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.margins(y=0.08)
+    return figure
