@@ -14,6 +14,8 @@ include: "rules/summary.smk"
 include: "rules/print.smk"
 include: "rules/campaigns.smk"
 include: "rules/claims.smk"
+include: "rules/report.smk"
+include: "rules/paper.smk"
 
 
 rule all:
@@ -31,4 +33,6 @@ rule all:
         rules.printouts.input,
         rules.campaigns.input,
         rules.claims.input,
+        rules.write_report.output,
+        rules.write_paper.output,
     localrule: True

@@ -153,7 +153,8 @@ def save_gif(frames: Sequence[Frame], path: Path) -> None:
     """Write a looping GIF. One palette serves every frame, so only what changes is stored."""
     samples = [np.asarray(frames[len(frames) * part // 8][0]) for part in (0, 1, 2, 7)]
     strip = Image.fromarray(np.vstack(samples))
-    palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
+    palette = strip.quantize(254, Image.Quantize.FASTOCTREE)
+    palette.putpalette([255, 255, 255, *(palette.getpalette() or [])])  # or the paper would be grey
     first, *rest = (
         frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame, _ in frames
     )

@@ -17,8 +17,8 @@ from matplotlib.textpath import TextPath, text_to_path
 from numpy.typing import NDArray
 
 from ladderlab.board.model import Board
-from ladderlab.figures.jump_shapes import ladder, snake
-from ladderlab.figures.style import GREY, INK, say
+from ladderlab.figures.jump_shapes import Shape, ladder, snake
+from ladderlab.figures.style import INK, say
 
 LONGEST_SIDE = 30
 MOST_SQUARES = LONGEST_SIDE**2
@@ -52,6 +52,11 @@ class Grid:
     def aspect(self) -> float:
         """A height over width for a figure of the board, kept within what a page can take."""
         return min(max(self.rows / self.columns, 0.15), 1.5)
+
+    @property
+    def number_size(self) -> float:
+        """The font size, in squares: the smaller a square, the more of it its number fills."""
+        return min(max(0.03 * max(self.columns, self.rows), 0.2), 0.43)
 
     def centre(self, square: int) -> tuple[float, float]:
         """The middle of a square. Square 0 is to the left of square 1."""
@@ -104,14 +109,19 @@ def draw_squares(axes: Axes, grid: Grid, fills: Any, line: float = 0.3) -> None:
     _add(axes, PolyCollection(list(cells), facecolors=fills, edgecolors=_LINES, linewidths=line))
 
 
-def draw_jumps(axes: Axes, board: Board, opacity: float = 1.0, line: float = 0.35) -> None:
-    """Ladders, then snakes over them, the short over the long. `line` is in points."""
+def shapes_of_jumps(board: Board) -> list[Shape]:
+    """Ladders, then snakes over them, the short over the long."""
     grid = Grid.of(board)
     shapes = []
     for start, end in sorted(board.jumps.items(), key=lambda j: (j[1] < j[0], -abs(j[1] - j[0]))):
         first, last = (complex(*grid.centre(square)) + _JUMP_OFFSET for square in (start, end))
         shapes += ladder(first, last) if end > start else snake(first, last, variety=start)
-    if shapes:
+    return shapes
+
+
+def draw_jumps(axes: Axes, board: Board, opacity: float = 1.0, line: float = 0.35) -> None:
+    """`line` is the width of the outlines, in points."""
+    if shapes := shapes_of_jumps(board):
         outlines, fills, edges = zip(*shapes, strict=True)
         corners = [np.column_stack([outline.real, outline.imag]) for outline in outlines]
         faces, rims = (to_rgba_array(list(c)) * (1, 1, 1, opacity) for c in (fills, edges))
@@ -125,7 +135,7 @@ def draw_numbers(
 
     They are outlines, which are quick and scale; given the size of a square, they are real text.
     """
-    size = min(max(0.03 * max(grid.columns, grid.rows), 0.2), 0.43)
+    size = grid.number_size
     glyphs, advance = _digits(tuple(mpl.rcParams["font.family"]))
     corners = grid.centres() + np.array([_INSET - 0.5, 0.5 - _INSET - _DIGIT_HEIGHT * size])
     inks = ["white" if dark else INK for dark in fills[:, :3] @ (0.3, 0.59, 0.11) < 0.5]
@@ -144,12 +154,6 @@ def draw_numbers(
         return
     for square, ((x, y), ink) in enumerate(zip(corners, inks, strict=True), 1):
         axes.text(x, y, str(square), size=size * points_a_square, color=ink)
-
-
-def outline_square(axes: Axes, grid: Grid, square: int, colour: str = GREY) -> None:
-    """Pick out one square with a frame."""
-    frame = np.array(grid.centre(square)) + _UNIT_SQUARE
-    _add(axes, PolyCollection([frame], facecolors="none", edgecolors=colour, linewidths=1))
 
 
 @cache

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm, Normalize, SymLogNorm
+from matplotlib.colors import Colormap, LogNorm, Normalize, SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, NullLocator
@@ -44,7 +44,7 @@ def jump_uses(board: Board, tables: Tables) -> Figure:
 def removals(board: Board, tables: Tables) -> Figure:
     """The board's jumps, ranked by what taking each away does to the mean."""
     title, sweep = "Removing one jump", tables["sweep"]
-    removed, (column, label) = sweep[sweep.change == "remove"], _effect(tables)
+    removed, (column, label) = sweep[sweep.change == "remove"], effect_column(tables)
     if removed.empty:
         return notice(title, caption(board), _note(sweep) or _NO_JUMPS)
     strongest = removed.sort_values(column, key=abs, ascending=False, kind="stable")[:MOST_BARS]
@@ -93,16 +93,15 @@ def _bar_chart(
 def sweep_map(board: Board, tables: Tables) -> Figure:
     """Every legal addition, placed by its start and its end, and coloured by its effect."""
     title, sweep = "Adding one jump", tables["sweep"]
-    added, (column, label) = sweep[sweep.change == "add"], _effect(tables)
+    added, (column, label) = sweep[sweep.change == "add"], effect_column(tables)
     finite, endless = added[~added.unfinishable], added[added.unfinishable]
     if finite.empty:
         why = _note(sweep) or "No added jump gives a board that is sure to finish."
         return notice(title, caption(board, ending_note(tables)), why)
     notes = "Exact. Ladders lie above the diagonal and snakes below; grey is not allowed."
     figure, axes = new_figure(title, caption(board, notes, ending_note(tables)), 0.92)
-    colours = style.DIVERGING if column == "delta_mean" else style.HEAT
     cells = finite.start, finite.end, finite[column]
-    norm = _scale(finite[column])
+    colours, norm = effect_colours(finite[column])
     scale = square_map(axes, board, cells, label, cmap=colours, norm=norm)
     if isinstance(norm, SymLogNorm):
         scale.set_major_locator(FixedLocator([k * norm.linthresh for k in (-10, -1, 0, 1, 10)]))
@@ -130,19 +129,20 @@ def _ring_paradoxes(axes: Axes, added: pd.DataFrame) -> list:
     return rings
 
 
-def _effect(tables: Tables) -> tuple[str, str]:
+def effect_column(tables: Tables) -> tuple[str, str]:
     """The column to show, and its label. A change from an infinite mean would say nothing."""
     if ending_note(tables):
         return "mean", "Mean length afterwards (turns)"
     return "delta_mean", "Change in the mean length (turns)"
 
 
-def _scale(values: pd.Series) -> Normalize:
+def effect_colours(values: pd.Series) -> tuple[Colormap, Normalize]:
     """Logarithmic away from zero, because the surprising changes are the small ones."""
     if values.name == "mean":
-        return LogNorm(values.min(), max(values.max(), 2 * values.min()))
+        return style.HEAT, LogNorm(values.min(), max(values.max(), 2 * values.min()))
     largest = max(values.abs().max(), 1e-3)
-    return SymLogNorm(10 ** np.floor(np.log10(largest / 10)), vmin=-largest, vmax=largest)
+    linear = 10 ** np.floor(np.log10(largest / 10))
+    return style.DIVERGING, SymLogNorm(linear, vmin=-largest, vmax=largest)
 
 
 def _note(sweep: pd.DataFrame) -> str:

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from ladderlab.board.model import Board
 from ladderlab.figures import style
 
+GROUND = "#cfd2d6"
 Cells = tuple[pd.Series, pd.Series, pd.Series]
 """The square across, the square up, and the value."""
 
@@ -19,7 +20,7 @@ def square_map(axes: Axes, board: Board, cells: Cells, label: str = "", **colour
     grid = np.full((board.squares + 1, board.squares + 1), np.nan, np.float32)
     grid[up, across] = values
     image = axes.imshow(grid, origin="lower", aspect="auto", **colours)
-    axes.set_facecolor("#cfd2d6")
+    axes.set_facecolor(GROUND)
     for axis in (axes.xaxis, axes.yaxis):
         style.whole_ticks(axis)
     if not label:

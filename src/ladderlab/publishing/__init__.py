@@ -1,0 +1,1 @@
+"""Finished tables and figures in; the report and the files for a manuscript out."""

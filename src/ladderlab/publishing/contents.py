@@ -1,0 +1,29 @@
+"""Every table that a run publishes."""
+
+from ladderlab.publishing import board_listings, study_listings
+from ladderlab.publishing.listing import Listing
+from ladderlab.publishing.results import Results
+
+_OF_THE_RUN = (
+    board_listings.boards,
+    board_listings.simulations,
+    board_listings.finishes,
+    board_listings.sweeps,
+    board_listings.races,
+    study_listings.designs,
+    study_listings.mazes,
+    study_listings.choices,
+    study_listings.campaigns,
+    study_listings.verdicts,
+    study_listings.claims,
+)
+_OF_A_BOARD = (board_listings.jumps, board_listings.confirmed_changes, board_listings.players)
+
+
+def all_listings(results: Results) -> dict[str, Listing]:
+    """By name, leaving out those with no rows."""
+    listings = [make(results) for make in _OF_THE_RUN]
+    listings += [make(results, board) for board in results.boards for make in _OF_A_BOARD]
+    campaigns = study_listings.campaigns(results).rows
+    listings += [study_listings.campaign(results, row["campaign"]) for row in campaigns]
+    return {listing.name: listing for listing in listings if listing.rows}

@@ -1,0 +1,145 @@
+"""A run's headline results, in sentences. The first board stands for the rest."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ladderlab.figures.wording import change, duration, number, share, whole
+from ladderlab.publishing.listing import Listing, text
+
+Row = Mapping[str, Any]
+
+
+class Finding(NamedTuple):
+    """A figure to remember, a sentence about it, and the section of the report behind it."""
+
+    figure: str
+    sentence: str
+    section: str
+
+
+def findings(listings: Mapping[str, Listing]) -> list[Finding]:
+    tellers = {
+        "boards": _length,
+        "simulations": _simulation,
+        "sweeps": _sweep,
+        "races": _race,
+        "designs": _designs,
+        "mazes": _mazes,
+        "choices": _choices,
+        "campaigns": _campaigns,
+        "verdicts": _verdicts,
+    }
+    asked = [name for name in tellers if name in listings]
+    return [finding for name in asked for finding in tellers[name](list(listings[name].rows))]
+
+
+def in_a_sentence(board: Row) -> str:
+    """How long a board takes, from its row of the `boards` listing."""
+    if board["ending"] == "never":
+        return "This board can never be finished."
+    if board["ending"] == "sometimes":
+        ends, mean = share(board["win_probability"]), number(board["mean_if_finished"])
+        return f"Only {ends} of games ever end, and those take {mean} turns on average."
+    half = "" if pd.isna(board["median"]) else f"half end by turn {whole(board['median'])}, and "
+    return (
+        f"One player needs {number(board['mean'])} turns on average; "
+        f"{half}the shortest game takes {whole(board['minimum'])}."
+    )
+
+
+def headlines(listings: Mapping[str, Listing]) -> str:
+    """The findings for a terminal, after a line for each board."""
+    boards = listings["boards"].rows if "boards" in listings else []
+    width = max((len(row["board"]) for row in boards), default=0)
+    lines = [f"{'Turns':{width}}  {'mean':>9} {'SD':>9} {'median':>7}  rules"] * bool(boards)
+    for row in boards:
+        figures = f"{number(row['mean']):>9} {number(row['std']):>9} {whole(row['median']):>7}"
+        lines.append(f"{row['board']:{width}}  {figures}  {row['rules']}")
+    told = (
+        textwrap.fill(f"- {f.sentence}", 99, subsequent_indent="  ") for f in findings(listings)
+    )
+    return "\n".join([*lines, "", *told, ""])
+
+
+def _length(boards: list[Row]) -> Iterator[Finding]:
+    first = boards[0]
+    figure = f"{number(first['mean'])} turns" if first["ending"] == "always" else "May not end"
+    sentence = f"{text(first['title'])} ({first['rules']}). {in_a_sentence(first)}"
+    yield Finding(figure, sentence, "boards")
+
+
+def _simulation(boards: list[Row]) -> Iterator[Finding]:
+    # A run stops before its report if any simulation disagrees.
+    if total := sum(int(row["games"]) for row in boards):
+        games = whole(total)
+        gaps = [abs(row["z"]) for row in boards if not pd.isna(row["z"])]
+        gap = f"; the largest gap in a mean is {number(max(gaps))} standard errors" if gaps else ""
+        sentence = f"{games} simulated games agree with the exact answers{gap}."
+        yield Finding(f"{games} games", sentence, "boards")
+
+
+def _sweep(boards: list[Row]) -> Iterator[Finding]:
+    row = boards[0]
+    if row["ending"] != "always":
+        return
+    for count, tried, jump, words in (
+        ("helpful_snakes", "added_snakes", "best_snake", "snakes {} shorten"),
+        ("harmful_ladders", "added_ladders", "worst_ladder", "ladders {} lengthen"),
+    ):
+        if jump in row:
+            effect = f"{change(row[f'{jump}_change'])} turns"
+            added = words.format(f"that could be added to {text(row['title'])}")
+            sentence = f"{whole(row[count])} of the {whole(row[tried])} {added} the game"
+            yield Finding(effect, f"{sentence}; {row[jump]} does so most, with {effect}.", "sweep")
+
+
+def _race(boards: list[Row]) -> Iterator[Finding]:
+    row = boards[0]
+    if not pd.isna(row["two_player_minutes"]):
+        edge, time = share(row["two_player_first_seat"]), duration(row["two_player_minutes"])
+        sentence = f"With two players on {text(row['title'])}, the first wins {edge} of games"
+        yield Finding(edge, f"{sentence}, and a game takes about {time}.", "players")
+
+
+def _designs(goals: list[Row]) -> Iterator[Finding]:
+    briefs = {goal["brief"] for goal in goals}
+    missed = sorted({goal["brief"] for goal in goals if goal["missed"]})
+    met = f"{len(briefs) - len(missed)} of {len(briefs)}"
+    misses = f" Missed: {', '.join(missed)}." if missed else ""
+    yield Finding(
+        f"{met} briefs", f"The designer met every goal of {met} briefs.{misses}", "designs"
+    )
+
+
+def _mazes(mazes: list[Row]) -> Iterator[Finding]:
+    largest = max(mazes, key=lambda maze: maze["vertices"])
+    size, winner = whole(largest["vertices"]), largest["winner"]
+    who = "neither player" if winner == "neither" else f"the {winner}"
+    sentence = f"The maze {largest['maze']} has {size} positions, all solved"
+    yield Finding(
+        f"{size} positions", f"{sentence}: from its start, {who} is sure to win.", "positions"
+    )
+
+
+def _choices(boards: list[Row]) -> Iterator[Finding]:
+    turns = f"{number(boards[0]['mean'])} turns"
+    sentence = f"With the best choice of die, {text(boards[0]['title'])} takes {turns} on average."
+    yield Finding(turns, sentence, "positions")
+
+
+def _campaigns(campaigns: list[Row]) -> Iterator[Finding]:
+    cases = whole(sum(int(row["cases"]) for row in campaigns))
+    names = ", ".join(row["campaign"] for row in campaigns)
+    yield Finding(f"{cases} cases", f"The campaigns ({names}) analysed {cases} cases.", "campaigns")
+
+
+def _verdicts(verdicts: list[Row]) -> Iterator[Finding]:
+    counts = {row["verdict"]: row["claims"] for row in verdicts}
+    listed = ", ".join(f"{verdict} {count}" for verdict, count in counts.items())
+    figure = f"{counts.get('confirmed', 0)} of {sum(counts.values())} confirmed"
+    yield Finding(
+        figure, f"Verdicts on {sum(counts.values())} published claims: {listed}.", "claims"
+    )

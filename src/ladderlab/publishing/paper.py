@@ -1,0 +1,72 @@
+"""The files for a manuscript: numbers, tables, figures, and an example that uses them."""
+
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import jinja2
+
+from ladderlab.atomic import atomic
+from ladderlab.publishing import latex
+from ladderlab.publishing.listing import Listing
+from ladderlab.publishing.results import Results
+
+_TEMPLATES = Path(__file__).with_name("paper_templates")
+_BEST_FORMAT_FIRST = (".pdf", ".png", ".svg")
+
+
+def paper_files(results: Results, listings: Mapping[str, Listing]) -> dict[str, bytes]:
+    """The content of each file, by its path in the folder."""
+    macros, figures = latex.Macros(listings.values()), _figures(results)
+    texts = {
+        "numbers.tex": macros.definitions(),
+        "example.tex": _example(listings, macros, figures),
+    }
+    for name, listing in listings.items():
+        texts |= {
+            f"tables/{name}.tex": latex.table(listing),
+            f"tables/{name}.csv": listing.as_csv(),
+        }
+    copies = {path.as_posix(): (results.root / path).read_bytes() for path in figures}
+    return {name: content.encode() for name, content in texts.items()} | copies
+
+
+def write_archive(path: Path, folder: Path, files: Iterable[Path]) -> None:
+    """Zip some files of a folder, with no dates, so that the same files give the same bytes."""
+    with atomic(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for file in sorted(files):
+            entry = zipfile.ZipInfo(file.relative_to(folder).as_posix())
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def _figures(results: Results) -> list[Path]:
+    """Every figure, in the one format that serves LaTeX best."""
+    figures = [path for path in results.files if path.parts[0] == "figures"]
+    by_format = ([path for path in figures if path.suffix == kind] for kind in _BEST_FORMAT_FIRST)
+    return next(filter(None, by_format), [])
+
+
+def _example(listings: Mapping[str, Listing], macros: latex.Macros, figures: list[Path]) -> str:
+    # LaTeX's own braces and per cent signs leave no room for Jinja's usual marks.
+    environment = jinja2.Environment(
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        "<#",
+        "#>",
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    board = listings["boards"].rows[0] if "boards" in listings else None
+    prefix = macros.prefixes["board", board["board"]] if board else ""
+    return environment.get_template("example.tex").render(
+        listings=listings,
+        board=board,
+        sweep=listings["sweeps"].rows[0] if board else {},
+        macro=lambda name: f"\\{prefix}{name}{{}}",
+        figures={p.with_suffix("").as_posix(): p.as_posix() for p in figures if p.suffix != ".svg"},
+    )

@@ -1,0 +1,166 @@
+"""The tables about designs, games with choices, campaigns and published claims."""
+
+from collections import Counter
+from typing import Any
+
+from ladderlab.figures.style import caption
+from ladderlab.figures.wording import change, jump_label, number, share, whole
+from ladderlab.publishing.listing import Column, Listing
+from ladderlab.publishing.results import Results
+
+_STRONGEST_PAIRS = 5
+
+
+def designs(results: Results) -> Listing:
+    columns = [
+        Column("brief", "Brief"),
+        Column("rules", "Rules"),
+        Column("asked", "Asked"),
+        Column("value", "Found", lambda value: f"{value:,.8g}"),
+        Column("outcome", "Outcome"),
+    ]
+    rows = []
+    for brief in results.names("designs", "goals"):
+        about = {
+            "brief": brief,
+            "rules": results.board_of(f"designs/{brief}/goals").rules.describe(),
+        }
+        for goal in results.rows(f"designs/{brief}/goals"):
+            outcome = f"missed by {goal['missed_by']:.3g}" if goal["missed"] else "met"
+            rows += [goal | about | {"outcome": outcome}] * (goal["rank"] == 1)
+    return Listing(
+        "designs", "What each brief asked for, and what its best board gives.", columns, rows
+    )
+
+
+def mazes(results: Results) -> Listing:
+    columns = [
+        Column("maze", "Maze"),
+        Column("cheeses", "Cheeses", whole),
+        Column("vertices", "Positions", whole),
+        Column("winner", "Sure winner"),
+        Column("turns", "Turns", whole),
+        Column("rat_starts", "Rat", whole),
+        Column("python_starts", "Python", whole),
+        Column("neither_starts", "Neither", whole),
+    ]
+    names = results.names("mazes", "summary")
+    rows = [results.row(f"mazes/{name}/summary") | {"maze": name} for name in names]
+    about = (
+        "PyRat mazes: who is sure to win from the maze's own start and in how many turns, then "
+        "the pairs of starting cells from which each is sure to win."
+    )
+    return Listing("mazes", about, columns, rows, "maze")
+
+
+def choices(results: Results) -> Listing:
+    columns = [
+        Column("board"),
+        Column("title", "Board"),
+        Column("rules", "Rules"),
+        Column("mean", "Mean", number),
+        Column("std", "SD", number),
+        Column("simulated_mean", "Simulated", number),
+        Column("first_seat", "First seat", share),
+    ]
+    rows = []
+    for name in results.names("choices", "summary"):
+        row, race = results.summary(name), results.table(f"choices/{name}/race")
+        start = results.board(name).rules.start
+        opening = race[(race.square == start) & (race.opponent == start)].win_probability
+        found = {"mean": row["exact_mean"], "std": row["exact_std"], "first_seat": opening.max()}
+        rows.append(row | found)
+    about = (
+        "Boards with a choice of dice, played as well as can be: one player's turns, and the "
+        "first player's chance in a race of two."
+    )
+    return Listing("choices", about, columns, rows, "board")
+
+
+def campaigns(results: Results) -> Listing:
+    """The size of every campaign."""
+    columns = [
+        Column("campaign", "Campaign"),
+        Column("cases", "Cases", whole),
+        Column("kind", "Of"),
+    ]
+    rows = [
+        {
+            "campaign": name,
+            "cases": results.table(f"campaigns/{name}/overview").boards.sum(),
+            "kind": "a board, its rules and a number of players",
+        }
+        for name in results.names("campaigns", "overview")
+    ] + [
+        {
+            "campaign": name,
+            "cases": results.table(f"campaigns/{name}/pairs").attrs["pairs"],
+            "kind": "two changes to one board",
+        }
+        for name in results.names("campaigns", "pairs")
+    ]
+    return Listing("campaigns", "The cases that each campaign analysed.", columns, rows, "campaign")
+
+
+def campaign(results: Results, name: str) -> Listing:
+    """What one campaign found."""
+    if results.has(f"campaigns/{name}/pairs"):
+        return _pairs(results, name)
+    columns = [
+        Column("rules", "Rules"),
+        Column("players", "Players", whole),
+        Column("boards", "Boards", whole),
+        *(
+            Column(ending, ending.capitalize(), whole)
+            for ending in ("always", "sometimes", "never")
+        ),
+        Column("mean_rounds", "Rounds", number),
+    ]
+    about = f"Campaign {name}: how many boards end, and the mean rounds on those that always do."
+    return Listing(f"campaigns/{name}", about, columns, results.rows(f"campaigns/{name}/overview"))
+
+
+def _pairs(results: Results, name: str) -> Listing:
+    def spelt(pair: dict[str, Any], side: str) -> str:
+        return f"{pair[f'{side}_change']} {jump_label(pair[f'{side}_start'], pair[f'{side}_end'])}"
+
+    columns = [
+        Column("first", "One change"),
+        Column("second", "The other"),
+        Column("mean", "Mean", number),
+        Column("delta_mean", "Change", change),
+        Column("interaction", "Beyond their sum", change),
+        Column("rules"),
+    ]
+    pairs = results.table(f"campaigns/{name}/pairs")
+    board = results.board_of(f"campaigns/{name}/pairs")
+    rules = {"rules": board.rules.describe()}
+    rows = [
+        pair | rules | {side: spelt(pair, side) for side in ("first", "second")}
+        for pair in pairs.head(_STRONGEST_PAIRS).to_dict("records")
+    ]
+    about = f"Campaign {name}: the pairs of changes that interact most, in turns. {caption(board)}"
+    return Listing(f"campaigns/{name}", about, columns, rows)
+
+
+def claims(results: Results) -> Listing:
+    columns = [
+        Column("id"),
+        Column("source"),
+        *(
+            Column(name, name.capitalize())
+            for name in ("claim", "published", "computed", "verdict")
+        ),
+        Column("evidence", "Evidence"),
+        Column("rules"),
+    ]
+    rows = results.rows("claims") + results.rows("mazes/claims")
+    about = "Published claims, each computed again under its source's rules."
+    return Listing("claims", about, columns, rows, group="source")
+
+
+def verdicts(results: Results) -> Listing:
+    counts = Counter(row["verdict"] for row in claims(results).rows)
+    rows = [{"verdict": verdict, "claims": count} for verdict, count in counts.most_common()]
+    columns = [Column("verdict", "Verdict"), Column("claims", "Claims", whole)]
+    return Listing("verdicts", "The number of claims with each verdict.", columns, rows, "verdict")
