@@ -1,4 +1,4 @@
-"""Boards made to order: independent chains for each brief, and a map of what is possible."""
+# Boards made to order: independent chains for each brief, and a map of what is possible.
 
 from ladderlab.design.brief import read_study_brief
 
@@ -32,7 +32,9 @@ def of_every_chain(path):
 rule anneal_chain:
     """Run one chain, seeded by its index, so that adding chains keeps the old ones."""
     input:
-        ticket=ticket("anneal_chain", asked=brief_without("title", "chains", "keep"), seed=settings.seed),
+        ticket=ticket(
+            "anneal_chain", asked=brief_without("title", "chains", "keep"), seed=settings.seed
+        ),
     output:
         trace="results/designs/{brief}/chains/{chain,[0-9]+}-trace.parquet",
         finds="results/designs/{brief}/chains/{chain,[0-9]+}-finds.parquet",
@@ -51,9 +53,7 @@ rule anneal_chain:
 rule choose_design:
     """Check the chains' boards with the exact solver, and keep the best few distinct ones."""
     input:
-        ticket=ticket(
-            "choose_design", asked=brief_without(), seed=settings.seed
-        ),
+        ticket=ticket("choose_design", asked=brief_without(), seed=settings.seed),
         finds=of_every_chain(rules.anneal_chain.output.finds),
         traces=of_every_chain(rules.anneal_chain.output.trace),
     output:

@@ -5,8 +5,7 @@ squares: 100
 rules: {finish: stay}
 targets: {mean: 66.978705}
 tolerances: {mean: 1e-6}
-jumps: 10
-ladders: [0, 10]
-snakes: [0, 10]
-span_rows: false
+ladders: 5
+snakes: 5
+span_rows: true
 chains: 6

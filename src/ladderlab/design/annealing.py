@@ -13,8 +13,9 @@ import numpy as np
 
 from ladderlab.board.model import Board
 from ladderlab.design.brief import MOST_KEPT, Brief
-from ladderlab.design.climbers import Climber, Heat, Stretch, choose_climbers
+from ladderlab.design.climbers import Climber, Stretch, choose_climbers
 from ladderlab.design.judging import Candidate, OwnLoss, best_few, distinct, judge
+from ladderlab.design.kernels import Heat
 from ladderlab.design.layout import new_layout
 from ladderlab.design.scatter import first_board
 from ladderlab.errors import InputError
@@ -54,7 +55,8 @@ def run_chain(
     stage_done: Callable[[], object] = lambda: None,
 ) -> Chain:
     """The chain with this index, which does not depend on how many others there are."""
-    stream = np.random.SeedSequence(seed, spawn_key=(index,)).generate_state(1, np.uint64)
+    seeds = np.random.SeedSequence(seed, spawn_key=(index,))
+    stream = np.asarray(seeds.generate_state(1, np.uint64), np.uint64)
     annealer, polisher = choose_climbers(brief, stream, own)
     iterations = brief.iterations or annealer.usual_iterations
     log = _Log(brief, own, stage_done)

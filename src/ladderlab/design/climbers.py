@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,23 +14,15 @@ from ladderlab.design.brief import Brief
 from ladderlab.design.evaluator import new_evaluator
 from ladderlab.design.goals import Goal
 from ladderlab.design.judging import OwnLoss, losses
+from ladderlab.design.kernels import Heat
 from ladderlab.design.layout import jumps_in, lay_out, new_layout
 from ladderlab.design.scatter import step_aside
 from ladderlab.design.walk import NEGLIGIBLE, new_walk
 from ladderlab.exact.analysis import analyse
 
 MOST_COMPILED_STATES = 1300
-_SCORES_BETWEEN_SOLVES = 20_000
+_SCORES_BETWEEN_SOLVES = 200_000
 Stream = NDArray[np.uint64]
-
-
-class Heat(NamedTuple):
-    temperature: float
-    cooling: float
-    """The factor on the temperature after each step."""
-    first_temperature: float
-    give: float
-    """How far the corners of the loss are rounded."""
 
 
 @dataclass(frozen=True)
@@ -75,12 +67,13 @@ class CompiledClimber:
 
     def anneal(self, steps: int, heat: Heat) -> Stretch:
         search = self._search()
-        kernels.anneal(search, steps, *map(float, heat))
+        kernels.anneal(search, steps, Heat(*map(float, heat)))
         return self._stretch(search)
 
     def polish(self, steps: int) -> Stretch:
         search = self._search()
-        kernels.polish(search, steps, min(self._frame.squares**2, max(steps // 4, 1)))
+        breadth = min(self._frame.squares**2, max(steps // 4, 1))
+        kernels.polish(search, steps // breadth, breadth)
         return self._stretch(search)
 
     def _search(self) -> kernels.Search:

@@ -78,7 +78,8 @@ def _chances(moves: MoveTable, outcome: NDArray[np.int32], width: int) -> Floats
     """The chance of each outcome from each state."""
     cells = np.arange(moves.states)[:, None] * width + outcome
     weights = np.tile(moves.chances, moves.states)
-    return np.bincount(cells.ravel(), weights, moves.states * width).reshape(-1, width)
+    chances = np.bincount(cells.ravel(), weights, moves.states * width)
+    return np.asarray(chances, float).reshape(-1, width)
 
 
 @internal

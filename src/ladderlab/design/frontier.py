@@ -6,25 +6,31 @@ import pandas as pd
 
 from ladderlab.design.annealing import STAGES, run_chain
 from ladderlab.design.brief import Brief
+from ladderlab.design.judging import best_few
 from ladderlab.design.progress import progress_bar
 from ladderlab.design.tables import jump_columns
 
 MEANS = (15, 25, 35, 45, 55, 65, 75, 85)
-ITERATIONS = 1_500_000
-SIDES = {"lowest": "minimise", "highest": "maximise"}
+SIDES = {
+    "lowest": {"minimise": "std", "chains": 1, "iterations": 1_500_000},
+    # Uneven boards come in several kinds, and a chain settles early on one.
+    "highest": {"maximise": "std", "chains": 3, "iterations": 1_500_000},
+}
 
 
-def find_frontier(
-    seed: int, means: Sequence[float] = MEANS, iterations: int = ITERATIONS
-) -> pd.DataFrame:
-    """The lowest and the highest standard deviation that one chain finds at each mean."""
+def find_frontier(seed: int, means: Sequence[float] = MEANS) -> pd.DataFrame:
+    """The lowest and the highest standard deviation found at each mean."""
+    briefs = {
+        (side, mean): Brief.parse({"targets": {"mean": mean}} | aim)
+        for side, aim in SIDES.items()
+        for mean in means
+    }
     rows, boards = [], []
-    with progress_bar("Frontier", len(SIDES) * len(means) * STAGES) as bar:
-        for side, aim in SIDES.items():
-            for mean in means:
-                brief = Brief(targets={"mean": mean}, iterations=iterations, **{aim: "std"})
-                best = run_chain(brief, seed, 0, stage_done=bar.update).candidates[0]
-                found = best.figures | {"missed": bool(best.misses)}
-                rows.append({"side": side, "wanted_mean": float(mean)} | found)
-                boards.append(best.board)
+    with progress_bar("Frontier", STAGES * sum(b.chains for b in briefs.values())) as bar:
+        for (side, mean), brief in briefs.items():
+            chains = (run_chain(brief, seed, i, stage_done=bar.update) for i in range(brief.chains))
+            (best,) = best_few(brief, (chain.candidates[0] for chain in chains), 1)
+            found = best.figures | {"missed": bool(best.misses)}
+            rows.append({"side": side, "wanted_mean": float(mean)} | found)
+            boards.append(best.board)
     return pd.DataFrame(rows).assign(**jump_columns(boards))

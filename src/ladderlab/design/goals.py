@@ -11,6 +11,7 @@ Kind = Literal["target", "at_least", "at_most", "minimise", "maximise"]
 FIRM_WEIGHT = 20.0
 """How much more a bound, or a target that is held, weighs than an ordinary target."""
 _EXTREME_WEIGHT = 10.0
+_ROUNDING = 1e-11
 _NAMES = ("mean", "std", "median", "minutes", "p90", "minutes_p90")
 
 
@@ -60,7 +61,7 @@ class Goal(NamedTuple):
     def missed_by(self, value: float) -> float:
         """How far a value is from what was wanted, or 0 if it is near enough."""
         least, most = self.allowed
-        return 0.0 if least <= value <= most else abs(value - self.wanted)
+        return 0.0 if least - _ROUNDING <= value <= most + _ROUNDING else abs(value - self.wanted)
 
     def describe(self) -> str:
         """What is wanted, such as `45 ± 0.05` or `at most 20`."""
@@ -100,4 +101,4 @@ def penalty(goal: Any, value: float, give: float) -> tuple[float, float]:
     miss = max(goal.low - value, value - goal.high, 0.0)
     sharp, width = goal.weight * miss, goal.weight * give
     rounded = miss * miss / (2 * give) if miss < width else sharp - goal.weight * width / 2
-    return sharp + (goal.firm and miss > 0), rounded
+    return sharp + (goal.firm and miss > _ROUNDING), rounded

@@ -27,6 +27,15 @@ SMALLEST_GAIN = 1e-10
 _penalty = internal(goals.penalty)
 
 
+class Heat(NamedTuple):
+    temperature: float
+    cooling: float
+    """The factor on the temperature after each step."""
+    first_temperature: float
+    give: float
+    """How far the corners of the loss are rounded."""
+
+
 class Search(NamedTuple):
     layout: Layout
     evaluator: Evaluator
@@ -65,75 +74,79 @@ def _score(search: Any, move: Move, undo: Move, give: float) -> tuple[float, flo
 
 
 @internal
-def _note_if_best(search: Any, undo: Move, loss: float) -> None:
-    if loss < search.tally[BEST_LOSS] - SMALLEST_GAIN and not is_tangled(search.layout, undo):
-        search.tally[BEST_LOSS] = loss
+def _try(search: Any, move: Move, give: float, limit: float) -> tuple[float, float]:
+    """Score a move without keeping it, and note its board if that is the best yet.
+
+    Counting crossings is slow, so it waits until the rounded loss is known to be under `limit`.
+    """
+    undo = make(search.layout, move)
+    sharp, rounded = _score(search, move, undo, give)
+    is_best = sharp < search.tally[BEST_LOSS] - SMALLEST_GAIN
+    if (is_best or rounded < limit) and is_tangled(search.layout, undo):
+        sharp = rounded = math.inf
+    elif is_best:
+        search.tally[BEST_LOSS] = sharp
         for square in range(len(search.best)):
             search.best[square] = search.layout.leads_to[square]
+    make(search.layout, undo)
+    return sharp, rounded
 
 
 @internal
-def try_move(search: Any, move: Move, give: float, limit: float, keep: bool) -> float:
-    """A move's rounded loss, or infinity if it is not allowed. `keep` makes it if under `limit`."""
-    undo = make(search.layout, move)
-    loss, rounded = _score(search, move, undo, give)
-    _note_if_best(search, undo, loss)
-    if rounded < limit and is_tangled(search.layout, undo):
-        rounded = math.inf
-    if keep and rounded < limit:
-        accept(search.evaluator, move, undo)
-        list_starts(search.layout)
-        search.tally[LOSS] = loss
-    else:
-        make(search.layout, undo)
-    return rounded
+def _keep(search: Any, move: Move, loss: float) -> None:
+    accept(search.evaluator, move, make(search.layout, move))
+    list_starts(search.layout)
+    search.tally[LOSS] = loss
 
 
 @borrowing
 @kernel
-def anneal(
-    search: Any, steps: int, temperature: float, cooling: float, hot: float, give: float
-) -> None:
-    """Try `steps` moves by Metropolis's rule, cooling by a factor after each."""
-    keep = np.bool_(True)
-    now = try_move(search, NO_MOVE, give, math.inf, keep)
-    for _ in range(steps):
-        temperature *= cooling
-        move = propose(search.layout, search.stream, choose_kind(search.stream, temperature / hot))
-        if not move[0]:
-            continue
-        # A rise of d passes this limit with chance exp(-d / temperature).
-        limit = now - temperature * math.log(uniform(search.stream))
-        after = try_move(search, move, give, limit, keep)
+def anneal(search: Any, steps: int, heat: Any) -> None:
+    """Score the board as it is, and then try `steps` moves by Metropolis's rule."""
+    layout, stream = search.layout, search.stream
+    now, temperature = math.inf, heat.temperature
+    for step in range(steps + 1):
+        move = NO_MOVE
+        if step:
+            temperature *= heat.cooling
+            move = propose(
+                layout, stream, choose_kind(stream, temperature / heat.first_temperature)
+            )
+            if not move[0]:
+                continue
+        # A rise of d stays under this limit with chance exp(-d / temperature).
+        limit = now - temperature * math.log(uniform(stream))
+        loss, after = _try(search, move, heat.give, limit)
         if now + SMALLEST_GAIN < after < math.inf:
             search.tally[UPHILL] += 1
             search.tally[CLIMBED] += after < limit
         if after < limit:
+            _keep(search, move, loss)
             now = after
 
 
 @borrowing
 @kernel
-def polish(search: Any, steps: int, breadth: int) -> None:
-    """Again and again, take out a jump and put in the best of up to `breadth` others.
+def polish(search: Any, rounds: int, breadth: int) -> None:
+    """In each round, put in the place of one jump the best of `breadth` pairs of squares.
 
-    The jump may come back only if the last round made no change, so a dead end is left at once.
+    The jump may stay, but not after two rounds without a change: that leads out of dead ends.
     """
-    layout, keep, look = search.layout, np.bool_(True), np.bool_(False)
-    places = layout.last**2
-    now, idle = try_move(search, NO_MOVE, 0.0, math.inf, keep), 0
-    for _ in range(max(steps // breadth, 1)):
-        old_start, first = any_jump(layout, search.stream), below(search.stream, places)
-        least = math.inf if idle >= 2 else now - SMALLEST_GAIN
-        chosen = NO_MOVE
-        start, end = first // layout.last, first % layout.last
-        for _ in range(breadth):
-            end += 1
-            if end == layout.last:
-                start, end = (start + 1) % layout.last, 0
-            move = replacing(layout, old_start, start + 1, end + 1)
-            loss = try_move(search, move, 0.0, least, look) if move[0] else math.inf
-            if loss < least:
-                chosen, least = move, loss - SMALLEST_GAIN
+    layout, idle = search.layout, 0
+    for _ in range(rounds):
+        old_start = any_jump(layout, search.stream)
+        start, end = 1 + below(search.stream, layout.last), below(search.stream, layout.last)
+        chosen, least = NO_MOVE, math.inf
+        for tried in range(0 if idle < 2 else 1, breadth + 1):
+            move = NO_MOVE
+            if tried:
+                start, end = (start, end + 1) if end < layout.last else (start % layout.last + 1, 1)
+                move = replacing(layout, old_start, start, end)
+                if not move[0]:
+                    continue
+            loss = _try(search, move, 0.0, least)[0]
+            if loss < least - SMALLEST_GAIN:
+                chosen, least = move, loss
         idle = 0 if chosen[0] else idle + 1
-        now = try_move(search, chosen, 0.0, math.inf, keep)
+        if least < math.inf:
+            _keep(search, chosen, least)

@@ -1,7 +1,7 @@
 """The jumps of a board under search, and whether they keep to the brief."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ladderlab.design.internal import internal
 Wholes = NDArray[np.int64]
 Move = tuple[int, int, int, int]
 """Two squares, each followed by where it is to lead: to itself for no jump. Square 0 is unused."""
-NO_MOVE = (0, 0, 0, 0)
+NO_MOVE = cast(Move, (np.int64(0),) * 4)  # plain zeros would be compiled as a type of their own
 LADDERS, SNAKES, LISTED = range(3)
 _lines_meet = internal(geometry.lines_meet)
 

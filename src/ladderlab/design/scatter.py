@@ -7,6 +7,7 @@ from ladderlab.compiled import kernel
 from ladderlab.design.brief import Brief
 from ladderlab.design.layout import (
     LADDERS,
+    NO_MOVE,
     SNAKES,
     Layout,
     fits,
@@ -62,7 +63,7 @@ def _scatter(layout: Any, stream: Any) -> bool:
                 list_starts(layout)
             else:
                 make(layout, undo)
-    return fits(layout, (0, 0, 0, 0))
+    return fits(layout, NO_MOVE)
 
 
 @borrowing

@@ -30,10 +30,17 @@ class Walk(NamedTuple):
 
 
 def new_walk(moves: MoveTable, enough: float) -> Walk:
-    landing = moves.landing * (moves.jump == 0)
-    fixed = (np.ascontiguousarray(a, np.int32) for a in (moves.next, landing, moves.phase))
-    room = np.zeros(landing.shape, np.uint32), np.zeros((2, moves.states)), np.ones(MOST_TURNS)
-    return Walk(*fixed, moves.chances, moves.start, enough, *room)  # type: ignore[call-arg]
+    return Walk(
+        next=np.ascontiguousarray(moves.next, np.int32),
+        landing=np.ascontiguousarray(moves.landing * (moves.jump == 0), np.int32),
+        phase=np.ascontiguousarray(moves.phase, np.int32),
+        chances=moves.chances,
+        start=moves.start,
+        enough=enough,
+        following=np.zeros(moves.next.shape, np.uint32),
+        where=np.zeros((2, moves.states)),
+        still_playing=np.ones(MOST_TURNS),
+    )
 
 
 @internal

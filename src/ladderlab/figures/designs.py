@@ -68,14 +68,17 @@ def boards_figure(boards: Sequence[Board], goals: pd.DataFrame, lengths: pd.Data
     """Each board on offer beside its distribution of length, and how it meets the brief."""
     asked = goals[goals["rank"] == 1]
     wishes = "; ".join(f"{goal.quantity} {goal.asked}" for goal in asked.itertuples())
-    figure, rows = new_figure(
+    figure, unused = new_figure(
         "The best boards found, and their lengths for one player",
         caption(boards[0], f"Asked for: {wishes}."),
-        0.47 * len(boards),
-        len(boards),
-        2,
-        squeeze=False,
+        0.5 * len(boards),
     )
+    unused.remove()
+    # Panels are laid out one by one, so that a plot's labels do not shrink the board beside it.
+    rows = [
+        [panel.subplots() for panel in pair]
+        for pair in figure.subfigures(len(boards), 2, squeeze=False)
+    ]
     cumulative = lengths.groupby("rank").probability.cumsum()
     longest = lengths.turns[cumulative <= _SHOWN_SHARE].max() + 2
     for rank, (board, (left, right)) in enumerate(zip(boards, rows, strict=True), 1):

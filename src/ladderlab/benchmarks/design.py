@@ -1,0 +1,73 @@
+"""The designer's speed against NumPy, and its boards against psrikanthm's."""
+
+import math
+import statistics
+
+import numpy as np
+
+from ladderlab.benchmarks.design_baseline import dense_moments
+from ladderlab.benchmarks.measurement import Measurement, best_seconds
+from ladderlab.board.files import read_board
+from ladderlab.design.annealing import Chain, run_chain
+from ladderlab.design.brief import Brief
+from ladderlab.design.climbers import CompiledClimber
+from ladderlab.design.judging import judge
+from ladderlab.errors import CheckFailed
+from ladderlab.workflow.locations import PIPELINE
+
+BASELINE = "NumPy build and dense solve"
+ARTICLE_ITERATIONS = 2000
+ARTICLE_TARGETS = {"boring": {"mean": 45, "std": 0}, "chaotic": {"mean": 45, "std": 50}}
+
+
+def measure() -> list[Measurement]:
+    briefs = {name: Brief.parse({"targets": aim}) for name, aim in ARTICLE_TARGETS.items()}
+    speeds = [line for name, brief in briefs.items() for line in _speed(name, brief)]
+    return speeds + [line for name, brief in briefs.items() for line in _quality(name, brief)]
+
+
+def _speed(name: str, brief: Brief) -> list[Measurement]:
+    """A whole chain pays for proposals, updates and exact checks; the polish mostly just scores."""
+    chain = run_chain(brief, 1, 0)
+    whole = chain.trace[-1].scored / best_seconds(lambda: run_chain(brief, 1, 0), 2)
+    baseline = _baseline_rate(chain)
+
+    def scored_in_polish() -> int:
+        climber = CompiledClimber(brief, np.ones(1, np.uint64))
+        climber.go_to(chain.candidates[0].board)
+        return climber.polish(3_000_000).scored
+
+    polish = scored_in_polish() / best_seconds(scored_in_polish)
+    return [
+        Measurement(f"{name}: {part}", rate, "boards/s", rate / baseline, BASELINE, target=75)
+        for part, rate in (("a whole chain", whole), ("the polish alone", polish))
+    ]
+
+
+def _baseline_rate(chain: Chain) -> float:
+    best = chain.candidates[0]
+    if not math.isclose(dense_moments(100, best.board.jumps)[1], best.figures["std"]):
+        raise CheckFailed("the designer and its baseline disagree")
+    boards = [candidate.board.jumps for candidate in chain.candidates] * 200
+    return len(boards) / best_seconds(lambda: [dense_moments(100, jumps) for jumps in boards])
+
+
+def _quality(name: str, brief: Brief) -> list[Measurement]:
+    """The published board, beside our median of five chains at its budget and at our own."""
+    published = read_board(PIPELINE / "config" / "boards" / f"{name}.yaml")
+    results = {
+        "psrikanthm, 2,000 iterations": judge(brief, brief.frame.with_jumps(published.jumps))
+    }
+    for iterations in (ARTICLE_ITERATIONS, None):
+        bests = [run_chain(brief.changed(iterations=iterations), 1, i) for i in range(5)]
+        by_loss = {chain.candidates[0].loss: chain.candidates[0] for chain in bests}
+        label = f"{iterations:,} iterations" if iterations else "default settings"
+        results[f"ladderlab, {label}"] = by_loss[statistics.median_low(by_loss)]
+    return [
+        Measurement(
+            f"{name}: {label} ({result.figures['mean']:.2f}, {result.figures['std']:.2f})",
+            result.loss,
+            "loss",
+        )
+        for label, result in results.items()
+    ]

@@ -1,0 +1,89 @@
+"""Reading briefs, and refusing those that contradict themselves."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from ladderlab import InputError, read_brief
+from ladderlab.design.brief import Brief
+from ladderlab.workflow.locations import PIPELINE
+
+SHIPPED = sorted((PIPELINE / "config" / "briefs").glob("*.yaml"))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "mine.yaml").write_text(text)
+        return read_brief(tmp_path / "mine.yaml")
+
+    return read
+
+
+def test_defaults_are_the_published_constraints(read):
+    brief = read("targets: {mean: 45}")
+    assert (brief.title, brief.ladder_range, brief.snake_range) == ("mine", (5, 10), (5, 10))
+    assert brief.span_rows and brief.closed == {1, 100}
+
+
+def test_keys_and_numbers_may_be_typed_loosely(read):
+    loose = read("Targets: {Mean: '45', P50: 40}\nSpan rows: false\nladders: 6\npinned: [[4, 14]]")
+    tidy = read(
+        "targets: {mean: 45, median: 40}\nspan_rows: false\nladders: [6, 6]\npinned: {4: 14}"
+    )
+    assert loose == tidy
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_a_brief_survives_a_ticket(path):
+    brief = read_brief(path).changed(pinned={4: 25}, rules={"die": {1: 0.31, 2: 0.69}})
+    assert Brief.parse(json.loads(json.dumps(brief.as_dict()))) == brief
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no brief"),
+        ("target: {mean: 4}", "line 1.*did you mean 'targets'"),
+        ("squares: 50\ntargets:\n  meen: 4", "line 3.*did you mean 'mean'"),
+        ("targets: 45", "names no quantity"),
+        ("targets: {mean: long}", "valid number"),
+        ("targets: {mean: -3}", "greater than or equal to 0"),
+        ("targets: {mean: 0.2}", "shorter than one turn"),
+        ("ladders: [7, 5]", "not a range"),
+        ("squares: 200000", "limit of 100,000"),
+        ("rules: {capture: true}", "capture"),
+        ("rules: {dice: [4, 6]}", "choice of dice"),
+        ("ladders: 6\nsnakes: 6\njumps: 10", "at least 12 jumps but allows at most 10"),
+        ("ladders: 1\npinned: {2: 20, 3: 30}", "at least 2 ladders"),
+        ("squares: 20\nladders: 5\nsnakes: 5", "10 jumps do not fit on 18"),
+        ("lengths: [98, 99]", "no jump of such a length"),
+        ("columns: 100", "one row"),
+        ("pinned: {4: 140}", "pinned.*off the board"),
+        ("pinned: {4: 14}\nforbidden: 14", "forbidden square"),
+        ("pinned: {4: 14}\nlengths: [20, 30]", "10 squares long"),
+        ("pinned: {4: 7}", "stays in one row"),
+        ("pinned: {1: 23, 3: 21}\ncrossings: 0", "alone need 1"),
+        ("forbidden: [5, 101]", "101 is off the board"),
+        ("targets: {mean: 45}\nminimise: mean", "held and to change"),
+        ("minimise: mean\nmaximise: std", "keep one"),
+        ("targets: {mean: 45}\nweights: {std: 2}", "no goal to weigh"),
+        ("targets: {mean: 45}\ntolerances: {std: 2}", "no target"),
+        ("targets: {mean: 45}\nat_most: {mean: 40}", "at most 40"),
+        ("targets: {median: 45}\nat_most: {p90: 40}", "'p90' keeps it within 40"),
+        ("targets: {mean: 20, median: 50}", "'median' cannot reach"),
+        ("targets: {mean: 50, median: 30, std: 5}", "'mean' cannot reach"),
+        ("players: 2\ntargets: {mean: 30, minutes: 20}", "'minutes' cannot reach"),
+        ("players: 1\ntargets: {mean: 60, minutes: 5}", "'mean' cannot reach"),
+    ],
+)
+def test_a_bad_brief_is_refused_with_its_cause(read, text, message):
+    with pytest.raises(InputError, match=f"mine.yaml.*{message}"):
+        read(text)
+
+
+def test_reading_a_brief_loads_no_numerical_library():
+    code = "import sys, ladderlab.design.brief; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,41 @@
+"""The design stage on the real workflow."""
+
+import pytest
+from project import Project
+
+from ladderlab import analyse, read_board
+from ladderlab.design.brief import Brief
+from ladderlab.design.frontier import find_frontier
+from ladderlab.design.tables import boards_in
+
+BRIEF = "squares: 25\njumps: [3, 5]\ntargets: {mean: 12, std: 0}\niterations: 2000\nchains: 1\n"
+TARGETS = (
+    "results/boards/designed-small/exact.parquet",
+    "results/figures/designs/small/boards.png",
+)
+
+
+def test_a_brief_becomes_a_board_in_the_pipeline(tmp_path):
+    project = Project(tmp_path)
+    project.write("config/config.yaml", "briefs: [small]\nfigures: {formats: [png]}\n")
+    project.write("config/briefs/small.yaml", BRIEF)
+    output = project.ladderlab("run", *TARGETS, "--cores", 1)
+
+    exact = analyse(read_board(tmp_path / "results/designs/small/boards/small-1.yaml"))
+    assert project.table("boards/designed-small/exact")["mean"][0] == pytest.approx(exact.mean)
+    goals = project.table("designs/small/goals").set_index(["rank", "quantity"])
+    assert goals.missed_by[1, "std"] == pytest.approx(exact.std)
+    assert f"misses 0 by {exact.std:.3g}" in output
+
+    project.edit("config/briefs/small.yaml", "chains: 1", "chains: 2")
+    jobs = project.run(*TARGETS, "--dry-run")
+    assert [job for rule, job in jobs if rule == "anneal_chain"] == ["brief=small, chain=1"]
+
+
+def test_the_frontier_brackets_the_published_boards(shipped):
+    chaotic = analyse(shipped("chaotic"))
+    frontier = find_frontier(seed=1, means=[chaotic.mean])
+    lowest, highest = map(analyse, boards_in(frontier, Brief().frame))
+    assert list(frontier["std"]) == [lowest.std, highest.std]
+    assert lowest.std < chaotic.std < highest.std
+    assert [lowest.mean, highest.mean] == pytest.approx([chaotic.mean] * 2, rel=0.005)
