@@ -34,7 +34,10 @@ rule compare_simulation:
     """Merge a board's shards, and test them against its chain."""
     input:
         ticket=ticket(
-            "compare_simulation", games=lambda w: study.games[w.board], **study.shard_settings
+            "compare_simulation",
+            key=lambda w: study.store_keys[w.board],
+            games=lambda w: study.games[w.board],
+            **study.shard_settings,
         ),
         board=board_file,
         shards=lambda w: study.shard_files(w.board),

@@ -116,6 +116,7 @@ def test_workbooks(tmp_path):
         ("a.csv", "4,l4\n16,6", "line 1: 'l4' is not a whole number"),
         ("a.csv", "from,to\n4,14\n16-6", "line 3: '16-6' is not a whole number"),
         ("a.csv", "ziel,anfang\n14,4", "line 1: cannot tell .* name the columns from and to"),
+        ("a.csv", "# mine, 2024\n4,14\n#REF!,6", "line 3: '#REF!' is not a whole number"),
         ("a.csv", "1,4,14", "line 1: .* is not one jump"),
         ("a.txt", "10 10 2\nL 4 14", "line 1: this board promises 2 jumps but lists 1"),
         ("a.txt", "3 3 0\n\n4 4 0", "several boards; .*campaign"),

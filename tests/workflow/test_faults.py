@@ -1,6 +1,7 @@
 """Crashes, full disks and damaged shards lose nothing and corrupt nothing."""
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -64,7 +65,7 @@ def test_after_a_full_disk_the_next_run_finishes(tmp_path, undisturbed):
     shutil.rmtree(project.folder / "results/boards")
     (project.folder / SUMMARY).unlink()
     output = project.fails(SUMMARY, preexec_fn=no_room)
-    assert "occupancy.parquet: File too large; free some space" in output
+    assert re.search(r"store/\w+\.parquet: File too large; free some space", output), output
     assert not list(project.folder.rglob("*.partial"))
     project.run(SUMMARY)
     assert_same_tables(project, undisturbed)
@@ -84,7 +85,7 @@ def test_a_duplicated_shard_is_named_and_replayed_once_deleted(tmp_path, undistu
     shutil.copyfile(first, second)
     assert f"{second.name}: this is a copy of" in project.fails(SUMMARY)
     second.unlink()
-    assert sum(rule == "simulate_shards" for rule, _ in project.run(SUMMARY)) == 1
+    assert sum(rule == "simulate_shards" for rule, _ in project.run(SUMMARY, "simulation")) == 1
     assert_same_tables(project, undisturbed)
 
 

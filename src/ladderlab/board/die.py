@@ -33,7 +33,11 @@ class Die:
     def as_written(self) -> int | str | list[int] | dict[int, int]:
         """The shortest form that `parse_die` reads back."""
         count, top = self.faces[0], self.faces[-1]
-        if 1 <= count <= MAX_DICE and len(self.faces) == top - count + 1:
+        if (
+            1 <= count <= MAX_DICE
+            and (count == 1 or top > count)
+            and len(self.faces) == top - count + 1
+        ):
             sides = top // count
             if _weighted(_totals(count, sides)) == self:
                 return sides if count == 1 else f"{count}d{sides}"

@@ -60,6 +60,8 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, source: str) -> Document:
     """Parse YAML or JSON; `source` names it in messages."""
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{source}, line 1: this is in a Markdown fence; delete the ``` lines")
     if text.lstrip().startswith(("{", "[")):
         try:
             return _parse_json(text, source)

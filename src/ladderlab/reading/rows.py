@@ -54,7 +54,10 @@ def _row(values: Any, place: str) -> Iterator[Row]:
     cells = [
         "" if value is None else str(value).strip(" \t\n\xa0\ufeff\u200b'") for value in values
     ]
-    if any(cells) and not (cells[0].startswith("#") and cells[0] != "#"):
+    # A cell such as #REF! or #1 is data, and so is not skipped.
+    if any(cells) and not (
+        cells[0].startswith("# ") or (cells[0][:1] == "#" and not any(cells[1:]))
+    ):
         yield Row(cells, place)
 
 

@@ -3,23 +3,13 @@
 import errno
 import inspect
 import json
-import shlex
+import os
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ladderlab.errors import CheckFailed, InputError
-
-
-def command(scripts: Path) -> str:
-    """The shell command of every rule. The job goes by a pipe, as it can outgrow an argument."""
-    python, folder = (
-        shlex.quote(str(path)).replace("{", "{{").replace("}", "}}")
-        for path in (sys.executable, scripts)
-    )
-    script = f"NUMBA_NUM_THREADS={{threads}} {python} -P {folder}/{{rule}}.py"
-    return f"printf %s {{params.job:q}} | {script} 2>&1 | tee {{log:q}} >&2"
 
 
 def describe(wildcards: Any, input: Any, output: Any, threads: int) -> str:
@@ -51,7 +41,9 @@ def run(script: Callable[..., None]) -> None:
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         fix = "free some space (see `ladderlab prune`) and run again" if full else "run again"
-        sys.exit(f"error: {error.filename}: {error.strerror or error}; {fix}")
+        sys.exit(
+            f"error: {error.filename}: {os.strerror(error.errno) if error.errno else error}; {fix}"
+        )
 
 
 def _as_paths(files: Mapping[str, str | list[str]]) -> dict[str, Any]:
