@@ -16,6 +16,7 @@ include: "rules/campaigns.smk"
 include: "rules/claims.smk"
 include: "rules/report.smk"
 include: "rules/paper.smk"
+include: "rules/benchmark.smk"
 
 
 rule all:

@@ -1,0 +1,13 @@
+"""`python -m ladderlab.benchmarks [AREA ...]` measures some areas, or all of them."""
+
+import sys
+
+from ladderlab.benchmarks.table import benchmark_lines
+
+AREAS = ("simulation", "exact", "design", "design_targets", "mazes")
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(AREAS):
+        sys.exit(f"error: no benchmark '{min(unknown)}'; use any of: {', '.join(AREAS)}")
+    for line in benchmark_lines(sys.argv[1:] or AREAS):
+        print(line, flush=True)

@@ -1,0 +1,70 @@
+"""The manual's examples run, and its links and tables match the code."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from project import Project
+
+from ladderlab import Rules
+from ladderlab.campaigns.spec import Campaign
+from ladderlab.claims.spec import QUANTITIES
+from ladderlab.workflow.config import Config
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
+RUNNERS = {"python": [sys.executable, "-c"], "sh": ["bash", "-ec"]}
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text())
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(kind in RUNNERS for kind, _ in blocks(page))], ids=name
+)
+def test_the_examples_run_in_a_new_project(page, tmp_path):
+    """A block that opens with a path is saved there. `console` blocks need a clone or a cluster."""
+    project = Project(tmp_path)
+    project.ladderlab("init")
+    project.environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for kind, text in blocks(page):
+        if path := re.match(r"# (config/\S+)\n", text):
+            project.write(path[1], text)
+        elif kind in RUNNERS:
+            command = [*RUNNERS[kind], text]
+            done = subprocess.run(
+                command, cwd=tmp_path, env=project.environment, capture_output=True, text=True
+            )
+            assert done.returncode == 0, text + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize(
+    ("page", "keys"),
+    [
+        ("config", Config.model_fields),
+        ("boards", Rules.model_fields),
+        ("campaigns", Campaign.model_fields.keys() - {"pairs"}),
+        ("claims", QUANTITIES),
+    ],
+)
+def test_every_key_is_described(page, keys):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    assert [key for key in keys if not re.search(f"`{key}[`(]", text)] == []
