@@ -32,7 +32,7 @@ Point = tuple[float, float]
 
 MOST_ROLLS = 150
 _PIXELS, _LAST_FRAME = 600, 3000
-_TOKENS = ("#5b2a86", "#00795a")
+TOKEN_COLOURS = ("#5b2a86", "#00795a")
 
 
 class _Stage:
@@ -142,7 +142,7 @@ def _token(seat: int, pixels: int, font: ImageFont.FreeTypeFont) -> Image.Image:
     size = 4 * pixels
     picture = Image.new("RGBA", (size, size), (255, 255, 255, 0))
     pen = ImageDraw.Draw(picture)
-    pen.ellipse((0, 0, size - 1, size - 1), _TOKENS[seat], "white", size // 14)
+    pen.ellipse((0, 0, size - 1, size - 1), TOKEN_COLOURS[seat], "white", size // 14)
     pen.text(
         (size / 2, size / 2), str(seat + 1), "white", font.font_variant(size=0.62 * size), "mm"
     )

@@ -159,7 +159,7 @@ def draw_numbers(
 @cache
 def _digits(family: tuple[str, ...]) -> tuple[dict[str, Path], float]:
     """The outline of each digit at size 1, and the distance from one to the next."""
-    font = FontProperties(list(family), size=100)
+    font = FontProperties(family=list(family), size=100)
     one, two = (text_to_path.get_text_width_height_descent(t, font, False)[0] for t in ("0", "00"))
     glyphs = {digit: TextPath((0, 0), digit, 1, font) for digit in "0123456789"}
     return dict(glyphs), (two - one) / 100

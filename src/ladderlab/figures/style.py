@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib import font_manager, ticker
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -75,7 +76,7 @@ def use_style(width: float = 5.0, font: str = _FALLBACK_FONT, formats: Sequence[
     installed = font_manager.get_font_names()
     if font.casefold() not in {*map(str.casefold, installed), "serif", "sans-serif", "monospace"}:
         raise InputError(f"figures.font: no font '{font}' here; {suggestion(font, installed)}")
-    size = min(max(7, 2 * width - 1.5), max(9, 1.2 * width))
+    size = round(float(np.interp(width, (2.5, 3.5, 5, 7.5, 20), (5, 7, 8.5, 9, 24))), 1)  # points
     ticks = {"color": GREY, "labelcolor": INK, "major.size": 2.5, "major.width": 0.6}
     settings = _FIXED | {
         "font.family": list(dict.fromkeys([font, _FALLBACK_FONT])),

@@ -20,6 +20,7 @@ _COMMANDS = {
     "|": r"\textbar{}",
     '"': r"\textquotedbl{}",
     "`": r"\textasciigrave{}",
+    "–": r"\textendash{}",  # as a letter, it would vanish under LuaLaTeX with T1 fonts
     "−": r"\ensuremath{-}",
     "→": r"\ensuremath{\rightarrow}",
     "∞": r"\ensuremath{\infty}",
@@ -27,7 +28,7 @@ _COMMANDS = {
     "≥": r"\ensuremath{\geq}",
     "≈": r"\ensuremath{\approx}",
 }
-_KNOWN_TO_PDFLATEX = {*map(chr, range(0x180)), *"–—‘’“”„…•€"} - set("ĦħĸĿŀŉŦŧſ")
+_KNOWN_TO_PDFLATEX = {*map(chr, range(0x180)), *"—‘’“”„…•€"} - set("ĦħĸĿŀŉŦŧſ")
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _MOST_ROWS_IN_A_FLOAT, _LONGEST_UNWRAPPED, _LETTERS_IN_A_LINE = 32, 20, 100
 
