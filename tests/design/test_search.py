@@ -109,8 +109,8 @@ def test_house_rules(rules):
 
 
 def test_a_board_too_large_to_compile_is_still_designed():
-    brief = Brief(squares=1400, jumps=6, targets={"mean": 500}, chains=1, iterations=100)
-    assert analyse(design_board(brief).board).mean == pytest.approx(500, rel=0.02)
+    brief = Brief(squares=2700, jumps=6, targets={"mean": 900}, chains=1, iterations=100)
+    assert analyse(design_board(brief).board).mean == pytest.approx(900, rel=0.02)
 
 
 def test_maximise_holds_the_other_quantities():

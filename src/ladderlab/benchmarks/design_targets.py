@@ -32,7 +32,7 @@ def _search(name: str, brief: Brief, most_std: float | None, seed: int) -> Measu
     started = time.process_time()
     best = design_board(brief, seed)
     seconds = time.process_time() - started
-    figures = ", ".join(f"{quantity} {value:.9g}" for quantity, value in best.figures.items())
+    figures = ", ".join(f"{quantity} {value:.10g}" for quantity, value in best.figures.items())
     label = f"{name}, seed {seed}: {figures}"
     if best.misses or (most_std and best.figures["std"] > most_std):
         raise CheckFailed(f"{label} misses its mark")

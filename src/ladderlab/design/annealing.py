@@ -68,9 +68,9 @@ def run_chain(
 
     if polisher is not annealer:
         iterations = min(iterations, 2 * polisher.usual_iterations)
+    steps = math.ceil(iterations * polisher.polish_share / POLISH_STAGES)
     for _ in range(POLISH_STAGES):
         polisher.go_to(log.chain.candidates[0].board)
-        steps = -(-iterations // (2 * POLISH_STAGES))
         log.add("polish", steps, 0.0, polisher.polish(steps))
         log.judge_finds()
     return log.chain

@@ -20,8 +20,10 @@ from ladderlab.design.scatter import step_aside
 from ladderlab.design.walk import NEGLIGIBLE, new_walk
 from ladderlab.exact.analysis import analyse
 
-MOST_COMPILED_STATES = 1300
+MOST_COMPILED_STATES = 2600
 _SCORES_BETWEEN_SOLVES = 200_000
+_MOST_USUAL = 5e6
+_WIDEST_POLISH = 20_000
 Stream = NDArray[np.uint64]
 
 
@@ -40,6 +42,8 @@ class Stretch:
 class Climber(Protocol):
     usual_iterations: int
     """A few seconds' worth."""
+    polish_share: float
+    """The steps of polish to go with each step of annealing."""
 
     def go_to(self, board: Board) -> None: ...
     def anneal(self, steps: int, heat: Heat) -> Stretch: ...
@@ -58,7 +62,9 @@ class CompiledClimber:
         usual = 5e10 / (moves.states**2 * moves.phases)
         if enough < 1:
             usual = 6e9 / (moves.next.size * moves.phases * max(brief.squares, 50))
-        self.usual_iterations = int(float(f"{min(max(usual, 5000), 5e6):.0e}"))
+        self.usual_iterations = int(float(f"{min(max(usual, 3000), _MOST_USUAL):.0e}"))
+        # Updates cost more on a large board but scores do not, and the polish seldom updates.
+        self.polish_share = 0.5 if enough < 1 else 0.5 * _MOST_USUAL / self.usual_iterations
 
     def go_to(self, board: Board) -> None:
         lay_out(self._layout, board.jumps)
@@ -72,7 +78,7 @@ class CompiledClimber:
 
     def polish(self, steps: int) -> Stretch:
         search = self._search()
-        breadth = min(self._frame.squares**2, max(steps // 4, 1))
+        breadth = min(self._frame.squares**2, max(steps // 4, 1), _WIDEST_POLISH)
         kernels.polish(search, steps // breadth, breadth)
         return self._stretch(search)
 
@@ -113,6 +119,7 @@ class PlainClimber:
         self._layout = new_layout(brief)
         self._random = np.random.default_rng(stream)
         self.usual_iterations = 2000 if brief.squares <= 1000 else 1000
+        self.polish_share = 0.5
 
     def go_to(self, board: Board) -> None:
         self._board = board

@@ -161,7 +161,7 @@ def is_tangled(layout: Any, undo: Move) -> bool:
         layout.starts[listed] = undo[0]
         listed += 1
     crossings, cells = 0, layout.cells
-    for one in range(listed):
+    for one in range(listed - 1, 0, -1):  # the newest first, as the likeliest to be at fault
         a, b = layout.starts[one], layout.leads_to[layout.starts[one]]
         for other in range(one):
             c, d = layout.starts[other], layout.leads_to[layout.starts[other]]
@@ -172,4 +172,6 @@ def is_tangled(layout: Any, undo: Move) -> bool:
                     (cells[c, 0], cells[c, 1]),
                     (cells[d, 0], cells[d, 1]),
                 )
-    return crossings > layout.crossings
+        if crossings > layout.crossings:
+            return True
+    return False

@@ -29,15 +29,17 @@ _LONGEST_MEAN = 1e7
 
 def first_board(brief: Brief, layout: Layout, stream: Any) -> Board:
     """A random board that keeps to the brief's limits and can always be finished."""
-    problem = "found no room for the jumps; ask for fewer, or loosen 'lengths' or 'crossings'"
+    crowded = 0
     for _ in range(min(_TRIES, 20 + 2_000_000 // brief.squares)):
         lay_out(layout, brief.pinned)
         if _scatter(layout, stream):
             board = brief.frame.with_jumps(jumps_in(layout.leads_to))
             if analyse(board).mean < _LONGEST_MEAN:
                 return board
-            problem = "found no board that is sure to end; change the rules or the pinned jumps"
-    raise InputError(problem)
+        elif (crowded := crowded + 1) > 3 + 20_000 // brief.squares:
+            fix = "ask for fewer, or loosen 'lengths' or 'crossings'"
+            raise InputError(f"found no room for the jumps; {fix}")
+    raise InputError("found no board that is sure to end; change the rules or the pinned jumps")
 
 
 @borrowing
