@@ -24,7 +24,8 @@ WARM_UP_STAGES, ANNEAL_STAGES, POLISH_STAGES = 12, 80, 8
 STAGES = WARM_UP_STAGES + ANNEAL_STAGES + POLISH_STAGES
 FIRST_ACCEPTANCE, LAST_ACCEPTANCE = 0.25, 0.001
 _FASTEST_COOLING, _SLOWEST_COOLING = 0.88, 0.995
-_GIVE = 20.0
+_GIVE, _GIVE_TO_MAXIMISE = 20.0, 500.0
+"""Extreme boards rest on deep traps, where every move shifts the held quantities a long way."""
 
 
 class TracePoint(NamedTuple):
@@ -117,7 +118,8 @@ class _Log:
         self._finds: dict[Board, float] = {}
 
     def give(self, temperature: float, progress: float) -> float:
-        return _GIVE * (1 - progress) * temperature / self.unit**2
+        give = _GIVE_TO_MAXIMISE if self._brief.maximise else _GIVE
+        return give * (1 - progress) * temperature / self.unit**2
 
     def add(self, phase: str, steps: int, temperature: float, stretch: Stretch) -> None:
         trace = self.chain.trace
