@@ -58,7 +58,7 @@ def occupancy(board: Board, tables: Tables) -> Figure:
     grid = Grid.of(board)
     across = 4 if grid.aspect > 0.5 else 2
     # Heights are in figure widths, as the figure's own height is not yet known.
-    label, scale = style.aspect_for_lines(1.7), style.aspect_for_lines(4.6)
+    label, scale = style.aspect_for_lines(1.7), style.aspect_for_lines(5.2)
     panel = 0.94 / across * grid.aspect
     aspect = (1 + len(TURNS)) // across * (panel + label) + scale
     figure, (_, bottom, _, height) = blank_figure(title, footer, aspect)

@@ -19,6 +19,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from PIL import Image
 
@@ -67,6 +68,7 @@ _FIXED: dict[str, Any] = {
     "legend.columnspacing": 1.2,
     "image.interpolation": "nearest",
     "pdf.fonttype": 42,  # journals refuse the default, Type 3
+    "ps.fonttype": 42,  # PDFs follow this too, in how many pieces they cut a font into
     "svg.hashsalt": "ladderlab",
 }
 
@@ -137,9 +139,12 @@ def blank_figure(title: str, footer: str, aspect: float) -> tuple[Figure, tuple[
     height = above + aspect * width + below
     figure = Figure((width, height))
     FigureCanvasAgg(figure)
-    left, edge = _MARGIN / width, _MARGIN / height
-    figure.text(left, 1 - edge, "\n".join(head), size=large, va="top")
-    figure.text(left, edge, "\n".join(foot), size=small(), va="bottom", color=GREY)
+    # Line by line, because a text of several lines ignores the font features that `save` sets.
+    blocks = (head, height - _MARGIN, large, INK), (foot, below, small(), GREY)
+    for lines, top, size, colour in blocks:
+        for index, line in enumerate(lines):
+            baseline = top - (0.9 + index * _LEADING) * size / 72
+            figure.text(_MARGIN / width, baseline / height, line, size=size, color=colour)
     return figure, (0, below / height, 1, aspect * width / height)
 
 
@@ -202,6 +207,8 @@ def render(figure: Figure) -> Image.Image:
 
 def save(figure: Figure, paths: Iterable[Path]) -> None:
     """Write a figure to each path, in the format of its suffix. Equal figures give equal bytes."""
+    for text in figure.findobj(Text):  # a ligature would embed the font twice, which is slow
+        text.set_fontfeatures(["-liga"])
     pixels = cache(lambda: render(figure))
     if figure.get_layout_engine():  # settled at one resolution, so that all formats agree
         pixels()

@@ -111,7 +111,7 @@ def _body(listing: Listing) -> Iterator[str]:
 
 def _row(cells: Iterable[str]) -> str:
     # A number of sixty digits has to break somewhere.
-    pieces = (re.split(r"(?<=\d{8})(?=\d{4})", cell) for cell in cells)
+    pieces = (re.split(r"(?<=\d{6})(?=\d{3})", cell) for cell in cells)
     return " & ".join(r"\allowbreak{}".join(map(escape, cell)) for cell in pieces) + r" \\"
 
 

@@ -14,10 +14,11 @@ _STRONGEST_PAIRS = 5
 def designs(results: Results) -> Listing:
     columns = [
         Column("brief", "Brief"),
-        Column("rules", "Rules"),
+        Column("quantity", "Quantity"),
         Column("asked", "Asked"),
         Column("value", "Found", lambda value: f"{value:,.8g}"),
         Column("outcome", "Outcome"),
+        Column("rules", "Rules"),
     ]
     rows = []
     for brief in results.names("designs", "goals"):
