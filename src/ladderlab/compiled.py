@@ -33,6 +33,21 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
 
 
+def internal(function: Function) -> Function:
+    """As `inlined`, without the entry point for Python, which can double the time to compile."""
+    return _with_options(inlined(function), no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def borrowing(compiled: Function) -> Function:
+    """Mark a kernel that makes and returns no array, so that it need not count references."""
+    return _with_options(compiled, _nrt=False)
+
+
+def _with_options(compiled: Function, **options: bool) -> Function:
+    compiled.targetoptions.update(options)  # type: ignore[attr-defined]
+    return compiled
+
+
 @cache
 def _digest(package: Path) -> str:
     sources = [Path(__file__), *sorted(package.rglob("*.py"))]

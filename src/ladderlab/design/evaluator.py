@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from ladderlab.board.graph import sure_to_finish
 from ladderlab.board.table import Floats, MoveTable
-from ladderlab.design.internal import internal
+from ladderlab.compiled import internal
 from ladderlab.design.layout import Move
 
 _STEP = 1e-30

@@ -7,14 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.board.table import Floats
-from ladderlab.compiled import kernel
+from ladderlab.compiled import borrowing, internal, kernel
 from ladderlab.design import goals
 from ladderlab.design.evaluator import Evaluator, accept, moments_after
-from ladderlab.design.internal import internal
 from ladderlab.design.layout import NO_MOVE, Layout, Move, fits, is_tangled, list_starts, make
 from ladderlab.design.moves import any_jump, below, choose_kind, propose, replacing, uniform
 from ladderlab.design.walk import Walk, play_out, race_turns
-from ladderlab.simulation.borrowing import borrowing
 
 MEAN, STD, RACE = range(3)
 GOAL = np.dtype(

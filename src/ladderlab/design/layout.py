@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderlab.compiled import internal
 from ladderlab.design import geometry
 from ladderlab.design.brief import Brief
-from ladderlab.design.internal import internal
 
 Wholes = NDArray[np.int64]
 Move = tuple[int, int, int, int]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.design.internal import internal
+from ladderlab.compiled import internal
 from ladderlab.design.layout import LISTED, NO_MOVE, Move, has_shape
 
 ADD_DELETE, FLIP, SWAP, SLIDE, SHIFT, STRETCH = range(6)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ladderlab.board.model import Board
-from ladderlab.compiled import kernel
+from ladderlab.compiled import borrowing, kernel
 from ladderlab.design.brief import Brief
 from ladderlab.design.layout import (
     LADDERS,
@@ -21,7 +21,6 @@ from ladderlab.design.layout import (
 from ladderlab.design.moves import below, choose_kind, propose, random_jump, replacing
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
-from ladderlab.simulation.borrowing import borrowing
 
 _TRIES = 2000
 _LONGEST_MEAN = 1e7

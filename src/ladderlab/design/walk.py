@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.board.table import Floats, MoveTable
-from ladderlab.design.internal import internal
+from ladderlab.compiled import internal
 
 MOST_TURNS = 20_000
 NEGLIGIBLE = 1e-7

@@ -4,8 +4,7 @@
 so only the carry out of eight vectors has to be counted (the Harley-Seal method).
 """
 
-from ladderlab.compiled import inlined
-from ladderlab.simulation.borrowing import borrowing
+from ladderlab.compiled import borrowing, inlined
 from ladderlab.simulation.llvm import LANES
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.board.die import Die
-from ladderlab.compiled import inlined, kernel
-from ladderlab.simulation.borrowing import borrowing
+from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.simulation.llvm import LANES
 from ladderlab.simulation.vectors import (
     TABLE,

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.board.table import Flags, MoveTable
-from ladderlab.compiled import kernel
-from ladderlab.simulation.borrowing import borrowing
+from ladderlab.compiled import borrowing, kernel
 from ladderlab.simulation.dealer import Dealer, Rolls, deal, make_dealer
 from ladderlab.simulation.limits import most_rolls_in_a_turn
 from ladderlab.simulation.tally import Counts

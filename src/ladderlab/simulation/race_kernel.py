@@ -9,8 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ladderlab.board.graph import Reach, find_reach, move_graph
 from ladderlab.board.table import Integers, MoveTable
-from ladderlab.compiled import inlined, kernel
-from ladderlab.simulation.borrowing import borrowing
+from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.simulation.dealer import Dealer, Rolls, deal, make_dealer
 from ladderlab.simulation.limits import most_rolls_in_a_turn
 

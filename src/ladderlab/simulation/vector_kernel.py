@@ -11,9 +11,8 @@ import numpy as np
 
 from ladderlab.board.graph import Reach
 from ladderlab.board.table import Integers, MoveTable
-from ladderlab.compiled import inlined, kernel
+from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.simulation.bit_counts import GROUP, count_bits
-from ladderlab.simulation.borrowing import borrowing
 from ladderlab.simulation.dealer import (
     CoarseDie,
     Words,
