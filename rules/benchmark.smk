@@ -5,7 +5,7 @@ rule benchmark:
     """Print the benchmarks. It takes every core, so that no other job disturbs its one."""
     log:
         "results/logs/benchmark.log",
-    threads: workflow.cores or 1
+    threads: 1024  # Snakemake lowers this to the cores that it has
     resources:
         mem_mb=doubling(4000),
         runtime=doubling(30),
