@@ -8,4 +8,4 @@ minimise: std
 ladders: [5, 10]
 snakes: [5, 10]
 span_rows: true
-chains: 3
+chains: 2

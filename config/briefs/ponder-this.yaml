@@ -8,4 +8,5 @@ tolerances: {mean: 1e-6}
 ladders: 5
 snakes: 5
 span_rows: true
-chains: 6
+chains: 8 # many short chains hit a point sooner than a few long ones
+iterations: 2e6
