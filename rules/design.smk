@@ -76,17 +76,17 @@ rule choose_design:
         RUN_SCRIPT
 
 
-rule draw_design:
+rule plot_design:
     """Draw a search, and its boards beside their lengths."""
     input:
-        ticket=ticket("draw_design", style=FIGURE_SETTINGS),
+        ticket=ticket("plot_design", style=FIGURE_SETTINGS),
         tables=rules.choose_design.output.tables,
     output:
         figures=figure_files(
             "designs/{brief}", "boards", "search", category="Designs", subcategory="{brief}"
         ),
     log:
-        "results/logs/draw_design/{brief}.log",
+        "results/logs/plot_design/{brief}.log",
     localrule: True
     threads: 1
     resources:
@@ -116,16 +116,16 @@ rule map_frontier:
         RUN_SCRIPT
 
 
-rule draw_frontier:
+rule plot_frontier:
     """Draw the frontier, with every board marked on it."""
     input:
-        ticket=ticket("draw_frontier", style=FIGURE_SETTINGS, boards=study.names),
+        ticket=ticket("plot_frontier", style=FIGURE_SETTINGS, boards=study.names),
         frontier=rules.map_frontier.output.frontier,
         exact=for_every_board(*board_tables("exact")),
     output:
         figures=figure_files("designs", "frontier", category="Designs"),
     log:
-        "results/logs/draw_frontier.log",
+        "results/logs/plot_frontier.log",
     localrule: True
     threads: 1
     resources:
@@ -139,6 +139,6 @@ rule draw_frontier:
 
 rule designs:
     input:
-        expand([*rules.choose_design.output, *rules.draw_design.output], brief=briefs),
-        rules.draw_frontier.output if briefs else [],
+        expand([*rules.choose_design.output, *rules.plot_design.output], brief=briefs),
+        rules.plot_frontier.output if briefs else [],
     localrule: True

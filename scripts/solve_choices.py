@@ -4,14 +4,16 @@ from pathlib import Path
 
 from ladderlab.choice_tables import choice_tables
 from ladderlab.errors import CheckFailed
-from ladderlab.games.choices import solve_choices
+from ladderlab.games import choices
 from ladderlab.workflow.job import run
 from ladderlab.workflow.tables import load_board, write_tables
 
 
-def solve(choice: str, board: Path, games: int, races: int, seed: int, tables: list[Path]) -> None:
+def solve_choices(
+    choice: str, board: Path, games: int, races: int, seed: int, tables: list[Path]
+) -> None:
     loaded = load_board(board)
-    made, note = choice_tables(solve_choices(loaded), games, races, seed)
+    made, note = choice_tables(choices.solve_choices(loaded), games, races, seed)
     if not (checks := made["checks"]).agrees.all():
         raise CheckFailed(f"the simulated games disagree with the exact answer:\n{checks}")
     made["summary"].insert(0, "board", choice)
@@ -19,4 +21,4 @@ def solve(choice: str, board: Path, games: int, races: int, seed: int, tables: l
 
 
 if __name__ == "__main__":
-    run(solve)
+    run(solve_choices)

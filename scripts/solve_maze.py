@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
+from ladderlab.games import solution
 from ladderlab.games.maze_tables import maze_tables
-from ladderlab.games.solution import solve_maze
 from ladderlab.workflow.job import run
 from ladderlab.workflow.mazes import load_maze
 from ladderlab.workflow.tables import write_tables
 
 
-def solve(maze_file: Path, moves: list[list[str]] | None, tables: list[Path]) -> None:
+def solve_maze(maze_file: Path, moves: list[list[str]] | None, tables: list[Path]) -> None:
     maze = load_maze(maze_file)
-    write_tables(tables, maze_tables(solve_maze(maze), moves or []), maze=maze.as_dict())
+    made = maze_tables(solution.solve_maze(maze), moves or [])
+    write_tables(tables, made, maze=maze.as_dict())
 
 
 if __name__ == "__main__":
-    run(solve)
+    run(solve_maze)

@@ -1,24 +1,15 @@
 """The course's claims, and the maze and choice stages in the real workflow."""
 
-import subprocess
-import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from project import Project
 
 from ladderlab import read_maze
 from ladderlab.games.course_claims import course_claims
 from ladderlab.games.maze_tables import growth_table
 
 SHIPPED = Path(__file__).parents[2] / "config" / "mazes"
-
-
-def run(folder, config, *targets):
-    (folder / "own.yaml").write_text(config)
-    command = [sys.executable, "-c", "from ladderlab.cli import main; main()", "run", *targets]
-    options = ["--cores", "1", "--configfile", "own.yaml"]
-    return subprocess.run([*command, *options], cwd=folder, capture_output=True, text=True)
 
 
 def test_the_courses_claims():
@@ -38,16 +29,17 @@ def test_the_arena_grows_by_its_layers():
 
 
 def test_a_users_saved_game_and_dice_go_through_the_workflow(tmp_path):
-    (tmp_path / "dice.yaml").write_text("squares: 2\nrules: {dice: [[0, 0, 2], [1]]}")
+    project = Project(tmp_path)
+    project.write("dice.yaml", "squares: 2\nrules: {dice: [[0, 0, 2], [1]]}")
     config = "boards: [dice.yaml]\nmazes: [saved-game]\ngames: 2000\nfigures: {formats: [png]}"
-    done = run(tmp_path, config, "mazes", "choices", "results/summary.parquet")
-    assert done.returncode == 0, done.stderr
+    project.write("own.yaml", config)
+    project.run("mazes", "choices", "results/summary.parquet", "--configfile", "own.yaml")
 
     results = tmp_path / "results"
-    summary = pd.read_parquet(results / "summary.parquet").iloc[0]
+    summary = project.table("summary").iloc[0]
     assert (summary.board, summary.games, summary.simulated_mean) == ("dice", 2000, 2)
     assert summary.exact_mean == pytest.approx(2)
-    review = pd.read_parquet(results / "mazes/saved-game/review.parquet")
+    review = project.table("mazes/saved-game/review")
     assert (len(review), review.winner.iloc[-1]) == (20, "python")
     assert len(list(results.glob("figures/mazes/saved-game/*.png"))) == 4
     assert len(list(results.glob("figures/choices/dice/*.png"))) == 4
@@ -55,9 +47,8 @@ def test_a_users_saved_game_and_dice_go_through_the_workflow(tmp_path):
 
 
 def test_a_maze_too_large_stops_the_run_before_any_job(tmp_path):
-    (tmp_path / "huge.yaml").write_text("width: 30\nheight: 30\ngenerate: {cheeses: 29}")
-    done = run(tmp_path, "boards: []\nmazes: [huge.yaml]")
-    assert done.returncode == 1
-    assert "huge.yaml: this arena of" in done.stderr
-    assert "would fit with" in done.stderr
-    assert "Traceback" not in done.stderr
+    project = Project(tmp_path)
+    project.write("huge.yaml", "width: 30\nheight: 30\ngenerate: {cheeses: 29}")
+    output = project.fails("--config", "boards=[]", "mazes=[huge.yaml]")
+    assert "huge.yaml: this arena of" in output
+    assert "would fit with" in output

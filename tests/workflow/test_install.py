@@ -10,7 +10,9 @@ from ladderlab.workflow.locations import PIPELINE
 
 
 def pip(*arguments):
-    subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), "-q", "--no-deps"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", *map(str, arguments), "-q", "--no-deps"], check=True
+    )
 
 
 @pytest.mark.system

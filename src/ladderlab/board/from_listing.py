@@ -40,9 +40,7 @@ def drafts_from_listing(text: str, source: str) -> Iterator[Draft]:
                 raise InputError(f"{place}: {low} is above {high}; list the low square first")
             ends = (low, high) if kind == "ladder" else (high, low)
             draft.jumps.append(ListedJump(*ends, kind, place))
-        elif draft or (
-            kind and len(numbers) == 2
-        ):  # anything else above the first board is a title
+        elif draft or (kind and len(numbers) == 2):  # above the first board, the rest is a title
             forms = "write `width height jumps`, then lines `L low high` or `C low high`"
             raise InputError(f"{place}: cannot read {shown(line.strip())}; {forms}")
     if draft:

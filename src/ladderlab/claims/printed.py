@@ -41,5 +41,5 @@ class Printed:
         if self.relation != "=":
             return computed > self.value if self.relation == ">" else computed < self.value
         noise = 0 if isinstance(computed, Fraction) else _DOUBLE_PRECISION * abs(self.value)
-        error = abs(computed - self.value)
-        return any(error <= allowed for allowed in (self.rounding, noise, tolerance))
+        allowed = max(self.rounding, Fraction(noise), Fraction(tolerance))
+        return self.value - allowed <= computed <= self.value + allowed

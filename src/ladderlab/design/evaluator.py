@@ -24,6 +24,7 @@ from ladderlab.board.graph import sure_to_finish
 from ladderlab.board.table import Floats, MoveTable
 from ladderlab.compiled import internal
 from ladderlab.design.layout import Move
+from ladderlab.exact.linear import spread
 
 _STEP = 1e-30
 _TRUSTED_PIVOT = 1e-4
@@ -52,8 +53,9 @@ def new_evaluator(moves: MoveTable) -> Evaluator:
     live[moves.goal] = False
     counted = np.arange(states)[live, None] < moves.goal
 
-    rolls = _chances(moves, moves.next, states)[live][:, live]
-    landings = _chances(moves, moves.landing * phases + moves.phase, columns)[live]
+    chance = np.broadcast_to(moves.chances, moves.next.shape)
+    rolls = spread(moves.next, chance, states)[live][:, live]
+    landings = spread(moves.landing * phases + moves.phase, chance, columns)[live]
     landings[:, -1:] = counted
     fundamental = np.linalg.inv(np.eye(len(rolls)) - rolls)
     values = fundamental @ landings
@@ -72,14 +74,6 @@ def _aligned(rows: int, columns: int) -> Floats:
     """Zeros that start on a cache line."""
     spare = np.zeros(rows * columns + 8)
     return spare[-spare.ctypes.data % 64 // 8 :][: rows * columns].reshape(rows, columns)
-
-
-def _chances(moves: MoveTable, outcome: NDArray[np.int32], width: int) -> Floats:
-    """The chance of each outcome from each state."""
-    cells = np.arange(moves.states)[:, None] * width + outcome
-    weights = np.tile(moves.chances, moves.states)
-    chances = np.bincount(cells.ravel(), weights, moves.states * width)
-    return np.asarray(chances, float).reshape(-1, width)
 
 
 @internal
@@ -133,11 +127,8 @@ def accept(evaluator: Any, move: Move, undo: Move) -> None:
         inverse = _reciprocal(1 - (table[new, column] - table[old, column]))
         for j in range(table.shape[1]):
             scaled = (table[new, j] - table[old, j]) * inverse
-            gap[0, 2 * j], gap[0, 2 * j + 1], gap[1, 2 * j + 1] = (
-                scaled.real,
-                scaled.imag,
-                scaled.real,
-            )
+            gap[0, 2 * j] = gap[1, 2 * j + 1] = scaled.real
+            gap[0, 2 * j + 1] = scaled.imag
         for state in range(len(table)):
             factor = table[state, column]
             for j in range(parts.shape[1]):

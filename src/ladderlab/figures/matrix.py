@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import matplotlib as mpl
 import pandas as pd
@@ -58,10 +59,9 @@ def matrix_excerpts(board: Board, tables: Tables) -> Figure:
     moves, held = tables["transitions"], tables["occupancy"]
     steps = {f"turn {turn}": _chances(held[held.turn == turn], "square") for turn in (0, 1)}
     excerpts = [Excerpt("The start vector, and its product with the matrix.", steps)]
-    for start, jump in _meetings(board, moves):
+    for start, jump in islice(_meetings(board, moves), 1):
         heading = f"Two rolls lead to {board.jumps[jump]}, one by the {_named(board, [jump])}."
         excerpts.append(Excerpt(heading, _rows(moves, [start]), [jump]))
-        break
     last = range(max(board.squares - 3, 0), board.squares + 1)
     empty = [square for square in last if square in board.jumps and square not in set(moves.start)]
     heading = "The last rows." + (f" No token rests on the {_named(board, empty)}." * bool(empty))

@@ -105,11 +105,8 @@ def pair_wins(board: Board, tables: Tables) -> Figure:
         return notice(title, caption(board), too_hard if pairs.empty else ending_note(tables))
     footer = caption(board, "Exact. No token rests on a grey square.", ending_note(tables))
     figure, axes = new_figure(title, footer, 0.82)
-    cells, label = (
-        (pairs.mover, pairs.opponent, pairs.win_probability),
-        "Chance that the mover wins",
-    )
-    colours = style.DIVERGING.reversed()
+    cells = pairs.mover, pairs.opponent, pairs.win_probability
+    label, colours = "Chance that the mover wins", style.DIVERGING.reversed()
     percent(square_map(axes, board, cells, label, cmap=colours, norm=Normalize(0, 1)))
     axes.set(xlabel="Square of the player about to move", ylabel="Square of the opponent")
     return figure

@@ -89,13 +89,8 @@ def _play_games(
     played = rolls = all_turns = 0
     while played < games and rolls < most_rolls:
         played += 1
-        seat, mine, other, turns, last_roll = (
-            0,
-            start,
-            start if racing else 0,
-            0,
-            rolls + most_rolls,
-        )
+        seat, mine, other = 0, start, start if racing else 0
+        turns, last_roll = 0, rolls + most_rolls
         while rolls < last_roll and not hopeless[seat, mine, other]:
             die = policies[seat, mine, other]
             turns += 1

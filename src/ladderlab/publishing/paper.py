@@ -50,12 +50,12 @@ def _figures(results: Results) -> list[Path]:
 def _example(listings: Mapping[str, Listing], macros: latex.Macros, figures: list[Path]) -> str:
     # LaTeX's own braces and per cent signs leave no room for Jinja's usual marks.
     environment = jinja2.Environment(
-        "<%",
-        "%>",
-        "<<",
-        ">>",
-        "<#",
-        "#>",
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

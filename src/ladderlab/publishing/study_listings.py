@@ -28,7 +28,8 @@ def designs(results: Results) -> Listing:
         }
         for goal in results.rows(f"designs/{brief}/goals"):
             outcome = f"missed by {goal['missed_by']:.3g}" if goal["missed"] else "met"
-            rows += [goal | about | {"outcome": outcome}] * (goal["rank"] == 1)
+            if goal["rank"] == 1:
+                rows.append(goal | about | {"outcome": outcome})
     return Listing(
         "designs", "What each brief asked for, and what its best board gives.", columns, rows
     )

@@ -54,11 +54,13 @@ def _row(values: Any, place: str) -> Iterator[Row]:
     cells = [
         "" if value is None else str(value).strip(" \t\n\xa0\ufeff\u200b'") for value in values
     ]
-    # A cell such as #REF! or #1 is data, and so is not skipped.
-    if any(cells) and not (
-        cells[0].startswith("# ") or (cells[0][:1] == "#" and not any(cells[1:]))
-    ):
+    if any(cells) and not _is_comment(cells):
         yield Row(cells, place)
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """A first cell such as #REF! or #1 is data, unless it stands alone."""
+    return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
 
 
 def rows_from_workbook(path: Path) -> dict[str, list[Row]]:

@@ -10,7 +10,7 @@ from ladderlab.workflow.job import run
 from ladderlab.workflow.tables import read_row, read_table
 
 
-def draw_frontier(
+def plot_frontier(
     style: dict[str, Any], boards: list[str], frontier: Path, exact: list[Path], figures: list[Path]
 ) -> None:
     use_style(**style)
@@ -21,4 +21,4 @@ def draw_frontier(
 
 
 if __name__ == "__main__":
-    run(draw_frontier)
+    run(plot_frontier)

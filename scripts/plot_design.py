@@ -11,7 +11,7 @@ from ladderlab.workflow.job import run
 from ladderlab.workflow.tables import read_table
 
 
-def draw_design(style: dict[str, Any], tables: list[Path], figures: list[Path]) -> None:
+def plot_design(style: dict[str, Any], tables: list[Path], figures: list[Path]) -> None:
     use_style(**style)
     read = {path.stem: read_table(path) for path in tables}
     best = Board.from_dict(read["candidates"].attrs["board"])
@@ -21,4 +21,4 @@ def draw_design(style: dict[str, Any], tables: list[Path], figures: list[Path]) 
 
 
 if __name__ == "__main__":
-    run(draw_design)
+    run(plot_design)
