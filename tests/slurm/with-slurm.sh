@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Run a command beside a one-node Slurm cluster that vanishes with it:
 #
-#   tests/slurm/with-slurm.sh pytest -m slurm
+#   tests/slurm/with-slurm.sh pytest -n 0 -m slurm
 #
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 set -euo pipefail
