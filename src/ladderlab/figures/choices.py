@@ -58,11 +58,13 @@ def chances_figure(board: Board, race: pd.DataFrame) -> Figure:
         return _no_race(title, board, race)
     footer = caption(board, "Both players pick their dice as well as they can.", _LEFT_OUT)
     figure, axes = new_figure(title, footer, 0.85)
-    chances = _show_pairs(axes, board, race.win_probability, cmap=style.DIVERGING, vmin=0, vmax=1)
+    colours = style.DIVERGING.reversed()
+    chances = _show_pairs(axes, board, race.win_probability, cmap=colours, vmin=0, vmax=1)
     sure = race.win_probability.where(race.sure_turns.notna())
-    _show_pairs(axes, board, sure, cmap=ListedColormap([style.GREEN]))
-    percent(figure.colorbar(chances, ax=axes, shrink=0.8, aspect=30).ax.yaxis)
-    legend_above(axes, handles=[Patch(color=style.GREEN, label="a sure win, whatever is rolled")])
+    _show_pairs(axes, board, sure, cmap=ListedColormap([style.YELLOW]))
+    bar = figure.colorbar(chances, ax=axes, label="Chance that the mover wins", aspect=28, pad=0.03)
+    percent(bar.ax.yaxis)
+    legend_above(axes, handles=[Patch(color=style.YELLOW, label="a sure win, whatever is rolled")])
     return figure
 
 
