@@ -1,6 +1,15 @@
 # Pictures of each board, made only from its tables, and how every stage names its figures.
 
+from ladderlab.workflow.config import FigureSettings
+
 FIGURE_SETTINGS = settings.figures.model_dump()
+
+# Matplotlib is slow to import, and always has the default font.
+if workflow.is_main_process and settings.figures.font != FigureSettings().font:
+    from ladderlab.figures.style import check_font
+
+    with plain_errors():
+        check_font(settings.figures.font)
 
 
 def figure_files(folder, *names, category, subcategory=None):

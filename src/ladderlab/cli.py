@@ -17,10 +17,10 @@ from ladderlab.workflow.locations import PIPELINE
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if arguments[:1] == ["run"]:  # its options are Snakemake's, so they are not parsed here
-        run(arguments[1:])
-    options = vars(_parser().parse_args(arguments))
     try:
+        if arguments[:1] == ["run"]:  # its options are Snakemake's, so they are not parsed here
+            run(arguments[1:])
+        options = vars(_parser().parse_args(arguments))
         options.pop("command")(**options)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -97,10 +97,19 @@ def init(folder: Path) -> None:
 
 def run(snakemake_options: Sequence[str]) -> None:
     """Run the pipeline in the current folder. It takes Snakemake's options."""
-    snakefile = str(PIPELINE / "Snakefile")
-    command = [sys.executable, "-P", "-m", "snakemake", *snakemake_options]
-    command.insert(4, f"--snakefile={snakefile}")
-    os.execv(sys.executable, command)
+    _check_configfiles(snakemake_options)
+    snakemake = [sys.executable, "-P", "-m", "snakemake", f"--snakefile={PIPELINE / 'Snakefile'}"]
+    os.execv(sys.executable, [*snakemake, *snakemake_options])
+
+
+def _check_configfiles(snakemake_options: Sequence[str]) -> None:
+    """Snakemake reads these before the Snakefile can, and answers a bad one with a traceback."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="*", type=Path, default=[])
+    for path in parser.parse_known_args(snakemake_options)[0].configfile:
+        from ladderlab.workflow.config import check_override
+
+        check_override(path)
 
 
 def show(board: str, as_json: bool, **options: object) -> None:

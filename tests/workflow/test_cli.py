@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from project import Project
 
 from ladderlab.cli import main
 
@@ -58,6 +59,25 @@ def test_show_solves_a_choice_of_dice(ladderlab):
 def test_bad_input_is_one_line(ladderlab, command, message):
     (line,) = ladderlab(command, status=1).splitlines()
     assert message in line
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "mine.yaml: no such file"),
+        (b"seed: 1\nboards: [store\n", "mine.yaml, line 3"),
+        (b"# nothing yet", "holds no settings"),
+        (b"figures: {font: DejaVu Snas}", "no font 'DejaVu Snas' here; did you mean 'DejaVu Sans'"),
+        (b"- store", "should be a mapping"),
+        ("seed: 2".encode("utf-16"), "save it as UTF-8"),
+    ],
+)
+def test_run_explains_a_bad_configfile_before_any_job(tmp_path, content, message):
+    if content:
+        (tmp_path / "mine.yaml").write_bytes(content)
+    output = Project(tmp_path).fails("--configfile", "mine.yaml")
+    assert message in output.splitlines()[-1]
+    assert "rule " not in output
 
 
 def test_init_never_overwrites(ladderlab, tmp_path):

@@ -73,11 +73,15 @@ _FIXED: dict[str, Any] = {
 }
 
 
-def use_style(width: float = 5.0, font: str = _FALLBACK_FONT, formats: Sequence[str] = ()) -> None:
-    """Apply the config's `figures` settings. Width is in inches; the paths decide the formats."""
+def check_font(font: str) -> None:
     installed = font_manager.get_font_names()
     if font.casefold() not in {*map(str.casefold, installed), "serif", "sans-serif", "monospace"}:
         raise InputError(f"figures.font: no font '{font}' here; {suggestion(font, installed)}")
+
+
+def use_style(width: float = 5.0, font: str = _FALLBACK_FONT, formats: Sequence[str] = ()) -> None:
+    """Apply the config's `figures` settings. Width is in inches; the paths decide the formats."""
+    check_font(font)
     size = round(float(np.interp(width, (2.5, 3.5, 5, 7.5, 20), (5, 7, 8.5, 9, 24))), 1)  # points
     ticks = {"color": GREY, "labelcolor": INK, "major.size": 2.5, "major.width": 0.6}
     settings = _FIXED | {

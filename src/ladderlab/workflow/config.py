@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ladderlab.board.rules import Rules
 from ladderlab.errors import InputError
-from ladderlab.reading.documents import Document
+from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown
 
 MOST_GAMES = 10**15
@@ -84,6 +86,22 @@ class Config(Schema):
     campaigns: Names = ()
     claims: Names = ()
     figures: FigureSettings = Field(default_factory=FigureSettings)
+
+
+def check_override(path: Path) -> None:
+    """Check a `--configfile`, which must also suit Snakemake's stricter reader."""
+    document = read_document(path)
+    with document.blamed():
+        if document.data is None:
+            raise InputError("this holds no settings; add one, or leave the file out")
+        Config.parse(document.data)
+    try:
+        text = path.read_text("utf-8")
+        if not text.startswith("{"):  # JSON may have tabs
+            yaml.compose(text, yaml.BaseLoader)
+    except (UnicodeError, yaml.YAMLError):
+        fix = "save it as UTF-8, and indent it with plain spaces"
+        raise InputError(f"{path}: Snakemake cannot read this file; {fix}") from None
 
 
 def combine(base: Document, overrides: Sequence[Document]) -> tuple[Config, dict[str, Document]]:
