@@ -1,6 +1,7 @@
 """Choose the best few distinct boards that a brief's chains found, by the exact solver."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def choose_design(
         write_board(candidate.board, boards / f"{brief}-{rank}.yaml")
     write_text(board, json.dumps(ranked[0].board.as_dict()))
     for miss in ranked[0].misses:
-        print(f"warning: brief '{brief}': {miss}")
+        print(f"warning: brief '{brief}': {miss}", file=sys.stderr)
 
 
 if __name__ == "__main__":

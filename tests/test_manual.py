@@ -56,6 +56,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
+def test_the_rule_graph_shows_every_script():
+    drawn = set(re.findall(r">(\w+)</text>", (ROOT / "docs/rules.svg").read_text()))
+    assert drawn == {"all", *(path.stem for path in ROOT.glob("scripts/*.py"))}
+
+
 @pytest.mark.parametrize(
     ("page", "keys"),
     [

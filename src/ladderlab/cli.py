@@ -1,6 +1,7 @@
 """The `ladderlab` command."""
 
 import argparse
+import io
 import os
 import shutil
 import sys
@@ -17,6 +18,8 @@ from ladderlab.workflow.locations import PIPELINE
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the locale may lack a letter of a title
     try:
         if arguments[:1] == ["run"]:  # its options are Snakemake's, so they are not parsed here
             run(arguments[1:])

@@ -80,6 +80,12 @@ def test_run_explains_a_bad_configfile_before_any_job(tmp_path, content, message
     assert "rule " not in output
 
 
+def test_show_works_on_a_terminal_that_knows_only_ascii(tmp_path):
+    project = Project(tmp_path)
+    project.environment["PYTHONIOENCODING"] = "ascii"
+    assert "43.8209630833 turns" in project.ladderlab("show", "store")
+
+
 def test_init_never_overwrites(ladderlab, tmp_path):
     ladderlab("init mine")
     (config := tmp_path / "mine/config/config.yaml").write_text("seed: 7")
