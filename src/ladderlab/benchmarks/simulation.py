@@ -33,7 +33,7 @@ def measure() -> list[Measurement]:
     resting, (best, *others) = resting_squares(small), runnable_paths()
     rate, scalar = rates(small, _GAMES[best])
     general, large_scalar = rates(large, 1_000_000)
-    by_path = {best: rate} | {path: _rate_compiled_for(path) for path in others}
+    by_path = {best: (rate, scalar)} | {path: _rates_compiled_for(path) for path in others}
 
     def line(name: str, rate: float, base: float, target: float | None = None) -> Measurement:
         return Measurement(f"simulation, {name}", rate, "games/s", rate / base, _SCALAR, target)
@@ -42,7 +42,7 @@ def measure() -> list[Measurement]:
         line("plain Python", 50_000 / best_seconds(lambda: play_python(resting, 50_000)), scalar),
         line("NumPy", 500_000 / best_seconds(lambda: play_numpy(resting, 500_000)), scalar),
         line(_SCALAR, scalar, scalar),
-        *(line(_NAMES[path], rate, scalar, _TARGETS[path]) for path, rate in by_path.items()),
+        *(line(_NAMES[path], *pair, _TARGETS[path]) for path, pair in by_path.items()),
         line("general kernel, 400 squares", general, large_scalar, 2),
     ]
 
@@ -69,14 +69,15 @@ def rates(board: Board, games: int) -> tuple[float, float]:
     return games / ours, few / scalar
 
 
-def _rate_compiled_for(path: Path) -> float:
+def _rates_compiled_for(path: Path) -> tuple[float, float]:
     """Measure in a new process, in which Numba may use nothing beyond that path's instructions."""
     with tempfile.TemporaryDirectory() as cache:
         settings = os.environ | NUMBA_SETTINGS[path] | {"NUMBA_CACHE_DIR": cache}
         printed = subprocess.check_output([sys.executable, "-m", __name__], env=settings)
-    return json.loads(printed)[path]
+    ours, scalar = json.loads(printed)[path]
+    return ours, scalar
 
 
 if __name__ == "__main__":
     chosen = runnable_paths()[0]
-    print(json.dumps({chosen: rates(milton_bradley(), _GAMES[chosen])[0]}))
+    print(json.dumps({chosen: rates(milton_bradley(), _GAMES[chosen])}))
