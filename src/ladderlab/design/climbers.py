@@ -64,8 +64,8 @@ class CompiledClimber:
             usual = 6e9 / (moves.next.size * moves.phases * max(brief.squares, 50))
         self.usual_iterations = int(float(f"{min(max(usual, 3000), _MOST_USUAL):.0e}"))
         # Updates cost more on a large board but scores do not, and the polish seldom updates.
-        # It is also the cheapest way to hit a target, so it gets more if only targets are set.
-        share = 4 if all(goal.low == goal.high for goal in brief.goals) else 0.5
+        # It is also the cheapest way to hit one lone target, though it seldom helps with two.
+        share = 4 if [goal.kind for goal in brief.goals] == ["target"] else 0.5
         self.polish_share = 0.5 if enough < 1 else share * _MOST_USUAL / self.usual_iterations
 
     def go_to(self, board: Board) -> None:
