@@ -6,12 +6,12 @@ from ladderlab.figures import animation
 from ladderlab.figures.style import use_style
 from ladderlab.figures.tables import board_of
 from ladderlab.workflow.job import run
-from ladderlab.workflow.tables import read_table
+from ladderlab.workflow.tables import read_tables
 
 
 def animate_board(tables: list[Path], font: str, cloud: Path, race: Path) -> None:
     use_style(font=font)
-    loaded = {path.stem: read_table(path) for path in tables}
+    loaded = read_tables(tables)
     board = board_of(loaded)
     animation.save_gif(animation.cloud(board, loaded), cloud)
     animation.save_gif(animation.race(board, loaded), race)

@@ -7,7 +7,7 @@ from ladderlab.figures import jumps, lengths, matrix, occupancy, players
 from ladderlab.figures.style import named, save, use_style
 from ladderlab.figures.tables import board_of
 from ladderlab.workflow.job import run
-from ladderlab.workflow.tables import read_table
+from ladderlab.workflow.tables import read_tables
 
 DRAWINGS = {
     "board": occupancy.board_picture,
@@ -28,7 +28,7 @@ DRAWINGS = {
 
 def plot_board(tables: list[Path], style: dict[str, Any], figures: list[Path]) -> None:
     use_style(**style)
-    loaded = {path.stem: read_table(path) for path in tables}
+    loaded = read_tables(tables)
     board = board_of(loaded)
     for name, draw in DRAWINGS.items():
         save(draw(board, loaded), named(figures, name))

@@ -8,12 +8,12 @@ from ladderlab.design.tables import boards_in
 from ladderlab.figures.designs import boards_figure, search_figure
 from ladderlab.figures.style import named, save, use_style
 from ladderlab.workflow.job import run
-from ladderlab.workflow.tables import read_table
+from ladderlab.workflow.tables import read_tables
 
 
 def plot_design(style: dict[str, Any], tables: list[Path], figures: list[Path]) -> None:
     use_style(**style)
-    read = {path.stem: read_table(path) for path in tables}
+    read = read_tables(tables)
     best = Board.from_dict(read["candidates"].attrs["board"])
     boards = boards_in(read["candidates"], best)
     save(search_figure(best, read["traces"]), named(figures, "search"))

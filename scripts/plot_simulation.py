@@ -8,12 +8,12 @@ from ladderlab.figures.lengths import lengths
 from ladderlab.figures.style import named, save, use_style
 from ladderlab.figures.tables import board_of
 from ladderlab.workflow.job import run
-from ladderlab.workflow.tables import read_table
+from ladderlab.workflow.tables import read_tables
 
 
 def plot_simulation(tables: list[Path], style: dict[str, Any], figures: list[Path]) -> None:
     use_style(**style)
-    loaded = {path.stem: read_table(path) for path in tables}
+    loaded = read_tables(tables)
     board = board_of(loaded)
     save(lengths(board, loaded), named(figures, "lengths"))
     save(jump_uses(board, loaded), named(figures, "jump_uses"))

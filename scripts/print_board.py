@@ -6,14 +6,14 @@ from ladderlab.figures.sheet import A4, LETTER, rules_card, sheet
 from ladderlab.figures.style import save, use_style
 from ladderlab.figures.tables import board_of
 from ladderlab.workflow.job import run
-from ladderlab.workflow.tables import read_table
+from ladderlab.workflow.tables import read_tables
 
 
 def print_board(
     tables: list[Path], font: str, a4: Path, letter: Path, svg: Path, card: Path
 ) -> None:
     use_style(font=font)
-    loaded = {path.stem: read_table(path) for path in tables}
+    loaded = read_tables(tables)
     board = board_of(loaded)
     save(sheet(board, loaded, A4), [a4, svg])
     save(sheet(board, loaded, LETTER), [letter])

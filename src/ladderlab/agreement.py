@@ -45,9 +45,7 @@ def compare(exact: Analysis, run: Run, turn_cap: int) -> Agreement:
         for start, uses in run.jump_uses.items():
             mean, variance = exact.jump_uses[start], exact.jump_use_variances[start]
             jump_z[start] = z_score(uses / run.games, mean, variance, run.games)
-            # A jump that few games meet counts as a small sample.
-            evidence = run.games * min(1, mean**2 / variance) if variance else run.games
-            gross = gross or is_gross(jump_z[start], evidence)
+            gross = gross or is_gross(jump_z[start], telling_samples(run.games, mean, variance))
     return Agreement(z, chi_squared, freedom, p_value, jump_z, not gross)
 
 
@@ -62,6 +60,11 @@ def z_score(observed: float, mean: float, variance: float, samples: int) -> floa
 def is_gross(z: float, samples: float) -> bool:
     """Whether a z score is beyond what chance explains."""
     return samples >= FEWEST_TO_JUDGE and abs(z) > GROSS_Z
+
+
+def telling_samples(samples: int, mean: float, variance: float) -> float:
+    """What a sample is worth as evidence: an event that few games meet counts as a small one."""
+    return samples * min(1, mean**2 / variance) if variance else samples
 
 
 def _moments_within_cap(exact: Analysis, turn_cap: int) -> tuple[float, float]:

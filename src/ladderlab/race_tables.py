@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ladderlab.agreement import is_gross, z_score
+from ladderlab.agreement import is_gross, telling_samples, z_score
 from ladderlab.board.model import Board
 from ladderlab.errors import CheckFailed
 from ladderlab.exact.analysis import Analysis, analyse
@@ -95,7 +95,7 @@ def _checked_z(
     pair: _Pair, what: str, observed: float, mean: float, variance: float, samples: int
 ) -> float:
     z = math.nan if pair.cut_off else z_score(observed, mean, variance, samples)
-    if is_gross(z, samples * min(1, mean**2 / variance) if variance else samples):
+    if is_gross(z, telling_samples(samples, mean, variance)):
         raise CheckFailed(f"with {pair.players} players, simulated {what} is off by z = {z:.1f}")
     return z
 

@@ -17,6 +17,7 @@ from ladderlab.exact.race import (
     independent_race,
 )
 from ladderlab.reading.fields import whole
+from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 
 if TYPE_CHECKING:
     from ladderlab.simulation.races import RaceRun
@@ -38,7 +39,7 @@ def analyse_race(board: Board, players: int = 2, *, games: int = 10**6, seed: in
     # Numba is slow to import, and most races never need it.
     from ladderlab.simulation.races import reason_not_to_race, simulate_race
 
-    if reason := reason_not_to_race(board, players, 10_000):
+    if reason := reason_not_to_race(board, players, DEFAULT_TURN_CAP):
         raise InputError(f"capture among {players} players can only be simulated. {reason}")
     return simulated_race(simulate_race(board, players, games, seed))
 

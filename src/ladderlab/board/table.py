@@ -42,6 +42,8 @@ class MoveTable:
     """The square landed on, where a jump would be taken if one started there; or 0."""
     phase: Integers
     """The phase that the roll leads to, unless it wins."""
+    cancels: bool
+    """Whether a turn can be undone, so that a jump also changes what later phases stand for."""
 
     @property
     def states(self) -> int:
@@ -95,7 +97,7 @@ def compile_moves(board: Board) -> MoveTable:
     has_jump = np.zeros(last + 1, bool)
     has_jump[list(board.jumps)] = True
     jump = landing * has_jump[landing]
-    return MoveTable(rules.die, rules.start, last, square, following, jump, landing, phase)
+    return MoveTable(rules.die, rules.start, last, square, following, jump, landing, phase, cancels)
 
 
 def _single_rolls(board: Board) -> tuple[Integers, Integers]:

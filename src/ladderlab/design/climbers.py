@@ -158,9 +158,8 @@ def choose_climbers(brief: Brief, stream: Stream, own: OwnLoss | None) -> tuple[
     moves = compile_moves(brief.frame)
     if own or moves.states > MOST_COMPILED_STATES:
         return (PlainClimber(brief, stream, own),) * 2
-    if moves.phases == 3 and brief.rules.three_in_a_row == "cancel":
-        # Under `cancel` a jump also changes which square each later phase stands for. Three in a
-        # row are rare, so a board that is good when they only end the turn is a good start.
+    if moves.cancels:
+        # Three in a row are rare, so a board that suits `end_turn` is a good start.
         similar = brief.changed(rules=brief.rules.changed(three_in_a_row="end_turn"))
         return CompiledClimber(similar, stream), PlainClimber(brief, stream, None)
     return (CompiledClimber(brief, stream),) * 2

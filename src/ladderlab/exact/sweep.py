@@ -7,7 +7,7 @@ from ladderlab.board.graph import find_reach, sure_to_finish
 from ladderlab.board.model import Board
 from ladderlab.board.table import Floats, MoveTable, compile_moves
 from ladderlab.errors import InputError
-from ladderlab.exact.analysis import analyse
+from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.chain import build_chain
 from ladderlab.exact.updates import Squares, Updater
 
@@ -34,7 +34,7 @@ def reason_not_to_sweep(board: Board) -> str | None:
     if board.squares <= MOST_RESOLVED_SQUARES:
         return None
     limit = MOST_SQUARES
-    if board.squares <= limit and not _can_update(board, compile_moves(board)):
+    if board.squares <= limit and not _can_update(compile_moves(board), analyse(board)):
         limit = MOST_RESOLVED_SQUARES
     too_large = f"the sweep is limited to {limit:,} squares for a board like this; use fewer"
     return too_large if board.squares > limit else None
@@ -92,7 +92,7 @@ def changed_moments(board: Board, start: Squares, end: Squares) -> tuple[float, 
     resting = np.arange(board.squares + 1)
     for square, destination in board.destinations().items():
         resting[square] = destination
-    if _can_update(board, table):
+    if _can_update(table, exact):
         updater = Updater(build_chain(table, sure_to_finish(table)))
         old = resting[start]
         mean, variance = updater.moments(start, old, np.where(old == start, end, start))
@@ -110,10 +110,8 @@ def changed_moments(board: Board, start: Squares, end: Squares) -> tuple[float, 
     return exact.mean, mean, variance
 
 
-def _can_update(board: Board, table: MoveTable) -> bool:
-    # Under `cancel` a jump also changes which square the later phases of a turn stand for.
-    cancels = table.phases == 3 and board.rules.three_in_a_row == "cancel"
-    return not cancels and find_reach(table).ending == "always"
+def _can_update(table: MoveTable, exact: Analysis) -> bool:
+    return not table.cancels and exact.ending == "always"
 
 
 def most_striking(sweep: pd.DataFrame) -> pd.DataFrame:

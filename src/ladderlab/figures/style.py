@@ -33,7 +33,6 @@ BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PURPLE, SKY, YELLOW = "#cc79a7", "#56b4e9", "#f0e442"
 INK, GREY, FAINT = "#1f2328", "#60666d", "#dfe2e5"
 PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK)
-LADDER, SNAKE = BLUE, RED
 HEAT = LinearSegmentedColormap.from_list(
     "heat", ["#ffffff", "#fde6a8", "#f5a340", "#c94a16", "#5c1408"]
 )

@@ -12,8 +12,8 @@ from ladderlab.board.rules import Rules
 from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown
+from ladderlab.simulation.limits import DEFAULT_TURN_CAP, MAX_GAMES, MAX_TURN_CAP
 
-MOST_GAMES = 10**15
 STUDY_KEYS = ("briefs", "mazes", "choices", "campaigns", "claims")
 """Stages of the shipped study, which are off once a user's settings name their own boards."""
 _INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}
@@ -32,7 +32,7 @@ def _rule_changes(changes: dict[Any, Any]) -> dict[Any, Any]:
     return changes
 
 
-Games = Annotated[Whole, Field(ge=0, le=MOST_GAMES)]
+Games = Annotated[Whole, Field(ge=0, le=MAX_GAMES)]
 RuleChanges = Annotated[dict[Any, Any], AfterValidator(_rule_changes)]
 Names = Annotated[tuple[Text, ...], Listed]
 
@@ -71,7 +71,7 @@ class Config(Schema):
     games: Games = 10**7
     shard_games: Annotated[Games, Field(ge=1)] = 10**8
     shards_per_job: Annotated[Whole, Field(ge=1)] | None = None
-    turn_cap: Annotated[Whole, Field(ge=1, le=10**9)] = 10_000
+    turn_cap: Annotated[Whole, Field(ge=1, le=MAX_TURN_CAP)] = DEFAULT_TURN_CAP
     kept_games: Annotated[Whole, Field(ge=0, le=100_000)] = 100
 
     fractions: bool = False

@@ -86,6 +86,11 @@ def read_table(path: Path) -> "pd.DataFrame":
     return frame
 
 
+def read_tables(paths: Iterable[Path]) -> dict[str, "pd.DataFrame"]:
+    """Tables by name, as `write_tables` takes them."""
+    return {path.stem: read_table(path) for path in paths}
+
+
 def read_row(path: Path) -> dict[str, Any]:
     """The values of a table that has one row."""
     return read_arrow(path).to_pylist()[0]
