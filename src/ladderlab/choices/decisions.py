@@ -1,11 +1,13 @@
 """A board's move tables as one model, with a state for each moment at which the player decides."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from ladderlab.board.model import Board
 from ladderlab.moves.exploring import explore_from
-from ladderlab.moves.models import Model
+from ladderlab.moves.models import Model, option_tables
 from ladderlab.moves.table import MoveTable
 
 CLIMB, DECLINE = "climb", "decline"
@@ -57,4 +59,18 @@ def board_as_model(tables: Sequence[MoveTable]) -> Model:
         return roll(now.state, now.die)
 
     starts = [Token(square) for square in (first.start, *range(first.squares + 1))]
-    return explore_from(starts, moves, lambda now: now == Token(first.goal))
+    model = explore_from(starts, moves, lambda now: now == Token(first.goal))
+    assert first.board
+    why = _why_no_race(first.board)
+    return replace(model, _tables=[replace(each, why_no_race=why) for each in option_tables(model)])
+
+
+def _why_no_race(board: Board) -> str:
+    """A model's tokens never meet, so its races would be those of another game."""
+    if not board.tokens_meet:
+        return ""
+    rule = "hold: rescue" if board.rules.meeting == "share" else f"meeting: {board.rules.meeting}"
+    fix = "use solve_choices(board).race for two players, or pick one 'die'"
+    if board.rules.optional_ladders:
+        fix = "set optional_ladders: false"
+    return f"this is one player's best play alone, and a race of it would drop '{rule}'; {fix}"

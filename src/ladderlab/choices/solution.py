@@ -88,7 +88,7 @@ class Choices(Drawn):
 
     @property
     def game(self) -> Model:
-        """The board under best play as a model, for `analyse` and `simulate`."""
+        """The board under best play as a model. It races only if the board's tokens never meet."""
         return self._decisions.game
 
     @property

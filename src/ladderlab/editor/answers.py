@@ -39,6 +39,10 @@ def as_played(board: Board) -> Board | Model:
 
 
 def _winnable(board: Board) -> Board | Model:
+    if board.rules.offers_choice and board.tokens_meet:
+        choice = "Dice to choose from" if board.rules.dice else "A ladder may be declined"
+        meeting = "rescue" if board.rules.meeting == "share" else "Landing on another player"
+        raise InputError(f"races are not worked out with both “{choice}” and “{meeting}”; drop one")
     game = as_played(board)
     if analyse(game).ending == "never" and not board.tokens_meet:
         raise InputError("nobody can ever win on this board")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ladderlab.errors import InputError
 from ladderlab.moves.graph import move_graph, reached_from
 from ladderlab.moves.table import Flags, Integers, MoveTable
 
@@ -28,7 +29,9 @@ class Meetings(NamedTuple):
 
 
 def tokens_meet(table: MoveTable) -> bool:
-    """Whether one token can change what happens to another."""
+    """Whether one token can change what happens to another. Every race of several asks this."""
+    if table.why_no_race:
+        raise InputError(table.why_no_race)
     return table.board is not None and table.board.tokens_meet
 
 

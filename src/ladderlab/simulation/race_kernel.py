@@ -51,7 +51,7 @@ class RaceState(NamedTuple):
 def make_race(
     table: MoveTable, starts: list[int], turn_cap: int, seeds: np.random.SeedSequence
 ) -> RaceState:
-    meet = tokens_meet(table) and len(starts) > 1
+    meet = len(starts) > 1 and tokens_meet(table)
     blank = np.zeros((0, 0), np.int32)
     met = meetings(table) if meet else Meetings(blank.ravel(), blank, blank, blank)
     roller, odds = odds_roller(table, seeds, _ROLLED_AT_ONCE)

@@ -1,0 +1,50 @@
+"""No race of a board with choices forgets what happens when tokens meet."""
+
+import pytest
+
+from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race, solve_choices
+from ladderlab.compare.races import pair_wins
+from ladderlab.editor import answers
+from ladderlab.editor.work import Company
+from ladderlab.simulation.races import simulate_race
+
+PLAIN = Board(12, {2: 7, 10: 3})
+CHOICES = [{"optional_ladders": True}, {"dice": [2, 4]}]
+MEETING = {f"meeting: {rule}": PLAIN.with_rules(meeting=rule) for rule in ("capture", "swap")}
+MEETING["meeting: block"] = PLAIN.with_rules(meeting="block")
+MEETING["hold: rescue"] = Board(12, PLAIN.jumps, special={5: {"hold": "rescue"}})
+
+
+@pytest.mark.parametrize("choice", CHOICES, ids=str)
+@pytest.mark.parametrize("rule", MEETING)
+def test_a_race_of_lone_best_play_is_refused_by_the_rule_that_it_would_drop(rule, choice):
+    best = solve_choices(MEETING[rule].with_rules(**choice))
+    for race in (
+        lambda game: analyse_race(game, 2),
+        lambda game: analyse_race(solve_choices(game).game, 3),
+        lambda game: analyse_excitement(game, 2),
+        lambda game: analyse_excitement(game, 3, games=10),
+        lambda game: simulate_race(game, 2, 10, seed=0),
+        lambda game: pair_wins(analyse(game)),
+    ):
+        with pytest.raises(InputError, match=rule):
+            race(best.game)
+    assert analyse_race(best.game, 1).seat_wins[0] == pytest.approx(best.win_probability)
+
+
+@pytest.mark.parametrize("choice", CHOICES, ids=str)
+@pytest.mark.parametrize("card", [answers.race, answers.excitement, answers.crowd])
+def test_the_editor_names_the_two_boxes(card, choice):
+    with pytest.raises(InputError, match=r"(declined|choose from)”.*“Landing on another player”"):
+        card(PLAIN.with_rules(meeting="capture", **choice), Company())
+    assert card(PLAIN.with_rules(**choice), Company())["method"]
+
+
+def test_the_race_of_two_with_a_choice_of_dice_keeps_the_rule():
+    """Both dice always show 1, so the second seat lands on the first at once."""
+    board = Board(3, rules={"dice": [[1], [1, 1]]})
+    wins = {
+        rule: solve_choices(board.with_rules(meeting=rule)).race.win_probability
+        for rule in ("share", "capture")
+    }
+    assert wins == {"share": 1, "capture": 0}  # under capture, each sends the other back for ever
