@@ -9,22 +9,27 @@ import sys
 
 
 class Editor:
-    def __init__(self, folder, *arguments, port=0, site=None):
+    def __init__(self, folder, *arguments, port=0, site=None, browser=None):
         self.folder = folder
         environment = os.environ | ({"PYTHONPATH": str(site)} if site else {})
+        environment |= {"XDG_STATE_HOME": str(folder.parent / "state"), "BROWSER": str(browser)}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         command = [sys.executable, "-P", "-m", "ladderlab", "edit", *arguments]
         self.process = subprocess.Popen(
-            [*command, "--no-browser", "--port", str(port)],
+            [*command, *["--no-browser"] * (not browser), "--port", str(port)],
             cwd=folder,
             env=environment,
             stdout=subprocess.PIPE,
             text=True,
         )
-        self.address, port = re.search(
-            r"(http://.*:(\d+)/)", self.process.stdout.readline()
-        ).groups()
-        self.port = int(port)
+        found = re.search(r"(http://.*:(\d+)/)#token=(\w+)", self.process.stdout.readline())
+        self.address, self.site, self.port, self.secret = (
+            found[0],
+            found[1],
+            int(found[2]),
+            found[3],
+        )
+        self.headers = {"X-Ladderlab": self.secret, "Content-Type": "application/json"}
 
     def __enter__(self):
         return self
@@ -44,12 +49,9 @@ class Editor:
             connection.close()
 
     def ask(self, route, /, **body):
-        status, _, reply = self.request("POST", f"/api/{route}", json.dumps(body), OWN_HEADERS)
+        status, _, reply = self.request("POST", f"/api/{route}", json.dumps(body), self.headers)
         assert status == 200, body
         return json.loads(reply)
 
     def change(self, route, /, **body):
         return self.ask(route, revision=self.ask("view")["view"]["revision"], **body)
-
-
-OWN_HEADERS = {"X-Ladderlab": "1", "Content-Type": "application/json"}

@@ -83,6 +83,27 @@ def test_a_file_that_changed_on_disk_is_replaced_only_as_the_user_saw_it(tmp_pat
     assert desk.save("mine.yaml", again["replacing"]) is None and read_board(mine).squares == 20
 
 
+def test_a_file_that_is_not_the_editors_own_is_moved_aside(tmp_path, mine):
+    desk = desk_on(tmp_path, "mine.yaml")
+    add_jump(desk, 15, 4)
+    desk.save("mine.yaml", None)
+    for aside in ("mine-old.yaml", "mine-old-2.yaml"):
+        mine.write_text(theirs := f"squares: 30  # to become {aside}\n")
+        desk.save("mine.yaml", desk.save("mine.yaml", None)["replacing"])
+        assert (tmp_path / aside).read_text() == theirs and aside in desk.notice
+    assert len(list(tmp_path.glob("*.yaml"))) == 3
+
+
+def test_no_copy_of_a_private_board_can_be_read_by_others(tmp_path, mine):
+    mine.chmod(0o600)
+    desk = desk_on(tmp_path, "mine.yaml")
+    add_jump(desk, 15, 4)
+    desk.save("mine.yaml", None)
+    desk.save("copy.yaml", None)
+    copies = [*tmp_path.glob("*.yaml"), *tmp_path.rglob("*.json"), tmp_path / ".ladderlab/editor"]
+    assert [path.stat().st_mode & 0o044 for path in copies] == [0] * 4
+
+
 def test_it_asks_before_replacing_another_file_or_dropping_comments(tmp_path, mine):
     typed = f"# From the attic\n{mine.read_text()}"
     mine.write_text(typed)

@@ -4,12 +4,16 @@ import json
 import socket
 import subprocess
 import sys
+import time
+from pathlib import Path
+from urllib.parse import unquote
 
 import psutil
 import pytest
-from editing import OWN_HEADERS, Editor
+from editing import Editor
 
-from ladderlab.editor.guards import MAX_REQUEST_BYTES
+from ladderlab.editor.app import Api
+from ladderlab.editor.guards import MAX_REQUEST_BYTES, is_private, secret_for, signed
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +30,7 @@ def rename(editor, headers):
     """The status of an edit that is in order but for these headers, and whether it was made."""
     before = editor.ask("view")["view"]["revision"]
     body = json.dumps({"kind": "title", "value": "Mine", "revision": before})
-    given = {name: value for name, value in (OWN_HEADERS | headers).items() if value}
+    given = {name: value for name, value in (editor.headers | headers).items() if value}
     status, *_ = editor.request("POST", "/api/edit", body, given)
     return status, editor.ask("view")["view"]["revision"] != before
 
@@ -53,11 +57,54 @@ def test_its_own_page_is_answered_under_either_name(editor):
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
         {"X-Ladderlab": None},
+        {"X-Ladderlab": "1"},
+        {"X-Ladderlab": "é"},
     ],
     ids=str,
 )
 def test_other_sites_and_other_host_names_are_refused(editor, headers):
     assert rename(editor, headers) == (403, False)
+
+
+def test_without_the_secret_nothing_of_the_users_is_read_or_written(editor):
+    for route in Api.ROUTES:
+        guess = editor.headers | {"X-Ladderlab": "1"}
+        assert editor.request("POST", f"/api/{route}", "{}", guess)[0] == 403
+    for path in ("/", "/challenge", "/page/server.js"):
+        status, headers, body = editor.request("GET", path)
+        assert status == 200 and editor.secret.encode() not in body and "Set-Cookie" not in headers
+
+
+def test_a_signature_is_good_for_one_challenge(editor):
+    challenge = editor.request("GET", "/challenge")[2].decode()
+    assert rename(editor, {"X-Ladderlab": signed(editor.secret, challenge)}) == (200, True)
+    assert rename(editor, {"X-Ladderlab": signed(editor.secret, "an earlier one")}) == (403, False)
+
+
+def test_the_secret_lasts_for_one_folder_and_port_while_its_key_is_private(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    key, here, spare = tmp_path / "ladderlab/editor-key", Path("/boards"), tmp_path / "spare"
+    secret = secret_for(here, 8765, spare)
+    assert secret == secret_for(here, 8765, spare) and is_private(key) and not spare.exists()
+    assert secret not in (secret_for(here, 8766, spare), secret_for(here / "more", 8765, spare))
+    key.chmod(0o644)
+    assert secret != secret_for(here, 8765, spare) and is_private(key)
+    monkeypatch.setenv("XDG_STATE_HOME", str(key))  # a home that cannot be written in
+    assert secret_for(here, 8765, spare) == secret_for(here, 8765, spare)
+
+
+def test_the_browsers_command_line_has_no_secret(tmp_path):
+    browser, told = tmp_path / "browser", tmp_path / "told"
+    browser.write_text('#!/bin/sh\necho "$@" > telling && mv telling told\n')
+    browser.chmod(0o700)
+    with Editor(tmp_path, browser=browser) as editor:
+        while not told.exists():
+            assert editor.process.poll() is None
+            time.sleep(0.02)
+        page = Path(unquote(told.read_text().strip().removeprefix("file://")))
+        assert editor.secret not in told.read_text()
+        assert is_private(page) and editor.address in page.read_text()
+    assert not page.exists()
 
 
 def test_another_site_may_link_to_the_page_but_not_frame_it(editor):
@@ -71,14 +118,14 @@ def test_another_site_may_link_to_the_page_but_not_frame_it(editor):
 
 def test_a_request_is_bounded_in_size(editor):
     padded = json.dumps({"kind": "title", "value": "x" * MAX_REQUEST_BYTES})
-    assert editor.request("POST", "/api/edit", padded, OWN_HEADERS)[0] == 413
-    huge = OWN_HEADERS | {"Content-Length": str(2**30)}
+    assert editor.request("POST", "/api/edit", padded, editor.headers)[0] == 413
+    huge = editor.headers | {"Content-Length": str(2**30)}
     assert editor.request("POST", "/api/upload", None, huge)[0] == 413
 
 
 @pytest.mark.parametrize("body", ["", "[1]", "{", "[" * 20_000], ids=lambda body: body[:3])
 def test_what_is_no_request_is_turned_away(editor, body):
-    assert editor.request("POST", "/api/edit", body, OWN_HEADERS)[0] == 400
+    assert editor.request("POST", "/api/edit", body, editor.headers)[0] == 400
 
 
 def test_sizes_that_would_mean_endless_work_are_refused(editor):

@@ -306,7 +306,7 @@ def test_a_page_carries_on_when_a_killed_server_is_started_again(browser, tmp_pa
             drag(page, 98, 5)
             shows(page, Board(100, {3: 60, 98: 5}))
             page.close()
-        page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
+        page.errors[:] = [error for error in page.errors if "Failed to load" not in error]
 
 
 def test_it_works_from_an_installed_wheel_and_asks_no_other_server(browser, tmp_path):
@@ -320,4 +320,4 @@ def test_it_works_from_an_installed_wheel_and_asks_no_other_server(browser, tmp_
         page.goto(editor.address)
         shows(page, read_board("store"))
         expect(page.locator("body")).to_have_id("installed")
-        assert all(url.startswith(editor.address) for url in asked)
+        assert all(url.startswith(editor.site) for url in asked)

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import Any
+from urllib.parse import SplitResult, urlsplit
 
 import numpy as np
 import psutil
@@ -29,18 +31,18 @@ _WARM_UP = 5
 def measure() -> list[Measurement]:
     """Time on the clock, since the wait is spread over processes. Run it on an idle machine."""
     board, waits = read_board(BOARD), defaultdict(list)
-    with _server() as (port, process), ThreadPoolExecutor() as threads:
-        revision = _ask(port, "view")["view"]["revision"]
+    with _server() as (address, process), ThreadPoolExecutor() as threads:
+        revision = _ask(address, "view")["view"]["revision"]
         for end in range(LADDER + 1, board.squares + 1):
             started = time.perf_counter()
-            _ask(port, "shading", fixed=LADDER, moving="end", replacing=LADDER)
+            _ask(address, "shading", fixed=LADDER, moving="end", replacing=LADDER)
             waits["shading"].append(time.perf_counter() - started)
 
             edit = {"kind": "jump", "start": LADDER, "end": end, "replacing": LADDER}
             worked, started = _processor_seconds(process), time.perf_counter()
-            revision = _ask(port, "edit", revision=revision, **edit)["view"]["revision"]
-            racing = threads.submit(_figures, port, "race")  # in the order that the page asks
-            length, excitement = _figures(port, "length"), _figures(port, "excitement")
+            revision = _ask(address, "edit", revision=revision, **edit)["view"]["revision"]
+            racing = threads.submit(_figures, address, "race")  # in the order that the page asks
+            length, excitement = _figures(address, "length"), _figures(address, "excitement")
             race = racing.result()
             waits["figures"].append(max(length[0], race[0]) - started)
             waits["excitement"].append(excitement[0] - started)
@@ -74,30 +76,37 @@ def _against_the_limit(name: str, waits: list[float], percentile: int) -> Measur
 
 
 @contextmanager
-def _server() -> Iterator[tuple[int, psutil.Process]]:
+def _server() -> Iterator[tuple[SplitResult, psutil.Process]]:
     command = [sys.executable, "-m", "ladderlab", "edit", BOARD, "--port", "0", "--no-browser"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env=os.environ | {"XDG_STATE_HOME": folder},
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as server,
     ):
         try:
             assert server.stdout
-            if not (address := re.search(r":(\d+)/", server.stdout.readline())):
+            if not (address := re.search(r"http\S+", server.stdout.readline())):
                 raise CheckFailed("the editor did not start")
-            yield int(address[1]), psutil.Process(server.pid)
+            yield urlsplit(address[0]), psutil.Process(server.pid)
         finally:
             server.terminate()
 
 
-def _figures(port: int, kind: str) -> tuple[float, dict[str, Any]]:
+def _figures(address: SplitResult, kind: str) -> tuple[float, dict[str, Any]]:
     """When they came, and the figures."""
-    figures = _ask(port, "figures", kind=kind)["figures"]
+    figures = _ask(address, "figures", kind=kind)["figures"]
     return time.perf_counter(), figures
 
 
-def _ask(port: int, route: str, **body: Any) -> dict[str, Any]:
-    headers = {"X-Ladderlab": "1", "Content-Type": "application/json"}
-    with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+def _ask(address: SplitResult, route: str, **body: Any) -> dict[str, Any]:
+    secret = address.fragment.removeprefix("token=")
+    headers = {"X-Ladderlab": secret, "Content-Type": "application/json"}
+    with closing(http.client.HTTPConnection(address.netloc)) as connection:
         connection.request("POST", f"/api/{route}", json.dumps(body).encode(), headers)
         reply = json.load(connection.getresponse())
     if "refused" in reply:

@@ -1,5 +1,6 @@
 """What the page may ask. A refusal is an ordinary reply, `{"refused": reason}`."""
 
+import secrets
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -137,10 +138,12 @@ class Api:
         return Response(pdf, mimetype="application/pdf", headers={"X-Warning": quote(warning)})
 
 
-def make_app(desk: Desk) -> Flask:
+def make_app(desk: Desk, secret: str) -> Flask:
     app, api = Flask(__name__, static_folder=_PAGE, static_url_path="/page"), Api(desk)
     app.config["MAX_CONTENT_LENGTH"] = guards.MAX_REQUEST_BYTES
-    app.before_request(guards.refuse_strangers)
+    challenge = secrets.token_hex()
+    app.before_request(partial(guards.refuse_strangers, secret, challenge))
+    app.add_url_rule("/challenge", "challenge", lambda: challenge)
     app.after_request(guards.add_headers)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     for name in api.ROUTES:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.board.model import Board
-from ladderlab.board.writing import write_board
 from ladderlab.editor import files
 from ladderlab.editor.sketch import EMPTY_BOARD, Sketch
 from ladderlab.editor.view import sketch_view
@@ -22,6 +21,7 @@ class Desk:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._keeper = folder.resolve(), Keeper(folder.resolve())
+        self.home = self._keeper.home
         self.work, self.notice, self._trouble = Work(), "", ""
         self.revision = time.time_ns() // 10**6  # so that it also rises across a restart
 
@@ -76,15 +76,18 @@ class Desk:
         if reason and replacing != (on_disk or "absent"):
             return {"reason": reason, "replacing": on_disk or "absent"}
         earlier = work.file
+        aside = files.free_name(path, "old") if reason and on_disk else None
         self._keeper.hold(path)
         try:
-            write_board(work.sketch.board, path)
+            files.write(work, path, aside)
         except OSError:
             self._keeper.hold(earlier)
             raise
         work.file, work.file_digest, work.file_is_ours = path, files.digest(path), True
         work.saved = fingerprint(work.sketch)
         self.notice = f"Saved as {files.name_in(self.folder, path)}."
+        if aside:
+            self.notice += f" The file that was there is now {files.name_in(self.folder, aside)}."
         self._keep()
         if earlier != path:
             self._keeper.forget(earlier)

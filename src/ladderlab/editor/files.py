@@ -1,15 +1,18 @@
 """Which files the editor may open and write, and when it must ask first."""
 
 import hashlib
+import os
+import stat
 import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
+from ladderlab.atomic import ANY_MODE, PRIVATE, write_text
 from ladderlab.board.files import BOARD_SUFFIXES, read_board
 from ladderlab.board.model import Board
-from ladderlab.board.writing import as_yaml
+from ladderlab.board.writing import write_board
 from ladderlab.editor.work import Work
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import shown
@@ -90,11 +93,32 @@ def suggested_name(folder: Path, work: Work) -> str:
     return f"{home}{'my-' * bool(work.file)}{stem}.yaml"
 
 
+def _as_text(board: Board, suffix: str) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_board(board, path := Path(scratch, f"board{suffix}"))
+        return path.read_text(encoding="utf-8")
+
+
 def is_as_written(path: Path, board: Board) -> bool:
     """Whether writing this board again would give the very same file."""
+    if is_shipped(path) or path.suffix.lower() not in WRITTEN_SUFFIXES:
+        return False
     untitled = replace(board, title="")  # such a board is read with its file's name for a title
-    written = [as_yaml(each).encode() for each in (board, untitled)]
-    return not is_shipped(path) and path.read_bytes() in written
+    return path.read_bytes() in (_as_text(each, path.suffix).encode() for each in (board, untitled))
+
+
+def write(work: Work, path: Path, aside: Path | None) -> None:
+    """A copy under a new name is no more readable than the file that it was opened from."""
+    mode = ANY_MODE
+    if work.file and work.file.exists() and not path.exists():
+        mode = work.file.stat().st_mode | PRIVATE | stat.S_IWGRP
+    write_text(path, _as_text(work.sketch.board, path.suffix), mode=mode, aside=aside)
+
+
+def free_name(path: Path, tag: str) -> Path:
+    """`mine-old.yaml`, or if that is taken `mine-old-2.yaml`, and so on."""
+    names = (f"{path.stem}-{tag}{f'-{n}' * (n > 1)}" for n in count(1))
+    return next(free for free in map(path.with_stem, names) if not os.path.lexists(free))
 
 
 def reason_to_ask(work: Work, path: Path, on_disk: str | None) -> str | None:

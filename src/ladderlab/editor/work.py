@@ -9,7 +9,7 @@ from typing import Annotated, BinaryIO
 
 from pydantic import BaseModel, Field
 
-from ladderlab.atomic import write_text
+from ladderlab.atomic import PRIVATE, write_text
 from ladderlab.editor.sketch import EMPTY_BOARD, Sketch
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import Schema, Whole
@@ -73,7 +73,7 @@ class Keeper:
     """Keeps the work on each file, and that on no file yet, in the folder where it was started."""
 
     def __init__(self, folder: Path) -> None:
-        self._home = folder / KEPT_IN
+        self.home = self._home = folder / KEPT_IN
         self._held: tuple[Path, BinaryIO] | None = None
 
     def _place(self, file: Path | None) -> Path:
@@ -88,7 +88,9 @@ class Keeper:
             return
         try:
             self._home.mkdir(parents=True, exist_ok=True)
-            (self._home / ".gitignore").write_text("*\n")
+            self._home.chmod(0o700)
+            if not (ignore := self._home / ".gitignore").exists():
+                ignore.write_text("*\n")
             lock = place.open("wb")
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -102,7 +104,7 @@ class Keeper:
         self._held = place, lock
 
     def keep(self, work: Work) -> None:
-        write_text(self._place(work.file), work.model_dump_json())
+        write_text(self._place(work.file), work.model_dump_json(), mode=PRIVATE)
 
     def forget(self, file: Path | None) -> None:
         self._place(file).unlink(missing_ok=True)

@@ -75,7 +75,7 @@ async function saveAs(name, replacing) {
     return toast(state.view.notice);
   }
   await askWhere(name);
-  complain(saving, refused ?? `${question.reason} Replace it, or give another name.`);
+  complain(saving, refused ?? `${question.reason} Replace it, which keeps the old one beside it, or give another name.`);
   Object.assign(one("#replace"), { hidden: !question, onclick: () => saveAs(name, question.replacing) });
 }
 

@@ -4,11 +4,13 @@ import { one, sentence, toast } from "./dom.js";
 
 const STOPPED =
   "The editor's server has stopped. Your work is kept: start “ladderlab edit” again, and this page carries on.";
+const LOCKED_OUT = "This address lacks the editor's secret. Open the whole address that “ladderlab edit” printed.";
 
 export const state = { view: null };
 const listeners = [];
 let changes = Promise.resolve();
 let retry = null;
+let signature = null;
 
 /** `listener(view, isNew)` is called with each view; `isNew` if the board or players changed. */
 export const onView = (listener) => listeners.push(listener);
@@ -26,25 +28,45 @@ function accept(view, afresh) {
   for (const listener of listeners) listener(view, isNew || afresh);
 }
 
+/** Prove that the page has the secret, without sending it. `guards.py` says why. */
+async function sign() {
+  const bytes = (text) => new TextEncoder().encode(text);
+  const secret = new URLSearchParams(location.hash.slice(1)).get("token") || "none";
+  const challenge = await (await fetch("/challenge")).text();
+  const key = await crypto.subtle.importKey("raw", bytes(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const signed = new Uint8Array(await crypto.subtle.sign("HMAC", key, bytes(challenge)));
+  return Array.from(signed, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+async function post(name, body, signal) {
+  const sent = body instanceof FormData ? body : new Blob([JSON.stringify(body)], { type: "application/json" });
+  const send = () => fetch(`/api/${name}`, { method: "POST", headers: { "X-Ladderlab": signature }, body: sent, signal });
+  const response = signature && (await send());
+  if (response && response.status !== 403) return response;
+  signature = await sign(); // the server is new to this page
+  return send();
+}
+
+function lose(message) {
+  warn(message);
+  clearTimeout(retry);
+  retry = setTimeout(ask, 1000, "view");
+  return { refused: "the editor cannot be reached" };
+}
+
 /** The reply, which is `{refused}` if anything went wrong and `{pdf, warning}` for a printout. */
 export async function ask(name, body = {}, signal = undefined) {
-  const isForm = body instanceof FormData;
-  const headers = { "X-Ladderlab": "1", ...(isForm ? {} : { "Content-Type": "application/json" }) };
   let reply;
   try {
-    const sent = { method: "POST", headers, body: isForm ? body : JSON.stringify(body), signal };
-    const response = await fetch(`/api/${name}`, sent);
+    const response = await post(name, body, signal);
+    if (response.status === 403) return lose(LOCKED_OUT);
     if (response.status === 413) return { refused: "that is too large for the editor; use less" };
     if (!response.ok) return { refused: `the server could not do that (${response.statusText})` };
     const isPdf = response.headers.get("Content-Type") === "application/pdf";
     const warning = decodeURIComponent(response.headers.get("X-Warning") ?? "");
     reply = isPdf ? { pdf: await response.blob(), warning } : await response.json();
   } catch {
-    if (signal?.aborted) return { superseded: true };
-    warn(STOPPED);
-    clearTimeout(retry);
-    retry = setTimeout(ask, 1000, "view");
-    return { refused: "the server is not running" };
+    return signal?.aborted ? { superseded: true } : lose(STOPPED);
   }
   if (reply.view) {
     const wasLost = retry !== null;
