@@ -9,25 +9,23 @@ EXPERIMENTS = [name for name, plan in study.campaigns.items() if plan.levels]
 
 wildcard_constraints:
     campaign=one_of(study.campaigns),
-    campaign_key=one_of(plan.key for plan in study.campaigns.values()),
     experiment=one_of(EXPERIMENTS),
     pair_campaign=one_of(study.pair_campaigns),
 
 
 rule analyse_batch:
-    """Analyse a batch of boards under every combination of rules and players."""
+    """Work out a batch of rows that the store lacks."""
     input:
         planned=lambda w: planned_file(w.batch),
     output:
-        rows="results/store/{campaign_key}/batch-{batch}.parquet",
-        boards="results/receipts/batches/{campaign_key}/{batch}.jsonl",
+        rows="results/store/{campaign_key,[0-9a-f]{20}}/batch-{batch,[0-9a-f]{20}}.parquet",
     log:
         "results/logs/analyse_batch/{campaign_key}/{batch}.log",
     resources:
         mem_mb=doubling(1000),
         runtime=doubling(30),
     params:
-        work=lambda w: next(p.work for p in study.campaigns.values() if p.key == w.campaign_key),
+        permanent=True,
     script:
         "../scripts/analyse_batch.py"
 

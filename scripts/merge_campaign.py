@@ -3,14 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ladderlab.campaigns.rows import Work
-from ladderlab.workflow.dataset import Levels, dataset_parts, dataset_schema
-from ladderlab.workflow.tables import write_stream
+from ladderlab.campaigns.work import Work
+from ladderlab.workflow.dataset import Levels, merge_batches
 
 
 def merge_campaign(
     index: Path, batches: list[Path], work: dict[str, Any], levels: Levels, dataset: Path
 ) -> None:
-    files = {path.stem.removeprefix("batch-"): path for path in batches}
-    parts = dataset_parts(index, files, Work(**work).rows_a_board, levels)
-    write_stream(dataset, parts, dataset_schema(levels), rules=work["grid"], seed=work["seed"])
+    merge_batches(index, batches, Work(**work), levels, dataset)

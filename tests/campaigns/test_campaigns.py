@@ -9,7 +9,7 @@ import polars
 import pytest
 from project import Project, rules_of
 
-from ladderlab import Board, InputError, analyse, analyse_race, simulate
+from ladderlab import Board, InputError, __version__, analyse, analyse_race, simulate
 from ladderlab.campaigns import pairs
 from ladderlab.campaigns.generator import Generator, random_board
 from ladderlab.workflow.campaigns import plan_campaigns
@@ -50,7 +50,12 @@ def finished(tmp_path_factory):
 def test_each_row_is_what_the_library_gives(finished):
     rows = finished.table("campaigns/mine/dataset").set_index(["board", "die", "players"])
     board, row = Board(16, {2: 9}), rows.loc["boards.txt:1", "6", 1]
-    assert (row["mean"], row.minimum, row.seed, row.version) == (analyse(board).mean, 3, 1, "0.1.0")
+    assert (row["mean"], row.minimum, row.seed, row.version) == (
+        analyse(board).mean,
+        3,
+        1,
+        __version__,
+    )
     assert row.simulated_mean == simulate(board, 2000, seed=1, turn_cap=60).mean
     assert rows.mean_turns["boards.txt:1", "6", 2] == analyse_race(board, 2).mean_turns
     statuses = rows.status[:, "2", 1].tolist()
@@ -84,10 +89,12 @@ def test_a_board_added_in_the_middle_is_the_only_new_work(finished, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_batch_that_was_overwritten_is_made_again(finished, tmp_path):
+def test_a_batch_that_was_overwritten_is_named_and_then_made_again(finished, tmp_path):
     project = finished.copy_to(tmp_path / "copy")
     first, second = project.folder.glob("results/store/*/*")
     second.write_bytes(first.read_bytes())
+    assert f"{second.name}: this is a copy of" in project.fails(DATASET)
+    second.unlink()
     assert rules_of(project.run(DATASET)) == {"analyse_batch", "merge_campaign"}
     assert (project.folder / DATASET).read_bytes() == (finished.folder / DATASET).read_bytes()
 

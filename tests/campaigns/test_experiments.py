@@ -9,7 +9,8 @@ from scipy import stats
 from ladderlab import Board, simulate
 from ladderlab.campaigns.effects import cells_table, effects_table
 from ladderlab.campaigns.experiment import Experiment
-from ladderlab.campaigns.rows import Work, board_rows
+from ladderlab.campaigns.rows import board_rows
+from ladderlab.campaigns.work import Work
 from ladderlab.figures.experiments import about
 from ladderlab.workflow.tables import read_table
 

@@ -4,8 +4,9 @@ import pytest
 from pytest import approx
 
 from ladderlab import Board, InputError, analyse, design_board, solve_choices
-from ladderlab.campaigns.rows import Work, board_rows
+from ladderlab.campaigns.rows import board_rows
 from ladderlab.campaigns.spec import Campaign
+from ladderlab.campaigns.work import Work
 from ladderlab.design.brief import Brief
 
 SPECIAL = {7: {"miss_turns": 2}, 11: {"go_to": [2, 20]}, 14: {"repeat_move": True}, 22: {"hold": 3}}

@@ -9,8 +9,9 @@ from hypothesis import assume, given, settings
 from strategies import boards, special_boards
 
 from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race
-from ladderlab.campaigns.rows import Work, board_rows
+from ladderlab.campaigns.rows import board_rows
 from ladderlab.campaigns.spec import Campaign
+from ladderlab.campaigns.work import Work
 from ladderlab.cli.show import as_text, gather
 from ladderlab.compare.excitement_tables import excitement_table, sweep_excitement
 from ladderlab.compare.winning_chance import winning_chance

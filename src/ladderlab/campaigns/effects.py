@@ -3,11 +3,15 @@
 import math
 from collections.abc import Iterator
 from itertools import combinations, product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+import pyarrow.parquet as pq
 
 from ladderlab.campaigns.experiment import Experiment, Weights
+from ladderlab.campaigns.spec import RESPONSES
+from ladderlab.campaigns.work import Work
 from ladderlab.moves.table import Floats
 
 MAX_TREATMENTS_APART = 12
@@ -31,6 +35,28 @@ class _Step(NamedTuple):
 
     def columns(self, prefix: str = "") -> dict[str, str]:
         return {prefix + name: value for name, value in self._asdict().items()}
+
+
+def measure(
+    dataset: Path, work: Work, levels: dict[str, list[str]], response: str
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    """The tables `effects` and `cells` of a campaign's dataset, and the facts that go with them."""
+    values = pq.read_table(dataset, columns=[response])[response].to_numpy()
+    experiment = Experiment(values, levels, work)
+    if left_out := experiment.left_out:
+        problem = f"{left_out:,} boards have no finite {response} in some row"
+        print(f"warning: campaign {dataset.parent.name}: {problem}, so its effects leave them out")
+    facts = {
+        "response": response,
+        "words": RESPONSES[response],
+        "boards": experiment.boards,
+        "left_out": left_out,
+        "fewest": experiment.fewest_in_a_cell,
+        "shared": experiment.shared,
+        "seed": work.seed,
+        "rules": work.grid,
+    }
+    return {"effects": effects_table(experiment), "cells": cells_table(experiment)}, facts
 
 
 def cells_table(experiment: Experiment) -> pd.DataFrame:

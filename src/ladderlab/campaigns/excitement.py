@@ -1,6 +1,7 @@
 """The columns of a campaign's row that measure excitement."""
 
-from ladderlab.campaigns.played import Play, Row
+from ladderlab.campaigns.played import Play
+from ladderlab.campaigns.work import Row
 from ladderlab.compare.excitement import MAX_GAMES, excitement_of
 from ladderlab.compare.measures import MEASURES, NEED_CHANCES, QUICK_SQUARES
 from ladderlab.compare.races import NotSolved

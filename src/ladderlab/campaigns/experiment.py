@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ladderlab.campaigns.rows import Work
+from ladderlab.campaigns.work import Work
 from ladderlab.estimate import LEVEL, Estimate
 from ladderlab.moves.table import Floats
 

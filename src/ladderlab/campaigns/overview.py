@@ -1,9 +1,14 @@
 """A campaign's dataset made small enough to read: totals, and an even sample."""
 
 from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
+
+from ladderlab.campaigns.work import Work
 
 GROUP = ["rules", "players"]
 COLUMNS = ["board", *GROUP, "ending", "status", "mean", "std", "mean_rounds", "jumps"]
@@ -12,8 +17,19 @@ _ROUNDS = ["mean_rounds", "mean_rounds_low", "mean_rounds_high"]
 SAMPLE_ROWS = 20_000
 
 
+def summarise_dataset(
+    dataset: Path, work: Work
+) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
+    """The overview, with a row for each rule set and number of players; the sample; its facts."""
+    with pq.ParquetFile(dataset) as file:
+        parts = (batch.to_pandas() for batch in file.iter_batches(20_000, columns=COLUMNS))
+        if seeds := work.game_seeds:  # the others repeat the same cases
+            parts = (part[part.game_seed == seeds[0]] for part in parts)
+        rows = file.metadata.num_rows // max(len(seeds), 1)
+        return *summarise_parts(parts, rows), {"rows": rows}
+
+
 def summarise_parts(parts: Iterable[pd.DataFrame], rows: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The overview, with a row for each rule set and number of players, and the sample."""
     totals, samples = [], []
     random = np.random.default_rng(0)  # a stride could fall in step with the grid
     for part in parts:

@@ -1,15 +1,14 @@
 """The columns of a campaign's row that come from playing its games."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ladderlab.campaigns.work import Row
 from ladderlab.compare.races import simulated_race
 from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.durations import Race
 from ladderlab.simulation.limits import Method
-
-Row = dict[str, Any]
 
 
 class Play(NamedTuple):

@@ -1,10 +1,9 @@
 """The dataset's rows for one board: one for each rule set and number of players."""
 
-import hashlib
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 import pyarrow as pa
 
@@ -12,12 +11,13 @@ from ladderlab import __version__
 from ladderlab.board.model import Board
 from ladderlab.board.rolls import either
 from ladderlab.campaigns.excitement import FLOAT_COLUMNS, WHOLE_COLUMNS, excitement_figures
-from ladderlab.campaigns.played import Play, Row, played_figures, race_figures
+from ladderlab.campaigns.played import Play, played_figures, race_figures
+from ladderlab.campaigns.work import Case, Row, Work
 from ladderlab.compare.races import NotSolved, solve_race
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.simulation.limits import DEFAULT_EXACT_STATES, Method
+from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 
 _COLUMNS = {
     pa.string(): "key rules version status note finish die three_in_a_row ending method "
@@ -37,71 +37,46 @@ _COLUMNS = {
 SCHEMA = pa.schema([(name, kind) for kind, names in _COLUMNS.items() for name in names.split()])
 _STATUS = {"always": "ok", "sometimes": "may not end", "never": "never ends"}
 _QUICK_EXACT_STATES = 120_000
-_SEED_BITS = 53
-"""As many as a float holds, so that a seed survives R, JSON and a row of a DataFrame."""
 
 
-@dataclass(frozen=True)
-class Work:
-    """What a campaign asks of every board."""
+def board_rows(
+    key: str, board: Board, work: Work, cases: Sequence[Case] | None = None
+) -> Iterator[Row]:
+    """A row for each case, by default all. No row depends on which others are asked for.
 
-    grid: Sequence[Mapping[str, Any]]
-    players: Sequence[int]
-    games: int
-    sweep: bool
-    seed: int
-    turn_cap: int
-    exact_states: int | None = None
-    method: Method = "rolls"
-    stream: int = 1
-    excitement: bool | None = None
-    game_seeds: Sequence[int] = ()
-    """With any, there is a row for each, and every row has a seed of its own."""
-
-    @property
-    def rows_a_board(self) -> int:
-        return len(self.grid) * len(self.players) * max(len(self.game_seeds), 1)
-
-    def most_exact_states(self, players: int) -> int:
-        """By default, three players who meet are solved only if it takes about a second."""
-        usual = DEFAULT_EXACT_STATES if players <= 2 else _QUICK_EXACT_STATES
-        return usual if self.exact_states is None else self.exact_states
-
-    def seeds(self, key: str, changes: Mapping[str, Any], players: int) -> list[Row]:
-        """The seeds of the rows of one board, rule set and number of players."""
-        return [
-            {"game_seed": seed, "seed": _own_seed(seed, key, changes, players)}
-            for seed in self.game_seeds
-        ] or [{"seed": self.seed}]
+    A board that cannot be finished, played or solved gets rows whose status says so.
+    """
+    for changes, under_rules in groupby(cases or work.cases, attrgetter("changes")):
+        played = board.with_rules(**changes) if changes else board
+        labels, solved = _labels(played) | {"key": key}, _Solved(played, work)
+        for players, same in groupby(under_rules, attrgetter("players")):
+            seeds = [{"game_seed": c.game_seed, "seed": work.seed_of(key, c)} for c in same]
+            try:
+                rows = solved.rows(players, seeds)
+            except InputError as error:
+                if isinstance(error.__context__, MemoryError):
+                    raise  # it says nothing of the board, so it must not be stored
+                rows = [{"status": "not solved", "note": str(error)} | seed for seed in seeds]
+            yield from (labels | {"players": players} | row for row in rows)
 
 
-def _own_seed(*identity: Any) -> int:
-    hashed = hashlib.sha256(json.dumps(identity, sort_keys=True).encode())
-    return int.from_bytes(hashed.digest()) % 2**_SEED_BITS
+class _Solved:
+    """A board under one rule set. What one player alone does is worked out once."""
 
+    def __init__(self, board: Board, work: Work) -> None:
+        self._board, self._work = board, work
 
-def board_rows(key: str, board: Board, work: Work) -> Iterator[Row]:
-    """A board that cannot be finished, played or solved gets rows whose status says so."""
-    for changes in work.grid:
-        labels = _labels(board) | {"key": key}
-        seeds = [(players, work.seeds(key, changes, players)) for players in work.players]
-        try:
-            played = board.with_rules(**changes) if changes else board
-            labels |= _labels(played) if changes else {}
-            rows = [labels | row for row in _figures(played, seeds, work)]
-        except InputError as error:
-            unsolved = labels | {"status": "not solved", "note": str(error)}
-            rows = [unsolved | {"players": n} | seed for n, some in seeds for seed in some]
-        yield from rows
+    @cached_property
+    def _alone(self) -> tuple[Analysis, Row]:
+        exact = analyse(self._board)
+        return exact, _solo(exact) | (_sweep(self._board) if self._work.sweep else {})
 
-
-def _figures(board: Board, seeds: list[tuple[int, list[Row]]], work: Work) -> list[Row]:
-    if board.rules.offers_choice:
-        best = ((_best_play(board, players), some) for players, some in seeds)
-        return [row | seed for row, some in best for seed in some]
-    exact = analyse(board)
-    solo = _solo(exact) | (_sweep(board) if work.sweep else {})
-    return [solo | row for players, some in seeds for row in _races(exact, players, some, work)]
+    def rows(self, players: int, seeds: list[Row]) -> list[Row]:
+        if self._board.rules.offers_choice:
+            best = _best_play(self._board, players)
+            return [best | seed for seed in seeds]
+        exact, solo = self._alone
+        return [solo | row for row in _races(exact, players, seeds, self._work)]
 
 
 def _best_play(board: Board, players: int) -> Row:
@@ -173,7 +148,7 @@ def _races(exact: Analysis, players: int, seeds: list[Row], work: Work) -> Itera
         row |= dict.fromkeys(("mean_rounds", "mean_turns"), exact.mean)
     else:
         try:
-            race = solve_race(exact, players, work.most_exact_states(players))
+            race = solve_race(exact, players, _most_exact_states(work, players))
             row |= race_figures(race)
         except NotSolved as reason:
             race, row = None, row | {"method": "none", "note": f"Not solved, as {reason}."}
@@ -182,3 +157,9 @@ def _races(exact: Analysis, players: int, seeds: list[Row], work: Work) -> Itera
         play = Play(work.games, seed["seed"], work.turn_cap, work.method, work.stream)
         played = played_figures(exact, race, players, play) if work.games and playable else {}
         yield row | seed | played | excitement_figures(exact, players, play, work.excitement)
+
+
+def _most_exact_states(work: Work, players: int) -> int:
+    """By default, three players who meet are solved only if it takes about a second."""
+    usual = DEFAULT_EXACT_STATES if players <= 2 else _QUICK_EXACT_STATES
+    return usual if work.exact_states is None else work.exact_states

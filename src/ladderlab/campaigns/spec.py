@@ -1,6 +1,7 @@
 """What a campaign file may say. `docs/campaigns.md` describes each key."""
 
 import math
+from dataclasses import fields, replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -11,6 +12,7 @@ from ladderlab.board.readers.choice import checked_shape
 from ladderlab.board.rules import Natural, Rules
 from ladderlab.campaigns.factorial import Cell, Factors
 from ladderlab.campaigns.generator import MAX_BOARDS, Generator, Positive
+from ladderlab.campaigns.work import Work
 from ladderlab.compare.measures import MEASURES, NEED_CHANCES
 from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document, read_document
@@ -185,6 +187,11 @@ class Campaign(Schema):
     @property
     def factors(self) -> Factors | None:
         return self.boards.vary if self.boards else None
+
+    def work(self) -> Work:
+        own_seeds = self.game_seeds or ((self.seed,) if self.factors else ())
+        settings = self.model_dump(include={field.name for field in fields(Work)})
+        return replace(Work(self.rule_grid(), **settings), game_seeds=own_seeds)
 
     def rule_grid(self) -> list[dict[str, Any]]:
         """Every combination of the listed rules, each as changes to a board's own."""

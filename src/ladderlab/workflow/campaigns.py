@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,20 @@ from ladderlab.board.files import BOARD_SUFFIXES, read_board, read_boards
 from ladderlab.board.model import Board
 from ladderlab.campaigns.generator import MAX_BOARDS, random_board
 from ladderlab.campaigns.spec import BoardSource, Campaign, Pairs, read_campaign
+from ladderlab.campaigns.work import Work
 from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document
 from ladderlab.reading.locations import find_file
 from ladderlab.sources import text_digest
-from ladderlab.workflow.batches import FINISHED, PLANNED, Listed, keep_planned, place, planned_file
+from ladderlab.workflow.batches import (
+    OLD_WORK,
+    PLANNED,
+    Batches,
+    Listed,
+    planned_file,
+    stored_batches,
+)
 from ladderlab.workflow.digests import digest, file_digest
-from ladderlab.workflow.store import KEY_DIGITS, STORE
 
 MAX_PAIRED_SQUARES = 400
 MAX_PAIRED_SQUARES_UNDER_CANCEL = 30
@@ -60,26 +68,21 @@ class BoardPlan:
     ) -> None:
         self.title = campaign.title or name
         self._campaign, self._source, self._document = campaign, source, document
-        self.work = campaign.model_dump(include={"players", "games", "sweep", "seed", "turn_cap"})
-        self.work["grid"] = campaign.rule_grid()
-        # At their defaults these are left out, so that the keys of stored batches stay as they are.
-        later_keys = {"exact_states", "method", "stream", "excitement"}
-        self.work |= campaign.model_dump(include=later_keys, exclude_defaults=True)
-        if campaign.game_seeds or source.vary:
-            self.work["game_seeds"] = campaign.game_seeds or [campaign.seed]
+        # As a job gets it, so that a mapping's keys are text wherever they are hashed.
+        self.work: dict[str, Any] = json.loads(json.dumps(asdict(campaign.work())))
         self.response, self._cells = campaign.response, source.cells()
-        self.key = digest([name, self.work], KEY_DIGITS)
 
         record = PLANNED / f"{self._sources_digest()}.json"
-        plan = _read_plan(record) or self._plan(record)
+        plan = _read_plan(record) or self._plan(name, record)
         self.boards: int = plan["boards"]
-        self.batches: list[str] = plan["batches"]
+        self.results: list[str] = plan["results"]
+        """The files in the store that hold its rows, or are to."""
         self.index = planned_file(plan["index"])
 
     def __str__(self) -> str:
         rows = self.boards * self._rows_a_board
         games = rows * self._campaign.games
-        jobs = len(self.batches) + 1
+        jobs = len(self.results) + 1
         cells = f" in {len(self._cells):,} cells" if self._source.vary else ""
         return f"{self.boards:,} boards{cells}, {rows:,} rows, {games:,} games, {jobs:,} jobs"
 
@@ -96,27 +99,25 @@ class BoardPlan:
         return {column: self.levels[factor] for factor, column in columns.items()}
 
     @property
-    def results(self) -> list[str]:
-        """The file in the store that each batch fills."""
-        return [str(STORE / self.key / f"batch-{batch}.parquet") for batch in self.batches]
-
-    @property
     def files_in_use(self) -> list[Path]:
-        lists = (FINISHED / self.key / f"{batch}.jsonl" for batch in self.batches)
-        return [*map(Path, self.results), *lists]
+        batches = list(map(Path, self.results))
+        return [*batches, *filter(Path.exists, {path.with_name(OLD_WORK) for path in batches})]
 
     def _sources_digest(self) -> str:
         """Changes whenever the boards may have, or the way that they are read."""
         contents = [(file.name, file_digest(file)) for file in self.files]
-        return digest([self.key, self._source.model_dump(), contents, text_digest(Path(__file__))])
+        asked = self.work, self._source.model_dump(), self._campaign.batch_boards
+        return digest([asked, contents, text_digest(Path(__file__))])
 
-    def _plan(self, record: Path) -> dict[str, Any]:
-        finished = sorted((FINISHED / self.key).glob("*.jsonl"))
-        index = place(self._checked_boards(), self._batch_size(), finished)
+    def _plan(self, name: str, record: Path) -> dict[str, Any]:
+        store = stored_batches()
+        batches = Batches(Work(**self.work), name, store)
+        index = batches.place(self._checked_boards(), self._batch_size())
         plan = {
-            "boards": len(index),
-            "batches": list(dict.fromkeys(entry.batch for entry in index)),
-            "index": keep_planned(json.dumps(entry) + "\n" for entry in index),
+            "boards": batches.boards,
+            "results": batches.results,
+            "index": index,
+            "store": _listing(store),
         }
         write_text(record, json.dumps(plan))
         return plan
@@ -181,7 +182,7 @@ class BoardPlan:
             yield listed
 
     def _generated_boards(self) -> Iterator[Listed]:
-        own_seeds = "game_seeds" in self.work
+        own_seeds = self.work["game_seeds"]
         for index, cell in enumerate(self._cells):
             with self._document.blamed("boards", "vary" if cell.levels else "generate"):
                 for number in range(1, cell.generator.count + 1):
@@ -195,7 +196,7 @@ class BoardPlan:
         seen: Counter[str] = Counter()
         for name, board in self._boards_in_files():
             key = digest(board.game())
-            if "game_seeds" in self.work:
+            if self.work["game_seeds"]:
                 seen[key] += 1
             yield Listed(name, board, digest([key, seen[key]]) if seen[key] > 1 else key)
 
@@ -214,13 +215,19 @@ class BoardPlan:
 
 
 def _read_plan(record: Path) -> dict[str, Any] | None:
-    """An earlier plan, if it and all its files are there."""
+    """An earlier plan, if all its rows are stored or the store is as it was."""
     try:
         plan = json.loads(record.read_bytes())
     except (OSError, ValueError):
         return None
-    whole = all(planned_file(name).exists() for name in (plan["index"], *plan["batches"]))
-    return plan if whole else None
+    missing = [path for path in map(Path, plan["results"]) if not path.exists()]
+    needed = [plan["index"], *(path.stem.removeprefix("batch-") for path in missing)]
+    whole = all(planned_file(name).exists() for name in needed)
+    return plan if whole and (not missing or plan["store"] == _listing(stored_batches())) else None
+
+
+def _listing(paths: list[Path]) -> str:
+    return digest(list(map(str, paths)))
 
 
 def _check_one_die(board: Board) -> None:

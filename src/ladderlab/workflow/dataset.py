@@ -1,75 +1,105 @@
-"""Merging a campaign's batches into one dataset, in the order of its boards, a part at a time."""
+"""A campaign's jobs: working out a batch, and merging batches into a dataset, a part at a time."""
 
 import json
-from collections import defaultdict
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from ladderlab.campaigns.rows import SCHEMA
+from ladderlab.atomic import write_text
+from ladderlab.board.model import Board
+from ladderlab.board.rules import Rules
+from ladderlab.campaigns.rows import SCHEMA, board_rows
+from ladderlab.campaigns.work import ROW_VERSION, Work
 from ladderlab.errors import InputError
-from ladderlab.workflow.batches import Entry
+from ladderlab.workflow.batches import OLD_WORK, read_planned
 from ladderlab.workflow.store import label
-from ladderlab.workflow.tables import facts_of, read_arrow
+from ladderlab.workflow.tables import facts_of, read_arrow, write_stream, write_table
 
 Levels = Mapping[str, Sequence[str]]
 """For each column that a factor adds, its value in each cell."""
 _ROWS_A_PART = 20_000
 _BATCHES_HELD = 2
 """A part that ends inside a batch is followed by one that begins there."""
+_PROBE_GAMES = 300
+_PROBE_TOLERANCE = 1e-6
+"""Far more than solvers differ by from one machine to another."""
 
 
-class _Batch:
-    """The rows of one batch, of which each board has the same number."""
-
-    def __init__(self, path: Path, rows_a_board: int) -> None:
-        self._table, self._rows_a_board = read_arrow(path), rows_a_board
-        if (own := facts_of(self._table).get("file")) != label(path):
-            problem = f"this is a copy of {own}" if own else "this is not a batch of a campaign"
-            raise InputError(f"{path}: {problem}; delete it and run again")
-        keys = self._table["key"].to_pylist()[::rows_a_board]
-        self._place_of = {key: place for place, key in enumerate(keys)}
-
-    def rows_of(self, entries: Sequence[Entry]) -> pa.Table:
-        places = [self._place_of[entry.key] for entry in entries]
-        return self._table.take(_rows_at(places, self._rows_a_board))
+def write_batch(planned: Path, path: Path) -> None:
+    """Work out a planned batch. Its column `case` has each row's place in `work.cases`."""
+    header, *boards = read_planned(planned)
+    work = Work(**header["work"])
+    cases, rows = work.cases, []
+    for key, game, numbers in boards:
+        found = board_rows(key, Board.from_dict(game), work, [cases[n] for n in numbers])
+        rows += [row | {"case": number} for row, number in zip(found, numbers, strict=True)]
+    table = pa.Table.from_pylist(rows, SCHEMA.append(pa.field("case", pa.int32())))
+    write_table(path, table, file=label(path), probe=_probe(work), **header)
 
 
-def dataset_schema(levels: Levels) -> pa.Schema:
+def _probe(work: Work) -> dict[str, float]:
+    """The figures of a small board. Keys ignore the code, so these tell if it gives others."""
+    board = Board(14, {3: 9, 12: 2}, Rules(extra_roll_on=6))
+    figures: dict[str, float] = {}
+    for players in {min(players, 3) for players in work.players}:
+        drawn_at_once = players == 1 and work.method == "multinomial"
+        games = work.games if drawn_at_once else min(work.games, _PROBE_GAMES)
+        few = replace(work, grid=[{}], players=[players], games=games, game_seeds=())
+        (row,) = board_rows("", board, few)
+        numbers = {name: value for name, value in row.items() if isinstance(value, int | float)}
+        figures |= {f"{name}/{players}": x for name, x in numbers.items() if math.isfinite(x)}
+    return figures
+
+
+def _read_batch(path: Path, probe: Callable[[str], dict[str, float]]) -> pa.Table:
+    facts = facts_of(table := read_arrow(path))
+    if (own := facts.get("file")) != label(path):
+        problem = f"this is a copy of {own}" if own else "this is not a batch of a campaign"
+        raise InputError(f"{path}: {problem}; delete it and run again")
+    if facts.get("row_version") == ROW_VERSION:
+        then, now = facts["probe"], probe(json.dumps(facts["work"]))
+        for name in sorted(then.keys() | now.keys()):
+            pair = then.get(name, math.nan), now.get(name, math.nan)
+            if not math.isclose(*pair, rel_tol=_PROBE_TOLERANCE, abs_tol=_PROBE_TOLERANCE):
+                problem = f"these rows were made by code that gives another {name.split('/')[0]}"
+                raise InputError(f"{path.parent}: {problem}; go back to it, or delete this folder")
+    return table.select(SCHEMA.names)
+
+
+def merge_batches(
+    index: Path, batches: Sequence[Path], work: Work, levels: Levels, dataset: Path
+) -> None:
+    """Write the dataset. It is the same however, and for whichever campaign, rows were batched."""
+    boards = read_planned(index)
+    for folder, old_work in next(boards)["old_works"].items():
+        if not (known := Path(folder, OLD_WORK)).exists():  # the name that proved it may go
+            write_text(known, json.dumps(old_work) + "\n")
+    probe = cache(lambda text: _probe(Work(**json.loads(text))))
+    load = lru_cache(_BATCHES_HELD)(lambda n: _read_batch(batches[n], probe))
     added = [pa.field(name, pa.string()) for name in ("assumed", *levels)]
-    return pa.schema([pa.field("board", pa.string()), *SCHEMA, *added])
+    schema = pa.schema([pa.field("board", pa.string()), *SCHEMA, *added])
+    boards_a_part = max(_ROWS_A_PART // len(work.cases), 1)
+
+    def parts() -> Iterator[pa.Table]:
+        while some := list(islice(boards, boards_a_part)):
+            rows = [(*board, place) for *board, places in some for place in places]
+            names, assumed, cells, places = zip(*rows, strict=True)
+            factors = [[level[cell] for cell in cells] for level in levels.values()]
+            columns = _rows_at(places, load).columns
+            yield pa.table([list(names), *columns, list(assumed), *factors], schema=schema)
+
+    write_stream(dataset, parts(), schema, rules=work.grid, seed=work.seed)
 
 
-def dataset_parts(
-    index: Path, files: Mapping[str, Path], rows_a_board: int, levels: Levels
-) -> Iterator[pa.Table]:
-    """The dataset in parts. It is the same however the boards were batched."""
-    load = lru_cache(_BATCHES_HELD)(lambda batch: _Batch(files[batch], rows_a_board))
-    boards_a_part = max(_ROWS_A_PART // rows_a_board, 1)
-    with index.open(encoding="utf-8") as lines:
-        while entries := [Entry(*json.loads(line)) for line in islice(lines, boards_a_part)]:
-            rows = _rows_in_order(entries, load, rows_a_board)
-            owners = [entry for entry in entries for _ in range(rows_a_board)]
-            names, assumed = [entry.name for entry in owners], [entry.assumed for entry in owners]
-            factors = [[level[entry.cell] for entry in owners] for level in levels.values()]
-            yield pa.table([names, *rows.columns, assumed, *factors], schema=dataset_schema(levels))
-
-
-def _rows_in_order(
-    entries: Sequence[Entry], load: Callable[[str], _Batch], rows_a_board: int
-) -> pa.Table:
-    """Gather these boards' rows a batch at a time, and then put them back in order."""
-    by_batch: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        by_batch[entry.batch].append(entry)
-    gathered = pa.concat_tables(load(batch).rows_of(some) for batch, some in by_batch.items())
-    as_gathered = (entry for some in by_batch.values() for entry in some)
-    place_of = {entry: place for place, entry in enumerate(as_gathered)}
-    return gathered.take(_rows_at([place_of[entry] for entry in entries], rows_a_board))
-
-
-def _rows_at(places: Sequence[int], rows_a_board: int) -> list[int]:
-    return [place * rows_a_board + row for place in places for row in range(rows_a_board)]
+def _rows_at(places: Sequence[Any], load: Callable[[int], pa.Table]) -> pa.Table:
+    """Gather rows a batch at a time, and then put them back in order."""
+    batches, rows = np.array(places).T
+    gathered = [load(batch).take(rows[batches == batch]) for batch in np.unique(batches).tolist()]
+    return pa.concat_tables(gathered).take(np.argsort(np.argsort(batches, kind="stable")))

@@ -8,11 +8,13 @@ from typing import Any
 
 from snakemake.io import strip_wildcard_constraints
 
-from ladderlab.workflow.batches import FINISHED
+from ladderlab.workflow.receipts import RECEIPTS
 from ladderlab.workflow.store import RACES, STORE, shard_files_in
 from ladderlab.workflow.study import Study
 
 RESULTS = Path("results")
+FINISHED = RECEIPTS / "batches"
+"""Lists of boards, which ladderlab 0.1 kept and nothing reads now."""
 _MAX_NAMED = 12
 
 
