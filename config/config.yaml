@@ -23,7 +23,6 @@ method: rolls # or multinomial, which plays up to 1e15 games in a moment
 games: 1e7 # simulated games for each board that does not say otherwise
 # precision: 0.01 # in place of `games`: the half-width of the mean's 95% interval, in turns
 shard_games: 1e8 # raising `games` keeps every whole shard that is already played
-turn_cap: 10000 # a game still going after this many turns is stopped and counted
 kept_games: 100 # games stored move by move
 
 max_players: 11

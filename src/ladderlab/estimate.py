@@ -32,15 +32,17 @@ class Estimate:
     method: str = "rolls"
     of: str = "games"
     """What was counted, in the plural: games, races, matches, or random boards or mazes."""
+    cut: bool = False
+    """Whether a turn cap stopped some of them, so that this is no figure of whole games."""
 
     @classmethod
-    def of_mean(cls, mean: float, std: float, games: int, **how: str) -> "Estimate":
+    def of_mean(cls, mean: float, std: float, games: int, **how: Any) -> "Estimate":
         """A mean, from the sample's standard deviation."""
         margin = student_margin(std, games)
         return cls(float(mean), float(mean - margin), float(mean + margin), int(games), **how)
 
     @classmethod
-    def of_values(cls, values: ArrayLike, **how: str) -> "Estimate":
+    def of_values(cls, values: ArrayLike, **how: Any) -> "Estimate":
         """The mean of one value for each game."""
         sample = np.asarray(values, float)
         mean = sample.mean() if len(sample) else math.nan
@@ -48,13 +50,13 @@ class Estimate:
         return cls.of_mean(mean, std, len(sample), **how)
 
     @classmethod
-    def of_histogram(cls, counts: ArrayLike, **how: str) -> "Estimate":
+    def of_histogram(cls, counts: ArrayLike, **how: Any) -> "Estimate":
         """The mean of a whole number that took the value n in `counts[n]` games."""
         games, mean, variance, _ = _moments(counts)
         return cls.of_mean(mean, math.sqrt(variance), games, **how)
 
     @classmethod
-    def of_spread(cls, counts: ArrayLike, **how: str) -> "Estimate":
+    def of_spread(cls, counts: ArrayLike, **how: Any) -> "Estimate":
         """The standard deviation of the same. Its interval allows for a long tail."""
         games, _, variance, fourth = _moments(counts)
         std = math.sqrt(variance)
@@ -66,7 +68,7 @@ class Estimate:
         return cls(std, std / stretch, std * stretch, games, **how)
 
     @classmethod
-    def of_quantile(cls, counts: ArrayLike, games: int, share: float, **how: str) -> "Estimate":
+    def of_quantile(cls, counts: ArrayLike, games: int, share: float, **how: Any) -> "Estimate":
         """The least n that this share of the games do not pass; those not counted never ended."""
         over_by = np.cumsum(counts)
         spread = NORMAL_MARGIN * math.sqrt(games * share * (1 - share))
@@ -76,7 +78,7 @@ class Estimate:
         return cls(value if value < math.inf else math.nan, low, high, int(games), **how)
 
     @classmethod
-    def of_share(cls, hits: float, games: int, **how: str) -> "Estimate":
+    def of_share(cls, hits: float, games: int, **how: Any) -> "Estimate":
         """Wilson's interval, which keeps its width when no game or every game is a hit."""
         if not games:
             return cls(math.nan, math.nan, math.nan, 0, **how)
@@ -88,6 +90,7 @@ class Estimate:
         """What `columns` wrote, or None if the number is exact.
 
         The count is the row's `races` or `games`, unless the number has its own: `<name>_races`.
+        Beside the count, `cut` says how many of them a turn cap stopped.
         """
         low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
         if not (_is_number(low) and _is_number(high)):
@@ -95,13 +98,16 @@ class Estimate:
         counts = [prefix + noun for prefix in (f"{name}_", "") for noun in _COUNTED]
         count = next(column for column in counts if _is_number(row.get(column)))
         method = row.get("simulation_method") if count == "games" else None
+        counted = count.rpartition("_")[2]
+        cut = row.get(count.removesuffix(counted) + "cut", 0)
         return cls(
             float(row[name]),
             float(row[f"{name}_low"]),
             float(row[f"{name}_high"]),
             int(row[count]),
             method if isinstance(method, str) else "rolls",
-            count.rpartition("_")[2],
+            counted,
+            _is_number(cut) and bool(cut),
         )
 
     def columns(self, name: str) -> dict[str, float]:
@@ -159,7 +165,9 @@ class Estimate:
         """Marked, with its interval: `≈25.4% ± 0.4%`, or `≈0.0% (0.0% to 0.8%)` if lopsided."""
         if math.isnan(self.value):
             return "–"
-        value, low, high, margin = self.digits(percent, signed, most_decimals)
+        return self._marked(*self.digits(percent, signed, most_decimals)) + " (cut)" * self.cut
+
+    def _marked(self, value: str, low: str, high: str, margin: str) -> str:
         if not math.isfinite(self.margin):
             bounded = math.isfinite(self.low) and not math.isnan(self.high)
             return f"{MARK}{value} ({f'{low} or more' if bounded else 'no interval'})"
@@ -172,7 +180,7 @@ class Estimate:
         method = "" if self.method == "rolls" else f" by the {self.method} method"
         counted = self.of if self.games != 1 else self.of[:-1].replace("matche", "match")
         kind = "random" if self.of in ("boards", "mazes") else "simulated"
-        return f"{self.games:,} {kind} {counted}{method}"
+        return f"{self.games:,} {kind} {counted}{method}{' cut at a turn cap' * self.cut}"
 
     @property
     def note(self) -> str:

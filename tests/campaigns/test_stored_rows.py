@@ -72,6 +72,8 @@ def assert_as_from_nothing(dataset, text):
         ("players: [1, 2]", "players: [1, 2]\nmethod: multinomial", [3]),
         ("players: [1, 2]", "players: [1, 2]\nexcitement: false", [3]),
         ("turn_cap: 500", "turn_cap: 900", []),
+        ("turn_cap: 500", "", []),
+        ("turn_cap: 5", "", [3]),
         ("turn_cap: 500", "turn_cap: 5", [3]),
         ("turn_cap: 5", "turn_cap: 500", [3]),
         ("", "sweep: true", [3]),

@@ -122,7 +122,7 @@ def test_races_with_two_dice_and_a_trap_come_back():
 def test_a_race_that_cannot_end_is_a_draw():
     march = Board(4, rules={"die": 1, "capture": True})
     assert analyse_race(march, 2).nobody_wins == 1
-    with pytest.raises(InputError, match="still going after 10,000 rounds"):
+    with pytest.raises(InputError, match="too long to play to the end"):
         analyse_race(march, 2, exact_states=0)
 
 

@@ -16,13 +16,13 @@ from ladderlab.simulation.lane_kernel import COHORT, LaneEngine, fit_lane_board
 
 def in_lanes(board):
     table = table_of(board)
-    return fit_lane_board(table, find_reach(table))
+    return fit_lane_board(table, find_reach(table), 10_000)
 
 
 def assert_same_counts(board, games, turn_cap=10_000):
     table = table_of(board)
     lanes = LaneEngine(in_lanes(board), np.random.SeedSequence(5))
-    general = GeneralEngine(table, find_reach(table).can_finish, np.random.SeedSequence(5))
+    general = GeneralEngine(table, find_reach(table).can_finish, 10_000, np.random.SeedSequence(5))
     ours, theirs = (play_cohorts(table, each, games, turn_cap, int) for each in (lanes, general))
     assert ours == theirs
 

@@ -64,7 +64,8 @@ def test_a_race_with_no_luck_counts_rounds_and_turns():
     ]
     assert run.seat_wins.tolist() == [10, 0, 0]
     assert simulate_race(march, 3, 10, 0, turn_cap=3).no_winner == 10
-    assert simulate_race(march.with_rules(capture=True), 2, 10, 0).no_winner == 10
+    endless = simulate_race(march.with_rules(capture=True), 2, 10, 0, turn_cap=100)
+    assert (endless.capped, endless.drawn) == (10, 0)
 
 
 def test_a_pilot_notices_endless_capture():
@@ -125,6 +126,7 @@ def test_too_many_recorded_rolls_are_refused(monkeypatch):
     assert record_games(march, 1, 10, 0, 100)["won"].sum() == 10
     with pytest.raises(InputError, match="record fewer games"):
         record_games(march, 1, 11, 0, 100)
+    assert record_games(march, 1, 11, 0)["won"].tolist() == ([False] * 9 + [True]) * 10
 
 
 @pytest.mark.parametrize("play", [simulate_race, record_games])

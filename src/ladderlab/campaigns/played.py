@@ -8,7 +8,7 @@ from ladderlab.compare.races import simulated_race
 from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.durations import Race
-from ladderlab.simulation.limits import Method
+from ladderlab.simulation.limits import Method, TooLong
 
 
 class Play(NamedTuple):
@@ -16,7 +16,7 @@ class Play(NamedTuple):
 
     games: int
     seed: int
-    turn_cap: int
+    turn_cap: int | None
     method: Method
     stream: int
 
@@ -29,6 +29,8 @@ def race_figures(race: Race) -> Row:
         "first_seat_wins": race.seat_wins[0],
         "nobody_wins": race.nobody_wins,
     }
+    if race.capped:  # `simulated_mean` has the mean of the races that were not cut
+        figures |= dict.fromkeys(("mean_rounds", "mean_turns"), math.nan)
     row = figures | {"method": race.method}
     for name, estimate in race.estimates.items():
         row |= estimate.bounds(name) if math.isfinite(figures.get(name, math.nan)) else {}
@@ -45,32 +47,37 @@ def played_figures(exact: Analysis, solved: Race | None, players: int, play: Pla
     reason = None if exact.ending == "never" else reason_not_to_simulate(exact.board, turn_cap)
     if reason := reason or reason_not_to_race(exact.board, players, turn_cap):
         return {"status": "not simulated", "note": reason}
-    if players == 1:
-        row, disagrees = _alone(exact, play)
-    else:
-        row, disagrees = _together(exact, solved, players, play)
-    if disagrees or (row["capped"] and exact.ending == "always"):
-        row["status"] = "disagrees" if disagrees else "capped"
-    return row
+    try:
+        return _alone(exact, play) if players == 1 else _together(exact, solved, players, play)
+    except TooLong as refusal:
+        return {"status": "not simulated", "note": str(refusal)}
 
 
-def _alone(exact: Analysis, play: Play) -> tuple[Row, bool]:
+def _status(disagrees: bool, cut: int) -> Row:
+    if disagrees or not cut:
+        return {"status": "disagrees"} if disagrees else {}
+    return {
+        "status": "capped",
+        "note": f"Simulated figures are cut: the cap stopped {cut:,} games.",
+    }
+
+
+def _alone(exact: Analysis, play: Play) -> Row:
     from ladderlab.compare.agreement import compare
     from ladderlab.simulation.run import simulate
 
     run = simulate(exact.board, **play._asdict())
     agreement = compare(exact, run, play.turn_cap)
-    mean = Estimate.of_mean(run.mean, run.std, run.games - run.capped)
     row = {
         "games": run.games,
         "capped": run.capped,
         "z": agreement.z,
         "simulation_method": run.method,
     }
-    return row | _mean_columns(mean), agreement.disagrees
+    return row | _mean_columns(run.estimate) | _status(agreement.disagrees, run.cut)
 
 
-def _together(exact: Analysis, solved: Race | None, players: int, play: Play) -> tuple[Row, bool]:
+def _together(exact: Analysis, solved: Race | None, players: int, play: Play) -> Row:
     from ladderlab.compare.agreement import is_gross, z_score
     from ladderlab.simulation.races import simulate_race
 
@@ -83,7 +90,9 @@ def _together(exact: Analysis, solved: Race | None, players: int, play: Play) ->
         z = z_score(rounds, solved.rounds.mean, solved.rounds.std**2, run.games)
     row = {"games": run.games, "capped": run.no_winner, "z": z, "simulation_method": "rolls"}
     row |= _mean_columns(played.estimates["mean_rounds"]) | {"simulated_mean": rounds}
-    return row | ({} if solved else race_figures(played)), is_gross(z, run.games)
+    return (
+        row | ({} if solved else race_figures(played)) | _status(is_gross(z, run.games), run.capped)
+    )
 
 
 def _mean_columns(mean: Estimate) -> Row:

@@ -128,7 +128,7 @@ class Campaign(Schema):
     seed: Seed = 1
     game_seeds: Annotated[tuple[Seed, ...], Listed, Field(min_length=1)] = ()
     response: Annotated[Text, Keyword, AfterValidator(_known_response)] = "mean_rounds"
-    turn_cap: Annotated[Positive, Field(le=10**9)] = 10_000
+    turn_cap: Annotated[Positive, Field(le=10**9)] | None = None
     exact_states: Annotated[Natural, Field(le=10**12)] | None = None
     batch_boards: Positive | None = None
 

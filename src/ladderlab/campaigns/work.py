@@ -38,7 +38,7 @@ class Work:
     games: int
     sweep: bool
     seed: int
-    turn_cap: int
+    turn_cap: int | None
     exact_states: int | None = None
     method: Method = "rolls"
     stream: int = 1
@@ -87,11 +87,14 @@ class Work:
         return not touched and (turn_cap or math.inf) > (self.turn_cap or math.inf)
 
 
-JUDGED_BY = ("players", "capped", "status", "ending", "lead_changes")
+JUDGED_BY = ("players", "capped", "status", "ending", "method", "lead_changes")
 """The columns that `holds_under` and `still_right` read."""
 
 
 def still_right(row: Row, version: int) -> bool:
     """Whether a row of this version is what today's code would give."""
-    # In version 1, an error with one number of players emptied the rows of the others too.
-    return version == ROW_VERSION or (version == 1 and row["ending"] is not None)
+    # In version 1, an error with one number of players emptied the rows of the others too,
+    # and a race that the cap stopped counted as one that nobody wins.
+    if version == 1:
+        return row["ending"] is not None and not (row["capped"] and row["method"] == "simulated")
+    return version == ROW_VERSION

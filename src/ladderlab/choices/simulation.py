@@ -13,7 +13,6 @@ from ladderlab.compiled import inlined, kernel
 from ladderlab.estimate import UNPLAYED, Estimate
 from ladderlab.moves.meetings import NOWHERE, Meetings, meetings
 from ladderlab.moves.table import Flags, Floats, Integers, MoveTable
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 from ladderlab.simulation.run import reason_not_to_simulate, simulate
 
 MAX_ROLLS = 200_000_000
@@ -49,7 +48,7 @@ def play_alone(choices: Choices, games: int, random: np.random.Generator) -> Pla
     """One player follows the policy, until it finishes or no longer can."""
     if choices.board.rules.optional_ladders:
         seed = int(random.integers(2**63))
-        if not games or reason_not_to_simulate(choices.game, DEFAULT_TURN_CAP):
+        if not games or reason_not_to_simulate(choices.game, None):
             return Played(0, (0,), UNPLAYED)
         run = simulate(choices.game, min(games, MAX_ROLLS // 100), seed)
         return Played(run.games, (run.games - run.capped,), Estimate.of_histogram(run.counts))

@@ -9,7 +9,6 @@ from ladderlab.compare.measures import MEASURES, QUICK_SQUARES, SHARES
 from ladderlab.compare.races import NotSolved
 from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import Analysis
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 
 _RACES, _TURNS_IN_ALL = 20_000, 2e6
 _LABELS = {
@@ -36,7 +35,7 @@ def gather_excitement(exact: Analysis, race: dict[str, Any] | None) -> dict[str,
     turns = race["mean_turns_if_won"] if race else math.nan
     races = min(_RACES, int(round(_TURNS_IN_ALL / turns, -2))) if turns > 0 else 0
     try:
-        return excitement_of(exact, players, races, 0, DEFAULT_TURN_CAP).row()
+        return excitement_of(exact, players, races, 0).row()
     except NotSolved as reason:
         return {"players": players, "method": "none", "note": f"not measured, as {reason}"}
 

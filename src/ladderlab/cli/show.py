@@ -157,10 +157,7 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
     yield label, f"{means} ({how})"
     yield "wins by seat", ", ".join(map(chance, race["seat_wins"]))
     if race["nobody_wins"]:
-        capped = f", of which {race['capped']:,} races were stopped at the cap" * (
-            race["capped"] > 0
-        )
-        yield "nobody wins", chance(race["nobody_wins"]) + capped
+        yield "nobody wins", chance(race["nobody_wins"])
 
 
 def _length_lines(figures: Figures) -> Iterator[tuple[str, str]]:

@@ -38,17 +38,17 @@ class Agreement:
         return self.games > 0 and not self.disagrees
 
 
-def compare(exact: Analysis, run: Run, turn_cap: int) -> Agreement:
+def compare(exact: Analysis, run: Run, turn_cap: int | None) -> Agreement:
     """Test the mean, the distribution of length and the uses of each jump."""
     finished = run.games - run.capped
     z = z_score(run.mean, *moments_within_cap(exact, turn_cap), finished)
-    chi_squared, freedom = _chi_squared(exact.pmf[: turn_cap + 1], run)
+    chi_squared, freedom = _chi_squared(exact.pmf[: turn_cap and turn_cap + 1], run)
     p_value = float(chdtrc(freedom, chi_squared)) if freedom else math.nan
 
     jump_z = dict.fromkeys(run.jump_uses, math.nan)
     gross = is_gross(z, finished) or p_value < GROSS_P
     # The cap cuts some uses off, and the exact counts do not allow for that.
-    if run.games and run.capped == run.trapped and len(jump_z) <= MAX_JUMPS_CHECKED:
+    if run.games and not run.cut and len(jump_z) <= MAX_JUMPS_CHECKED:
         for start, uses in run.jump_uses.items():
             mean, variance = exact.jump_uses[start], exact.jump_use_variances[start]
             jump_z[start] = z_score(uses / run.games, mean, variance, run.games)
@@ -74,11 +74,11 @@ def telling_samples(samples: int, mean: float, variance: float) -> float:
     return samples * min(1, mean**2 / variance) if variance else samples
 
 
-def moments_within_cap(exact: Analysis, turn_cap: int) -> tuple[float, float]:
-    """The mean and variance of the games that finish before the cap stops them."""
-    pmf = exact.pmf[: turn_cap + 1]
-    if exact.pmf[turn_cap + 1 :].sum() + exact.tail < 1e-14 * exact.win_probability:
+def moments_within_cap(exact: Analysis, turn_cap: int | None) -> tuple[float, float]:
+    """The mean and variance of the games that finish, before the cap if there is one."""
+    if not turn_cap or exact.pmf[turn_cap + 1 :].sum() + exact.tail < 1e-14 * exact.win_probability:
         return exact.mean_if_finished, exact.variance_if_finished
+    pmf = exact.pmf[: turn_cap + 1]
     if len(pmf) <= turn_cap or not pmf.any():
         return math.nan, math.nan
     lengths = np.arange(len(pmf))

@@ -10,12 +10,12 @@ from ladderlab.compare.agreement import moments_within_cap
 from ladderlab.compare.sums import Sums, milestones
 from ladderlab.estimate import NORMAL_MARGIN
 from ladderlab.exact.analysis import Analysis
-from ladderlab.simulation.limits import Method
+from ladderlab.simulation.limits import USUAL_TURNS, Method
 from ladderlab.simulation.run import simulate
 
 COLUMNS = (
     "games finished simulated_mean simulated_mean_low simulated_mean_high exact_mean error band "
-    "stored simulation_method"
+    "stored simulation_method cut"
 )
 FEWEST_GAMES = 10
 MAX_TURNS_REPLAYED = 1e8
@@ -23,7 +23,7 @@ MAX_TURNS_REPLAYED = 1e8
 
 
 def convergence_table(
-    exact: Analysis, stored: Iterable[Sums], seed: int, turn_cap: int, method: Method
+    exact: Analysis, stored: Iterable[Sums], seed: int, turn_cap: int | None, method: Method
 ) -> pd.DataFrame:
     """`stored` are running totals. Shorter runs than the first are played now, with `seed`."""
     mean, variance = moments_within_cap(exact, turn_cap)
@@ -31,6 +31,9 @@ def convergence_table(
     most = totals[0].games - 1 if totals and math.isfinite(mean) else 0
     if method == "rolls" and most:
         most = min(most, int(MAX_TURNS_REPLAYED / mean))
+    elif min(len(exact.pmf), turn_cap or math.inf) > USUAL_TURNS:  # each run would take seconds
+        most = 0
+    cut = not math.isclose(mean, exact.mean_if_finished, rel_tol=1e-9)
     runs = (
         simulate(exact.board, games, seed, turn_cap=turn_cap, method=method)
         for games in _short_runs(most, method)
@@ -46,6 +49,7 @@ def convergence_table(
             "band": NORMAL_MARGIN * math.sqrt(variance / sums.finished),
             "stored": is_stored,
             "simulation_method": method,
+            "cut": cut,
         }
         for sums, is_stored in points
         if sums.finished

@@ -23,7 +23,7 @@ from ladderlab.moves.meetings import possible_states, tokens_meet
 from ladderlab.moves.models import Model
 from ladderlab.moves.table import Floats
 from ladderlab.reading.fields import shown, suggestion
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP, MAX_SEED, MAX_TURN_CAP, checked
+from ladderlab.simulation.limits import MAX_SEED, checked, checked_cap
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +89,7 @@ def analyse_excitement(
     *,
     games: int | float = 10**5,
     seed: int = 0,
-    turn_cap: int | float = DEFAULT_TURN_CAP,
+    turn_cap: int | float | None = None,
 ) -> Excitement:
     """A race's `lead_changes`, `favourite_changes`, `suspense`, `surprise`, and more.
 
@@ -99,15 +99,14 @@ def analyse_excitement(
     """
     players = checked("players", players, 2, MAX_PLAYERS)
     games, seed = checked("games", games, 1, MAX_GAMES), checked("seed", seed, 0, MAX_SEED)
-    turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
-    found = excitement_of(analyse(board), players, games, seed, turn_cap)
+    found = excitement_of(analyse(board), players, games, seed, checked_cap(turn_cap))
     if found.games and found.games < games:
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", found.games)
     return found
 
 
 def excitement_of(
-    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int
+    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int | None = None
 ) -> Excitement:
     """Exact if it can be, and otherwise from so many races. It may raise `NotSolved`."""
     try:
@@ -117,7 +116,7 @@ def excitement_of(
     except NotSolved as reason:
         if not games:
             raise NotSolved(f"{reason}, and no races were played") from None
-    if (exact.minimum or 0) > turn_cap:
+    if turn_cap and (exact.minimum or 0) > turn_cap:
         raise NotSolved(f"no race ends within {turn_cap:,} rounds; raise turn_cap")
     return play_excitement(exact, players, games, seed, turn_cap)
 
@@ -133,13 +132,16 @@ def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excit
 
 
 def play_excitement(
-    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int
+    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int | None = None
 ) -> Excitement:
-    """The figures that can be counted. Races that outlast the cap raise `NotSolved`."""
+    """The figures that can be counted. Races that are not played to their end raise `NotSolved`."""
     counted = count_excitement(exact._table, standing(exact), players, games, seed, turn_cap)
     if capped := int(counted.capped.sum()):
         races = f"{capped:,} of {len(counted.capped):,} races of {players} were still going"
-        raise NotSolved(f"{races} after {turn_cap:,} rounds; raise turn_cap, or shorten the game")
+        fix = "raise turn_cap" if turn_cap else "set a turn_cap far above that to wait for them"
+        raise NotSolved(
+            f"{races} after {counted.rounds.max():,} rounds; {fix}, or shorten the game"
+        )
     found = {name: each for name, each in estimates(counted).items() if _applies(exact, name)}
     values = {name: estimate.value for name, estimate in found.items()}
     return Excitement(players, "simulated", **values, games=len(counted.turns), _estimates=found)

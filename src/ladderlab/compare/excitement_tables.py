@@ -20,7 +20,7 @@ MAX_SWEPT_SQUARES = 200
 
 
 def excitement_table(
-    exact: Analysis, players: Iterable[int], races: int, seed: int, turn_cap: int
+    exact: Analysis, players: Iterable[int], races: int, seed: int, turn_cap: int | None
 ) -> pd.DataFrame:
     """A row for each number of players. One with no figures has a `note` that says why."""
 

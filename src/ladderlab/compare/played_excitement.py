@@ -10,15 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.estimate import Estimate
+from ladderlab.moves.graph import turn_can_end
 from ladderlab.moves.meetings import NOWHERE, meetings, tokens_meet
 from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.moves.trap_groups import NOT_TRAPPED, trap_groups
 from ladderlab.progress import Progress
-from ladderlab.simulation.limits import most_rolls_in_a_turn
+from ladderlab.simulation.limits import USUAL_TURNS, most_rolls_in_a_turn
 
 Wholes = NDArray[np.intp]
 MAX_TURNS, MAX_TURNS_A_RACE = 5e7, 300
 """No batch begins after so many turns in all, or so many for each race if that is more."""
+LONGEST_RACE = 20 * USUAL_TURNS
+"""The rounds for which races are followed with no cap, if three in four end within the usual."""
 NOBODY = -1
 _FIRST_BATCH, _BATCH = 256, 2**14
 _STREAM = 7  # keeps these rolls apart from those of shards, races and recorded games
@@ -27,6 +30,7 @@ _STREAM = 7  # keeps these rolls apart from those of shards, races and recorded 
 class Counted(NamedTuple):
     """One entry for each race."""
 
+    rounds: Wholes
     turns: Wholes
     wasted: Wholes
     lead_changes: Wholes
@@ -35,7 +39,7 @@ class Counted(NamedTuple):
 
 
 def count_excitement(
-    table: MoveTable, standing: Floats, players: int, games: int, seed: int, turn_cap: int
+    table: MoveTable, standing: Floats, players: int, games: int, seed: int, turn_cap: int | None
 ) -> Counted:
     """Play races until one player wins or none can, or for `turn_cap` rounds."""
     random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(_STREAM, players)))
@@ -76,6 +80,8 @@ class _Mover:
         # With each entry of odds moved up by its number, one search serves every state.
         self._bounds = (shares / shares[:, -1:] + np.arange(len(shares))[:, None]).ravel()
         self._groups = trap_groups(table, [table.start] * players)
+        self.cut_off = turn_can_end(table) & ~table.starts_turn
+        """The states in which a turn is left only if it was too long to follow."""
 
     def take_turn(self, tokens: Wholes, seat: int, rolling: Wholes) -> Flags:
         """Move one seat in these races. Says in which races every roll overshot."""
@@ -114,12 +120,15 @@ class _Mover:
         return (groups[0] == NOT_TRAPPED) | together.any(axis=0)
 
 
-def _play(mover: _Mover, standing: Floats, games: int, turn_cap: int) -> Counted:
+def _play(mover: _Mover, standing: Floats, games: int, turn_cap: int | None) -> Counted:
     turns, wasted, changes, rounds = np.zeros((4, games), np.intp)
     leader, winner = np.full((2, games), NOBODY)
     races, tokens = np.arange(games), np.full((mover.players, games), mover.table.start)
     trailers = list[tuple[Wholes, Wholes]]()
-    while len(races) and len(trailers) < turn_cap:
+    capped = np.zeros(games, bool)
+    while len(races) and len(trailers) < (turn_cap or LONGEST_RACE):
+        if not turn_cap and len(trailers) == USUAL_TURNS and len(races) > max(games / 4, 10):
+            break
         going = mover.can_go_on(tokens)
         for seat in range(mover.players):
             turns[races] += going
@@ -132,11 +141,14 @@ def _play(mover: _Mover, standing: Floats, games: int, turn_cap: int) -> Counted
         changes[races] += (ahead != before) & (ahead != NOBODY) & (before != NOBODY)
         leader[races] = np.where(ahead == NOBODY, before, ahead)
         rounds[races] += 1
+        if not going.all():
+            capped[races] = mover.cut_off[tokens].any(axis=0)
         races, tokens = races[going], tokens[:, going]
         trailers.append((races, _sole_highest(-standing[tokens])))
     comeback = np.zeros(games, bool)
     comeback[list(_comebacks(trailers, rounds, winner))] = True
-    return Counted(turns, wasted, changes, comeback, np.isin(np.arange(games), races))
+    capped[races] = True
+    return Counted(rounds, turns, wasted, changes, comeback, capped)
 
 
 def _sole_highest(values: Floats) -> Wholes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ladderlab.board.model import Board
 from ladderlab.exact.analysis import analyse
+from ladderlab.simulation.limits import TooLong
 from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.races import RacePlayer, reason_not_to_race
 from ladderlab.simulation.run import reason_not_to_simulate
@@ -25,12 +26,22 @@ class PlayedRaces:
     """Why nobody did."""
 
     def __add__(self, other: "PlayedRaces") -> "PlayedRaces":
-        runs = [ours + theirs for ours, theirs in zip(self.runs, other.runs, strict=True)]
-        return PlayedRaces(runs, self.notes, self.reason)
+        """Where one part was too long to play, the other would favour short races, so it goes."""
+        notes = [ours or theirs for ours, theirs in zip(self.notes, other.notes, strict=True)]
+        runs = [
+            no_races(len(ours.seat_wins)) if note else ours + theirs
+            for ours, theirs, note in zip(self.runs, other.runs, notes, strict=True)
+        ]
+        return PlayedRaces(runs, notes, self.reason)
 
 
 def play_race_shards(
-    board: Board, shards: Mapping[int, int], max_players: int, seed: int, turn_cap: int, stream: int
+    board: Board,
+    shards: Mapping[int, int],
+    max_players: int,
+    seed: int,
+    turn_cap: int | None,
+    stream: int,
 ) -> PlayedRaces:
     """Play the shards, given as the races in each by its index."""
     (most, reason), runs, notes = _most_races(board, turn_cap), [], []
@@ -38,17 +49,20 @@ def play_race_shards(
         run, note = no_races(players), None
         if not reason and not (note := reason_not_to_race(board, players, turn_cap)):
             player = RacePlayer(board, players, seed, turn_cap, stream=stream)
-            run = sum((player.play(index, min(n, most)) for index, n in shards.items()), run)
+            try:
+                run = sum((player.play(index, min(n, most)) for index, n in shards.items()), run)
+            except TooLong as refusal:
+                note = str(refusal)
         runs.append(run)
         notes.append(note or "")
     return PlayedRaces(runs, notes, reason)
 
 
-def _most_races(board: Board, turn_cap: int) -> tuple[int, str]:
+def _most_races(board: Board, turn_cap: int | None) -> tuple[int, str]:
     """The most races that a shard may hold, and why that is none if it is."""
     exact = analyse(board)
     if exact.ending == "never" and board.has_rescue:  # company may do what one alone cannot
         return int(MAX_TURNS_PLAYED), ""
     if reason := reason_not_to_simulate(board, turn_cap):
         return 0, reason
-    return math.ceil(MAX_TURNS_PLAYED / min(exact.mean_if_finished, turn_cap)), ""
+    return math.ceil(MAX_TURNS_PLAYED / min(exact.mean_if_finished, turn_cap or math.inf)), ""

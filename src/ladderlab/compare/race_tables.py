@@ -36,6 +36,10 @@ class _Pair:
         return (self.played.games or 0) if self.played else 0
 
     @property
+    def cut(self) -> int:
+        return self.played.capped if self.played else 0
+
+    @property
     def best(self) -> Race | None:
         return self.exact or self.played
 
@@ -46,7 +50,7 @@ def race_tables(
     races: int,
     seconds_per_turn: float,
     seed: int,
-    turn_cap: int,
+    turn_cap: int | None,
     exact_states: int = DEFAULT_EXACT_STATES,
 ) -> tuple[dict[str, pd.DataFrame], str]:
     """The tables by name, and why no race was played if none was."""
@@ -55,7 +59,11 @@ def race_tables(
 
 
 def compare_races(
-    board: Board, played: PlayedRaces, seconds_per_turn: float, turn_cap: int, exact_states: int
+    board: Board,
+    played: PlayedRaces,
+    seconds_per_turn: float,
+    turn_cap: int | None,
+    exact_states: int,
 ) -> dict[str, pd.DataFrame]:
     """The tables by name, from races that have been played."""
     exact = analyse(board)
@@ -72,7 +80,7 @@ def compare_races(
 
 
 def _solve_beside(
-    exact: Analysis, run: RaceRun, why_not: str, turn_cap: int, exact_states: int
+    exact: Analysis, run: RaceRun, why_not: str, turn_cap: int | None, exact_states: int
 ) -> _Pair:
     players = len(run.seat_wins)
     try:
@@ -81,7 +89,7 @@ def _solve_beside(
         solved, note = None, f"Not solved, as {reason}."
     if not run.games:
         return _Pair(players, solved, None, note=f"{note} {why_not}".strip())
-    cut_off = solved is not None and _cut_off(solved, run.games, turn_cap)
+    cut_off = bool(run.capped or (solved and turn_cap and _cut_off(solved, run.games, turn_cap)))
     return _Pair(players, solved, simulated_race(run), cut_off, note)
 
 
@@ -105,6 +113,7 @@ def _overview(pair: _Pair, seconds_per_turn: float) -> dict[str, Any]:
         "players": pair.players,
         "method": pair.best.method if pair.best else "none",
         "races": pair.races,
+        "cut": pair.cut,
         **best_figure("win_probability", pair.best.seat_wins.sum() if pair.best else math.nan),
         **best_figure("nobody_wins", pair.best.nobody_wins if pair.best else math.nan),
     }
@@ -124,7 +133,9 @@ def _overview(pair: _Pair, seconds_per_turn: float) -> dict[str, Any]:
     row |= in_minutes("minutes_p90", p90, of_best.get("p90_turns"))
     row |= in_minutes("minutes_to_end", row["mean_turns_to_end"], of_best.get("mean_turns_to_end"))
     unchecked = "The turn cap may cut races short, so they have no z." if pair.cut_off else ""
-    no_p90 = "Under 90% of races are won." if row["win_probability"] < 0.9 else ""
+    if pair.cut:
+        unchecked = f"The simulated figures are cut: the turn cap stopped {pair.cut:,} races."
+    no_p90 = "Under 90% of races are won." if row["nobody_wins"] > 0.1 else ""
     notes = pair.note, pair.best.note if pair.best else "", no_p90, unchecked
     return row | {"note": " ".join(filter(None, notes))}
 
@@ -141,6 +152,7 @@ def _shares(pair: _Pair, name: str, best: Floats, played: Floats) -> dict[str, A
         "simulated_share_high": high,
         "method": pair.best.method if pair.best else "none",
         "races": pair.races,
+        "cut": pair.cut,
     }
 
 
@@ -171,6 +183,8 @@ def _lengths(pair: _Pair, name: str) -> pd.DataFrame:
     size = max(len(best), len(played))
     best, played = (np.pad(pmf, (0, size - len(pmf))) for pmf in (best, played))
     length = np.flatnonzero((best > 1e-15) | (played > 0))
+    if pair.played and not getattr(pair.played, name).complete:
+        played = np.full(size, math.nan)
     columns = {"length": length} | _shares(pair, "probability", best[length], played[length])
     return pd.DataFrame({"players": pair.players, "quantity": name, **columns})
 

@@ -22,8 +22,8 @@ from ladderlab.moves.table import Floats
 from ladderlab.reading.fields import shown, whole
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
-    DEFAULT_TURN_CAP,
     MAX_EXACT_STATES,
+    TooLong,
     checked,
     checked_stream,
 )
@@ -67,11 +67,12 @@ def analyse_race(
     except NotSolved as unsolved:
         why = str(unsolved)
     # Numba is slow to import, and most races never need it.
-    from ladderlab.simulation.races import reason_not_to_race, simulate_race
+    from ladderlab.simulation.races import simulate_race
 
-    if reason := reason_not_to_race(board, len(squares), DEFAULT_TURN_CAP, squares):
-        raise InputError(f"this race is not solved, as {why}. {reason}")
-    run = simulate_race(board, len(squares), whole(games), seed, starts=squares, stream=stream)
+    try:
+        run = simulate_race(board, len(squares), whole(games), seed, starts=squares, stream=stream)
+    except TooLong as reason:
+        raise InputError(f"this race is not solved, as {why}. {reason}") from None
     if run.games < whole(games):
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", run.games)
     return simulated_race(run)
@@ -143,20 +144,23 @@ def pair_wins(exact: LoneGame) -> Floats | None:
 
 
 def simulated_race(run: "RaceRun") -> Race:
-    """The frequencies of races that were played. One that was cut off makes a mean infinite."""
+    """The frequencies of races that were played. One that was stopped is neither won nor drawn."""
 
     def duration(counts: np.ndarray, unfinished: int) -> Duration:
         return Duration(counts / run.games, certain=unfinished == 0, games=run.games)
 
+    def to_end(counts: np.ndarray) -> Duration:
+        return UNKNOWN if run.unfollowed else duration(counts, run.not_all_finished)
+
     return Race(
         "simulated",
         run.seat_wins / run.games,
-        duration(run.first_rounds, run.no_winner),
-        duration(run.first_turns, run.no_winner),
-        duration(run.last_rounds, run.not_all_finished),
-        duration(run.last_turns, run.not_all_finished),
-        nobody_wins=run.no_winner / run.games,
-        turns_to_draw=UNKNOWN if run.no_winner else NEVER,
+        duration(run.first_rounds, run.drawn),
+        duration(run.first_turns, run.drawn),
+        to_end(run.last_rounds),
+        to_end(run.last_turns),
+        nobody_wins=run.drawn / run.games,
+        turns_to_draw=UNKNOWN if run.drawn else NEVER,
         games=run.games,
         capped=run.capped,
     )

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -140,13 +140,13 @@ class Race(Drawn):
     rounds_to_end: Duration
     turns_to_end: Duration
     nobody_wins: float = 0.0
-    """The chance of a draw. In a simulation it includes the races that were `capped`."""
+    """The chance of a draw. A race that was `capped` is not one."""
     turns_to_draw: Duration = NEVER
     """The turns until nobody can win any more."""
     games: int | None = None
     """How many races were played; None if the answer is exact."""
     capped: int = 0
-    """How many of those were stopped at the turn cap with no winner."""
+    """How many of those were stopped at a turn cap with no winner yet, which cuts every figure."""
 
     def __repr__(self) -> str:
         chances, nobody = [f"{chance:.2%}" for chance in self.seat_wins], f"{self.nobody_wins:.2%}"
@@ -194,11 +194,12 @@ class Race(Drawn):
             found[f"mean_{name}"] = Estimate.of_histogram(histogram, of="races")
             found[f"std_{name}"] = Estimate.of_spread(histogram, of="races")
         p90 = Estimate.of_quantile(counts["turns"], self.games, 0.9, of="races")
-        return found | {"p90_turns": p90}
+        found["p90_turns"] = p90
+        return {name: replace(each, cut=self.capped > 0) for name, each in found.items()}
 
     def _share(self, chance: float) -> Estimate:
         games = self.games or 0
-        return Estimate.of_share(round(chance * games), games, of="races")
+        return Estimate.of_share(round(chance * games), games, of="races", cut=self.capped > 0)
 
     @property
     def mean_rounds(self) -> float:

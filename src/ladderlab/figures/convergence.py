@@ -27,12 +27,14 @@ def convergence(board: Board, tables: Tables) -> Figure:
         why = "Too few games ended." if len(points) < 2 else "There is no spread to measure it by."
         return style.notice(title, style.caption(board), why)
     last = points.to_dict("records")[-1]
+    within = " within the turn cap" * bool(last.get("cut"))
     footer = style.caption(
         board,
         f"{last['games']:,} games {method_phrase(last['simulation_method'])} give",
         f"{marked(last, 'simulated_mean')} turns (95% interval);",
         f"the exact mean is {number(last['exact_mean'], 6)}.",
-        "Both are of the games that end." * (last["finished"] < last["games"]),
+        f"Both are of the games that end{within}."
+        * bool(last["finished"] < last["games"] or within),
         "The band is 1.96 standard errors either way.",
     )
     figure, (size, signed) = style.new_figure(title, footer, 0.55, columns=2)

@@ -170,7 +170,9 @@ def _footer(board: Board, tables: Tables, *notes: str) -> str:
             "simulated races; bars, bands and ± give 95% intervals."
         )
     partial = "Lengths are those of the races that end." if ending_note(tables) else ""
-    return caption(board, method, _draws_note(board, tables), partial, *notes)
+    if len(cut := races[races.cut > 0]):
+        partial += f" Simulated figures are cut: the turn cap stopped {cut.cut.sum():,} races."
+    return caption(board, method, _draws_note(board, tables), partial.strip(), *notes)
 
 
 def _draws_note(board: Board, tables: Tables) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ladderlab.estimate import Estimate, share_bounds
+from ladderlab.estimate import share_bounds
 from ladderlab.exact.analysis import ModelAnalysis
 from ladderlab.exact.race import Race
 from ladderlab.figures import style
@@ -40,9 +40,8 @@ def run_lengths(run: Run) -> Figure:
 
 
 def _run_note(run: Run) -> str:
-    mean = Estimate.of_mean(run.mean, run.std, run.games - run.capped, method=run.method)
     unfinished = f", leaving out {run.capped:,} that did not finish" * bool(run.capped)
-    return f"Mean turns {mean}{unfinished}."
+    return f"Mean turns {run.estimate}{unfinished}."
 
 
 def _finish_lengths(axes: Axes, run: Run | None) -> None:

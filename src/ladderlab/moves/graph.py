@@ -57,6 +57,13 @@ def reached_from(graph: csr_array, source: int | Sequence[int] | NDArray[np.inte
     return reached
 
 
+def turn_can_end(table: MoveTable) -> Flags:
+    """The states from which some rolls lead to the end of the turn."""
+    if table.starts_turn.all():
+        return table.starts_turn
+    return reached_from(move_graph(table.next).T.tocsr(), np.flatnonzero(table.starts_turn))
+
+
 def sure_to_finish(table: MoveTable) -> Flags:
     """The states, reachable or not, from which no roll ever leads into a trap."""
     backwards = move_graph(table.next).T.tocsr()

@@ -25,7 +25,6 @@ from ladderlab.plot.tables import (
     with_sweep,
 )
 from ladderlab.reading.fields import whole
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 from ladderlab.simulation.run import simulate
 from ladderlab.simulation.tally import Run
 
@@ -56,7 +55,7 @@ def convergence(
 ) -> Canvas:
     """The error of the simulated mean, for runs of up to `games` games."""
     played = Sums.of(simulate(board_of(exact), games, seed))
-    table = convergence_table(analysis_of(exact), [played], seed, DEFAULT_TURN_CAP, "rolls")
+    table = convergence_table(analysis_of(exact), [played], seed, None, "rolls")
     return drawn(ax, convergence_figure, board_of(exact), {"convergence": table})
 
 

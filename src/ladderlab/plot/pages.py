@@ -14,7 +14,6 @@ from ladderlab.figures.themes import read_theme
 from ladderlab.plot.canvas import Canvas, house_style, page_on
 from ladderlab.plot.tables import Subject, board_of, exact_tables, noted, with_races
 from ladderlab.reading.fields import shown, suggestion, word
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate
 
@@ -93,8 +92,8 @@ def animate(
     if kind == "cloud":
         frames_of, tables = animation.cloud, exact_tables(board, "occupancy")
     elif kind == "race":
-        reason = reason_not_to_simulate(played, DEFAULT_TURN_CAP) or ""
-        rolls = record_games(played, 2, 0 if reason else 1, seed, DEFAULT_TURN_CAP)
+        reason = reason_not_to_simulate(played, None) or ""
+        rolls = record_games(played, 2, 0 if reason else 1, seed)
         frames_of, tables = animation.race, noted({"kept_race": rolls}, seed=seed, note=reason)
     else:
         raise InputError(f"there is no animation {shown(kind)}; use cloud or race")

@@ -10,7 +10,6 @@ from ladderlab.figures import players as race_figures
 from ladderlab.plot.canvas import Canvas, drawn
 from ladderlab.plot.tables import Subject, analysis_of, board_of, with_races
 from ladderlab.reading.fields import shown
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 from ladderlab.simulation.record import record_games
 
 
@@ -52,7 +51,7 @@ def pair_wins(board: Subject, ax: Canvas | None = None) -> Canvas:
 def winning_chance(board: Subject, ax: Canvas | None = None, *, seed: int = 0) -> Canvas:
     """The first seat's exact chance after each turn of one race of two, played with `seed`."""
     exact = analysis_of(board)
-    rolls = pd.DataFrame(record_games(exact.board, 2, 1, seed, DEFAULT_TURN_CAP))
+    rolls = pd.DataFrame(record_games(exact.board, 2, 1, seed))
     race, note = following.winning_chance(exact, rolls)
     race.attrs["note"] = note
     return drawn(ax, excitement.winning_chance, exact.board, race)

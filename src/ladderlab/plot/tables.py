@@ -12,7 +12,6 @@ from ladderlab.errors import InputError
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.sweep import reason_not_to_sweep, sweep_jumps
 from ladderlab.reading.fields import shown, whole
-from ladderlab.simulation.limits import DEFAULT_TURN_CAP
 from ladderlab.simulation.tally import Run
 
 Subject = Board | Analysis
@@ -49,13 +48,8 @@ def with_run(subject: Subject, run: Run | None, *names: str) -> Tables:
         return exact_tables(exact, *names)
     if checked_run(run).jump_uses.keys() != exact.board.jumps.keys():
         raise InputError("this run was played on a board with other jumps; simulate this board")
-    turn_cap = max(DEFAULT_TURN_CAP, len(run.counts))  # a run does not record its cap
-    played = noted(simulation_tables(exact, run, turn_cap, _unfinished(run)))
+    played = noted(simulation_tables(exact, run, None, ""))  # figures show no test of agreement
     return exact_tables(exact, *names) | played
-
-
-def _unfinished(run: Run) -> str:
-    return f"{run.capped:,} games did not finish." if run.capped else ""
 
 
 def with_sweep(subject: Subject) -> Tables:
@@ -69,7 +63,7 @@ def with_races(subject: Subject, max_players: int, seconds_per_turn: float = 10)
     if not 1 <= whole(max_players) <= 100 or not seconds_per_turn > 0:
         raise InputError("cannot plot such races; give 1 to 100 players, and a time above 0")
     board, players = board_of(subject), whole(max_players)
-    made, note = race_tables(board, players, RACES, seconds_per_turn, SEED, DEFAULT_TURN_CAP)
+    made, note = race_tables(board, players, RACES, seconds_per_turn, SEED, None)
     return exact_tables(subject) | noted(made, note=note, seconds_per_turn=seconds_per_turn)
 
 

@@ -68,6 +68,7 @@ def simulations(results: Results) -> Listing:
         Column("p_value", "p", number),
         Column("longest", "Longest", whole),
         Column("capped", "Unfinished", whole),
+        Column("cut", "", whole),
         Column("seed", "", whole),
     ]
     methods = {results.summary(name)["simulation_method"] for name in results.boards}
@@ -159,7 +160,7 @@ def _race(results: Results, board: str, word: str, players: int) -> dict[str, An
     for name in ("mean_rounds", "mean_turns", "minutes", "first_seat"):
         column = f"{word}_player_{name.removeprefix('mean_')}"
         figures |= with_bounds(column, race.get(name), Estimate.from_row(race, name))
-        figures[f"{column}_races"] = race.get("races")
+        figures |= {f"{column}_{count}": race.get(count) for count in ("races", "cut")}
     return figures
 
 

@@ -95,6 +95,8 @@ def _simulation(boards: list[Row]) -> Iterator[Finding]:
         method = f", {some} by the multinomial method" if pooled else ""
         played = f"As a check, the computer played {games} simulated games{method}"
         sentence = f"{played}. They agree with the exact answers{gap}."
+        if cut := sum(int(row["cut"]) for row in boards if row.get("cut", 0) > 0):
+            sentence += f" The turn cap cut {whole(cut)} short, so both sides are of cut games."
         yield Finding(f"{games} games", sentence, "boards")
 
 

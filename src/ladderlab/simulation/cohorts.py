@@ -34,9 +34,17 @@ class Engine(Protocol):
 
 
 def play_cohorts(
-    table: MoveTable, engine: Engine, games: int, turn_cap: int, report: Callable[[int], None]
+    table: MoveTable,
+    engine: Engine,
+    games: int,
+    turn_cap: int,
+    report: Callable[[int], None],
+    must_end: bool = False,
 ) -> Run:
-    """Play exactly `games` games, each to its end or to the cap, and `report` those that stop."""
+    """Play exactly `games` games, each to its end or to the cap, and `report` those that stop.
+
+    If they `must_end`, no cohort follows one that reaches the cap, and the rest count as capped.
+    """
     stretches: dict[int, Counts] = defaultdict(lambda: np.zeros(STRETCH, np.int64))
     waiting = games
     while waiting:
@@ -52,6 +60,8 @@ def play_cohorts(
                 stretches[turns_taken][: len(finishers)] += finishers
             if not playing:
                 break
+        if playing and must_end:
+            break
     counts = _joined(stretches)
     by_route, trapped, rolls = engine.totals()
     unfinished = games - sum(int(finishers.sum()) for finishers in stretches.values())

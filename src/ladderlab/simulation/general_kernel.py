@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.moves.table import Flags, MoveTable
-from ladderlab.simulation.limits import most_rolls_in_a_turn
 from ladderlab.simulation.odds import Odds, column_for, odds_roller, roll_odds
 from ladderlab.simulation.roller import Roller, Rolls, roll_dice
 from ladderlab.simulation.tally import Counts
@@ -24,11 +23,13 @@ class GeneralEngine:
 
     cohort_games = 2**13
 
-    def __init__(self, table: MoveTable, can_finish: Flags, seeds: np.random.SeedSequence) -> None:
+    def __init__(
+        self, table: MoveTable, can_finish: Flags, most_rolls: int, seeds: np.random.SeedSequence
+    ) -> None:
         columns = len(table.rolls)
         token_for = np.arange(table.states, dtype=np.uint32) * np.uint32(columns)
         token_for[~can_finish], token_for[table.goal] = TRAPPED, WON
-        self._table = table
+        self._table, self._most_rolls = table, most_rolls
         self._following = token_for[table.next].ravel()
         self._made = np.zeros(len(self._following), np.int64)
         self._roller, self._odds = odds_roller(table, seeds, self.cohort_games)
@@ -44,12 +45,7 @@ class GeneralEngine:
         return games, self.advance(games, finishers)
 
     def advance(self, playing: int, finishers: Counts) -> int:
-        moves = (
-            self._following,
-            self._made,
-            self._mid_turn,
-            most_rolls_in_a_turn(self._table.squares),
-        )
+        moves = self._following, self._made, self._mid_turn, self._most_rolls
         # With None, Numba leaves out the code for odds, which crowds the main loop's registers.
         dice = self._roller, None if self._table.die else self._odds, self._rolls
         return _advance(*moves, *dice, self._tokens, self._again, playing, finishers)

@@ -20,7 +20,6 @@ from ladderlab.simulation.lane_moves import (
     move_lanes,
     roll_codes,
 )
-from ladderlab.simulation.limits import most_rolls_in_a_turn
 from ladderlab.simulation.llvm import LANES
 from ladderlab.simulation.roller import Words, load_state, save_state, seeded_words
 from ladderlab.simulation.tally import Counts
@@ -67,7 +66,7 @@ class _Space(NamedTuple):
     seen: Counts
 
 
-def fit_lane_board(table: MoveTable, reach: Reach) -> LaneBoard | None:
+def fit_lane_board(table: MoveTable, reach: Reach, most_rolls: int) -> LaneBoard | None:
     """None if there are traps, or if lanes cannot hold the table."""
     if reach.traps.any() or (fitted := fit_lane_moves(table, reach.reachable)) is None:
         return None
@@ -77,7 +76,6 @@ def fit_lane_board(table: MoveTable, reach: Reach) -> LaneBoard | None:
         return None
     kind_at = aligned_copy(np.where(route_at, np.searchsorted(routes, route_at), BLANK))
     kind_bits = np.packbits(np.eye(len(routes), TABLE, dtype=bool), axis=0, bitorder="little")
-    most_rolls = most_rolls_in_a_turn(table.squares)
     return LaneBoard(moves, kind_at, aligned_copy(kind_bits), routes, most_rolls)
 
 

@@ -9,7 +9,8 @@ Method = Literal["rolls", "multinomial"]
 LATEST_STREAM = 2
 """The version of the random stream. 1 and 2 play the same one-player games, and other races."""
 
-DEFAULT_TURN_CAP = 10_000
+USUAL_TURNS = 10_000
+"""A game or a race that outlasts so many turns or rounds is long, and its cost is looked into."""
 MAX_TURN_CAP = 10**9
 MAX_GAMES = 10**15
 MAX_PLAYERS = 1000
@@ -22,6 +23,10 @@ DEFAULT_EXACT_STATES = 2_000_000
 """A race with a larger joint chain is simulated. Three on the Goose fit, and four do not."""
 MAX_EXACT_STATES = 10**12
 RACE_ROLLS, ROLLS_A_RACE = 10**9, 1000
+
+
+class TooLong(InputError):
+    """With no turn cap, games are played to their end or not at all. The message says why not."""
 
 
 def most_rolls_in_races(games: int) -> int:
@@ -38,6 +43,10 @@ def checked_method(method: object) -> Method:
     if not isinstance(method, str) or method not in get_args(Method):
         raise InputError(f"method is {shown(method)}; use 'rolls' or 'multinomial'", ("method",))
     return cast(Method, method)
+
+
+def checked_cap(turn_cap: object) -> int | None:
+    return None if turn_cap is None else checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
 
 
 def checked_stream(stream: object) -> int:

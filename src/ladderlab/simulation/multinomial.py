@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.moves.table import Flags, Floats, MoveTable
-from ladderlab.simulation.limits import MAX_GAMES, most_rolls_in_a_turn
+from ladderlab.simulation.limits import MAX_GAMES
 from ladderlab.simulation.tally import Counts
 
 States = NDArray[np.integer]
@@ -20,8 +20,10 @@ _ROLLS_BETWEEN_CARRIES = (2**63 - 1) // MAX_GAMES
 class MultinomialEngine:
     """Plays any move table, with all games in one cohort."""
 
-    def __init__(self, table: MoveTable, can_finish: Flags, seeds: np.random.SeedSequence) -> None:
-        self._table, self._can_finish = table, can_finish
+    def __init__(
+        self, table: MoveTable, can_finish: Flags, most_rolls: int, seeds: np.random.SeedSequence
+    ) -> None:
+        self._table, self._can_finish, self._most_rolls = table, can_finish, most_rolls
         self._random = np.random.Generator(np.random.SFC64(seeds))
         self._recent_uses = np.zeros(table.routes, np.int64)
         self._earlier_uses = np.zeros(table.routes, object)
@@ -47,7 +49,7 @@ class MultinomialEngine:
         """Roll until every game's turn has ended or is cut off. Returns the games won."""
         table, states, games = self._table, self._states, self._games
         waiting, won = [], 0
-        for _ in range(most_rolls_in_a_turn(table.squares)):
+        for _ in range(self._most_rolls):
             states, games = self._roll(states, games)
             wins, trapped = states == table.goal, ~self._can_finish[states]
             won += int(games[wins].sum())

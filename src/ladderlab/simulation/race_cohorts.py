@@ -26,7 +26,7 @@ def cohorts_of_races(
     seeds: np.random.SeedSequence,
 ) -> Iterator[RaceRun]:
     """The totals of each cohort. None starts once `most_turns` turns have been taken."""
-    words, digits = seeded_words(seeds), -(-(race.seats * turn_cap).bit_length() // 8)
+    words, digits = seeded_words(seeds), _digits(race, turn_cap)
     width = (min(games, COHORT) // LANES + 3) * LANES  # with room for whole vectors at the end
     rows, ended = (_rows(height, width) for height in (race.seats + 1 + digits, digits))
     for started in range(0, games, COHORT):
@@ -36,6 +36,11 @@ def cohorts_of_races(
         run, turns = _play_cohort(race, words, rows, ended, min(COHORT, games - started), turn_cap)
         most_turns -= turns
         yield run
+
+
+def _digits(race: LaneRace, rounds: int) -> int:
+    """The bytes that count the turns of so many rounds."""
+    return -(-(race.seats * rounds).bit_length() // 8)
 
 
 def _rows(height: int, width: int) -> Bytes:
@@ -51,8 +56,10 @@ def _play_cohort(
         rounds, before = min(STRETCH, turn_cap - rounds_played), playing
         first_wins.append(np.zeros((rounds, race.seats), np.int64))
         last_wins.append(np.zeros(rounds, np.int64))
-        playing, more = play_rounds(race, words, rows, before, ended, first_wins[-1], last_wins[-1])
-        last_turns.append(_from_digits(ended[:, : before - playing]))
+        digits = _digits(race, rounds_played + rounds)  # the higher ones are still 0 in every race
+        in_use = rows[: race.seats + 1 + digits], before, ended[:digits]
+        playing, more = play_rounds(race, words, *in_use, first_wins[-1], last_wins[-1])
+        last_turns.append(_from_digits(ended[:digits, : before - playing]))
         turns += more
         if not playing:
             break
@@ -65,6 +72,7 @@ def _play_cohort(
         seat_wins=by_round.sum(axis=0),
         games=games,
         capped=games - int(by_round.sum()),
+        unfollowed=playing,
     )
     return run, turns
 

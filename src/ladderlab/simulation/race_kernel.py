@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, inlined, kernel
+from ladderlab.moves.graph import turn_can_end
 from ladderlab.moves.meetings import NOWHERE, Meetings, meetings, tokens_meet
-from ladderlab.moves.table import Integers, MoveTable
+from ladderlab.moves.table import Flags, Integers, MoveTable
 from ladderlab.moves.trap_groups import NOT_TRAPPED, trap_groups
 from ladderlab.simulation.limits import most_rolls_in_a_turn
 from ladderlab.simulation.odds import Odds, column_for, odds_roller, roll_odds
@@ -17,7 +18,7 @@ States = NDArray[np.uint32]
 Outcomes = NDArray[np.int64]
 
 OUTCOME_COLUMNS = 5
-WINNER, FIRST_ROUND, LAST_ROUND, LAST_TURN, AT_CAP = range(OUTCOME_COLUMNS)
+WINNER, FIRST_ROUND, LAST_ROUND, LAST_TURN, STOPPED = range(OUTCOME_COLUMNS)
 """The columns of a race's outcome. Rounds and turns count from 1; 0 means it never happened."""
 LOG_COLUMNS = ("game", "turn", "seat", "state", "column", "after", "displaced")
 _ROLLED_AT_ONCE = 4096
@@ -36,7 +37,9 @@ class RaceState(NamedTuple):
     goal: int
     turn_states: int
     most_rolls: int
+    turn_can_end: Flags
     turn_cap: int
+    ends_at_win: bool
     roller: Roller
     rolls: Rolls
     odds: Odds
@@ -49,7 +52,11 @@ class RaceState(NamedTuple):
 
 
 def make_race(
-    table: MoveTable, starts: list[int], turn_cap: int, seeds: np.random.SeedSequence
+    table: MoveTable,
+    starts: list[int],
+    turn_cap: int,
+    seeds: np.random.SeedSequence,
+    ends_at_win: bool = False,
 ) -> RaceState:
     meet = len(starts) > 1 and tokens_meet(table)
     blank = np.zeros((0, 0), np.int32)
@@ -65,7 +72,9 @@ def make_race(
         goal=table.goal,
         turn_states=table.turn_states,
         most_rolls=most_rolls_in_a_turn(table.squares),
+        turn_can_end=turn_can_end(table),
         turn_cap=turn_cap,
+        ends_at_win=ends_at_win,
         roller=roller,
         rolls=roller.new_rolls(_ROLLED_AT_ONCE),
         odds=odds,
@@ -82,9 +91,9 @@ def play_races(
 ) -> tuple[int, int]:
     """Play a race for each row of `outcomes`, which starts as zeros, and fill it in.
 
-    With an empty `log`, races go on until everyone finishes. Otherwise they stop at the first win
-    and each roll fills a row, until the log is full. No race starts once the count of rolls, which
-    goes on from `rolled`, has reached `pause_at`. Returns the races played, and that count.
+    Each roll fills a row of the `log`, if it has any, until it is full. No race starts once the
+    count of rolls, which goes on from `rolled`, has reached `pause_at`. Returns the races played,
+    and that count.
     """
     for game in range(len(outcomes)):
         if rolled >= pause_at:
@@ -109,21 +118,23 @@ def _play_race(race: RaceState, game: int, outcome: Outcomes, log: Integers, rol
         for seat in seats:
             rolled = _take_turn(race, seat, log, (game, round_number), rolled)
             state = race.states[seat]
-            if state >= race.turn_states:  # the turn would not end
+            if state >= race.turn_states:
+                outcome[STOPPED] = race.turn_can_end[state]  # or else nobody moves again
                 return rolled
             if state != race.goal:
                 race.seats[np.uintp(playing)] = seat
                 playing += 1
             elif not outcome[FIRST_ROUND]:
                 outcome[WINNER], outcome[FIRST_ROUND] = seat, round_number
-                if len(log):
+                if race.ends_at_win:
+                    outcome[STOPPED] = 1
                     return rolled
         turns += len(seats)
         if not playing:
             outcome[LAST_ROUND], outcome[LAST_TURN] = round_number, turns
             break
     else:
-        outcome[AT_CAP] = 1
+        outcome[STOPPED] = 1
     return rolled
 
 

@@ -25,12 +25,19 @@ class RaceRun:
     games: int
     """The races played, which are fewer than were asked for if they used up their rolls."""
     capped: int
-    """Races that were stopped at the cap with no winner."""
+    """Races that were stopped with no winner yet. With any, every figure is cut."""
+    unfollowed: int
+    """Races that were stopped, won or not. With any, the wait for the last player is unknown."""
 
     @property
     def no_winner(self) -> int:
-        """Races that nobody won, because of traps or the cap."""
+        """Races that were `drawn` or `capped`."""
         return self.games - int(self.seat_wins.sum())
+
+    @property
+    def drawn(self) -> int:
+        """Races that nobody could win any more."""
+        return self.no_winner - self.capped
 
     @property
     def not_all_finished(self) -> int:
@@ -38,10 +45,14 @@ class RaceRun:
         return self.games - int(self.last_rounds.sum())
 
     def __add__(self, other: "RaceRun") -> "RaceRun":
-        sums = {name: merged(getattr(self, name), getattr(other, name)) for name in HISTOGRAMS}
-        return RaceRun(**sums, games=self.games + other.games, capped=self.capped + other.capped)
+        return RaceRun(
+            **{name: merged(getattr(self, name), getattr(other, name)) for name in HISTOGRAMS},
+            games=self.games + other.games,
+            capped=self.capped + other.capped,
+            unfollowed=self.unfollowed + other.unfollowed,
+        )
 
 
 def no_races(players: int) -> RaceRun:
     empty = np.zeros(0, np.int64)
-    return RaceRun(empty, empty, empty, empty, np.zeros(players, np.int64), 0, 0)
+    return RaceRun(empty, empty, empty, empty, np.zeros(players, np.int64), 0, 0, 0)

@@ -1,7 +1,12 @@
-"""Races between several players, really played, with tokens that meet where the rules say so."""
+"""Races between several players, really played, with tokens that meet where the rules say so.
+
+Unless a turn cap is given, every race is played until it is won or nobody can win. A few trial
+races say first whether that can be done, and whether the other players can be followed home too.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,21 +14,25 @@ from ladderlab.board.model import Board
 from ladderlab.moves.models import Model, table_of
 from ladderlab.progress import Progress
 from ladderlab.simulation.limits import (
-    DEFAULT_TURN_CAP,
     MAX_GAMES,
     MAX_PLAYERS,
     MAX_SEED,
-    MAX_TURN_CAP,
     PILOT_GAMES,
+    USUAL_TURNS,
+    TooLong,
     checked,
+    checked_cap,
     checked_stream,
+    most_rolls_in_a_turn,
     most_rolls_in_races,
 )
 from ladderlab.simulation.race_cohorts import cohorts_of_races
 from ladderlab.simulation.race_kernel import (
-    AT_CAP,
+    FIRST_ROUND,
+    LAST_ROUND,
     LOG_COLUMNS,
     OUTCOME_COLUMNS,
+    STOPPED,
     RaceState,
     make_race,
     play_races,
@@ -32,7 +41,10 @@ from ladderlab.simulation.race_lanes import LaneRace, fit_lane_race
 from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.tally import Counts
 
+TRIAL_TURNS = 2_000_000
+"""All players' turns, for which a trial race is followed. The races proper get ten times that."""
 _BATCH = 4096
+_NO_LOG = np.zeros((0, len(LOG_COLUMNS)), np.int32)
 _ROLLS_IN_A_CALL = 20_000_000
 """A fraction of a second. Between calls Python can be interrupted."""
 _SPAWN_KEYS = {1: 1, 2: 3}
@@ -44,7 +56,7 @@ def simulate_race(
     players: int,
     games: int,
     seed: int,
-    turn_cap: int = DEFAULT_TURN_CAP,
+    turn_cap: int | None = None,
     starts: Sequence[int] | None = None,
     stream: int = 1,
 ) -> RaceRun:
@@ -52,15 +64,22 @@ def simulate_race(
 
     `starts` has each seat's square in the move table. No more races begin once they have made
     `most_rolls_in_races` rolls, so the count that is played depends on the arguments alone.
+    With no cap, races that take too long to be won raise `TooLong`.
     """
     return RacePlayer(game, players, seed, turn_cap, starts, stream).play(0, games)
 
 
 def reason_not_to_race(
-    game: Board | Model, players: int, turn_cap: int, starts: Sequence[int] | None = None
+    game: Board | Model, players: int, turn_cap: int | None, starts: Sequence[int] | None = None
 ) -> str | None:
     """Why racing would take long and show nothing, as when players capture each other for ever."""
-    rounds = max(checked("turn_cap", turn_cap, 1, MAX_TURN_CAP), DEFAULT_TURN_CAP)
+    if (turn_cap := checked_cap(turn_cap)) is None:
+        try:
+            simulate_race(game, players, 1, 0, None, starts)
+        except TooLong as reason:
+            return str(reason)
+        return None
+    rounds = max(turn_cap, USUAL_TURNS)
     pilot = simulate_race(game, players, PILOT_GAMES, 0, rounds, starts)
     if pilot.capped <= pilot.games // 2:
         return None
@@ -68,6 +87,15 @@ def reason_not_to_race(
         f"{pilot.capped} of {pilot.games} trial races of {players} were still going after "
         f"{rounds:,} rounds, so none were simulated; a higher turn_cap allows longer races."
     )
+
+
+class _Extent(NamedTuple):
+    """How far races are followed."""
+
+    rounds: int
+    ends_at_win: bool = False
+    rolls_a_race: int = 1
+    """About what one takes, if they are long."""
 
 
 class RacePlayer:
@@ -78,20 +106,22 @@ class RacePlayer:
         game: Board | Model,
         players: int,
         seed: int,
-        turn_cap: int,
+        turn_cap: int | None,
         starts: Sequence[int] | None = None,
         stream: int = 1,
     ) -> None:
         players, self._table = checked("players", players, 1, MAX_PLAYERS), table_of(game)
         self._starts = list(starts or [self._table.start] * players)
         self._seed, self._stream = checked("seed", seed, 0, MAX_SEED), checked_stream(stream)
-        self._turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
+        self._turn_cap = checked_cap(turn_cap)
 
     def play(self, index: int, games: int) -> RaceRun:
         """Play one shard, whose rolls depend on the seed, the stream and `index` alone."""
         games, total = checked("games", games, 1, MAX_GAMES), no_races(len(self._starts))
         with Progress("Racing", games) as progress:
             for part in self._parts(index, games):
+                if part.capped and not self._turn_cap:
+                    raise self._too_long(self._extent.rounds)
                 total += part
                 progress.update(part.games)
         return total
@@ -99,14 +129,38 @@ class RacePlayer:
     def _parts(self, index: int, games: int) -> Iterator[RaceRun]:
         shard = (index,) if index else ()  # ladderlab 0.1 had only the first
         key = _SPAWN_KEYS[self._stream], len(self._starts), *shard
-        seeds, budget = (
-            np.random.SeedSequence(self._seed, spawn_key=key),
-            most_rolls_in_races(games),
-        )
-        if self._lanes:
-            return cohorts_of_races(self._lanes, self._starts, games, self._turn_cap, budget, seeds)
-        race = make_race(self._table, self._starts, self._turn_cap, seeds)
+        seeds = np.random.SeedSequence(self._seed, spawn_key=key)
+        budget, (rounds, ends_at_win, rolls_a_race) = most_rolls_in_races(games), self._extent
+        games = min(games, max(budget // rolls_a_race, 1))
+        if self._lanes and not ends_at_win:
+            return cohorts_of_races(self._lanes, self._starts, games, rounds, budget, seeds)
+        race = make_race(self._table, self._starts, rounds, seeds, ends_at_win)
         return (_totals(outcomes, len(self._starts)) for outcomes in _batches(race, games, budget))
+
+    @cached_property
+    def _extent(self) -> _Extent:
+        if self._turn_cap:
+            return _Extent(self._turn_cap)
+        rounds = max(TRIAL_TURNS // len(self._starts), USUAL_TURNS)
+        race = make_race(self._table, self._starts, rounds, np.random.SeedSequence(0))
+        outcomes, rolled = np.zeros((PILOT_GAMES, 1, OUTCOME_COLUMNS), np.int64), 0
+        for outcome in outcomes:
+            _, rolled = play_races(race, outcome, _NO_LOG, rolled, rolled + 1)
+            if outcome[0, STOPPED]:
+                if not outcome[0, FIRST_ROUND]:
+                    raise self._too_long(rounds)
+                race = race._replace(ends_at_win=True)
+        are_long = outcomes[..., [FIRST_ROUND, LAST_ROUND]].max() > USUAL_TURNS
+        return _Extent(10 * rounds, race.ends_at_win, rolled // PILOT_GAMES if are_long else 1)
+
+    def _too_long(self, rounds: int) -> TooLong:
+        table = self._table
+        endless = not table.starts_turn.all()
+        rolls = f" or {most_rolls_in_a_turn(table.squares):,} rolls in one turn" if endless else ""
+        return TooLong(
+            f"A race of {len(self._starts)} was still going after {rounds:,} rounds{rolls}, "
+            "which is too long to play to the end, so none were simulated."
+        )
 
     @cached_property
     def _lanes(self) -> LaneRace | None:
@@ -116,20 +170,19 @@ class RacePlayer:
 
 def _batches(race: RaceState, games: int, rolls_left: int) -> Iterator[Counts]:
     """The outcome of every race, some thousands at a time."""
-    no_log = np.zeros((0, len(LOG_COLUMNS)), np.int32)
     for first in range(0, games, _BATCH):
         outcomes, rolled = np.zeros((min(_BATCH, games - first), OUTCOME_COLUMNS), np.int64), 0
         while len(outcomes):
             if rolled >= rolls_left:
                 return
-            played, rolled = play_races(race, outcomes, no_log, rolled, rolled + _ROLLS_IN_A_CALL)
+            played, rolled = play_races(race, outcomes, _NO_LOG, rolled, rolled + _ROLLS_IN_A_CALL)
             yield outcomes[:played]
             outcomes = outcomes[played:]
         rolls_left -= rolled
 
 
 def _totals(outcomes: Counts, players: int) -> RaceRun:
-    winner, first_round, last_round, last_turn, _ = outcomes.T
+    winner, first_round, last_round, last_turn, stopped = outcomes.T
     first_turn = (first_round - 1) * players + winner + 1
     won, ended = first_round > 0, last_round > 0
     return RaceRun(
@@ -139,5 +192,6 @@ def _totals(outcomes: Counts, players: int) -> RaceRun:
         last_turns=np.bincount(last_turn[ended]),
         seat_wins=np.bincount(winner[won], minlength=players),
         games=len(outcomes),
-        capped=int(outcomes[~won, AT_CAP].sum()),
+        capped=int(stopped[~won].sum()),
+        unfollowed=int(stopped.sum()),
     )

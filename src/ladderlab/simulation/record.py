@@ -13,17 +13,27 @@ from ladderlab.simulation.limits import (
     MAX_PLAYERS,
     MAX_RECORDED_ROLLS,
     MAX_SEED,
-    MAX_TURN_CAP,
+    USUAL_TURNS,
     checked,
+    checked_cap,
 )
-from ladderlab.simulation.race_kernel import LOG_COLUMNS, OUTCOME_COLUMNS, make_race, play_races
+from ladderlab.simulation.race_kernel import (
+    FIRST_ROUND,
+    LOG_COLUMNS,
+    OUTCOME_COLUMNS,
+    STOPPED,
+    make_race,
+    play_races,
+)
 
 MISSED = -1
+LONG_GAME_ROLLS = 10**6
+"""With no cap, no game begins after so many rolls, or USUAL_TURNS for each game if that is more."""
 _STREAM = 2  # keeps the rolls of recorded games apart from those of shards and of races
 
 
 def record_games(
-    board: Board, players: int, games: int, seed: int, turn_cap: int
+    board: Board, players: int, games: int, seed: int, turn_cap: int | None = None
 ) -> dict[str, NDArray[Any]]:
     """Play games until someone wins, nobody can, or `turn_cap` rounds pass; keep a row a roll.
 
@@ -31,18 +41,25 @@ def record_games(
     token goes from `before` to `landed`, and then by `jump` (its start, or 0) to `after`.
     `captured` is the number of opponents sent back or swapped, and `won` marks the winning roll.
     A missed turn has a row whose `roll` is MISSED. A blocked move lands where it began.
+    With no cap only whole games are kept, and fewer of them if they are long.
     """
     players = checked("players", players, 1, MAX_PLAYERS)
     games = checked("games", games, 0, MAX_RECORDED_ROLLS)
     seed = checked("seed", seed, 0, MAX_SEED)
-    turn_cap = checked("turn_cap", turn_cap, 1, MAX_TURN_CAP)
-    table = compile_moves(board)
+    turn_cap, table = checked_cap(turn_cap), compile_moves(board)
     seeds = np.random.SeedSequence(seed, spawn_key=(_STREAM, players))
-    race = make_race(table, [table.start] * players, turn_cap, seeds)
+    rounds = turn_cap or LONG_GAME_ROLLS
+    race = make_race(table, [table.start] * players, rounds, seeds, ends_at_win=True)
     # Only the rows that are written take up memory.
     log = np.empty((MAX_RECORDED_ROLLS + 1, len(LOG_COLUMNS)), np.int32)
-    _, rolls = play_races(race, np.zeros((games, OUTCOME_COLUMNS), np.int64), log, 0, len(log))
-    if rolls > MAX_RECORDED_ROLLS:
+    outcomes = np.zeros((games, OUTCOME_COLUMNS), np.int64)
+    budget = len(log) if turn_cap else min(max(LONG_GAME_ROLLS, USUAL_TURNS * games), len(log))
+    played, rolls = play_races(race, outcomes, log, 0, budget)
+    if not turn_cap:
+        stopped = (outcomes[:, STOPPED] > 0) & (outcomes[:, FIRST_ROUND] == 0)
+        whole = np.flatnonzero(stopped).min(initial=played - (rolls > MAX_RECORDED_ROLLS))
+        rolls = int(np.searchsorted(log[:rolls, 0], whole))
+    elif rolls > MAX_RECORDED_ROLLS:
         cause = f"{games:,} games take over {MAX_RECORDED_ROLLS:,} rolls, too many to keep"
         raise InputError(f"{cause}; record fewer games, or lower turn_cap")
     return _columns(table, log[:rolls])

@@ -1,7 +1,7 @@
 """What a number of simulated games came to."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ class Run(Drawn):
     counts: Counts
     """`counts[n]` is the number of games that finished in n turns; it ends at the longest."""
     capped: int
-    """Games that did not finish: those still going at the turn cap, and the trapped ones."""
+    """Games that did not finish: the `trapped` ones, and those `cut` at a turn cap."""
     trapped: int
     """Games stopped on entering a state from which the board cannot be finished."""
     jump_uses: dict[int, int]
@@ -34,6 +34,11 @@ class Run(Drawn):
     @property
     def games(self) -> int:
         return int(self.counts.sum()) + self.capped
+
+    @property
+    def cut(self) -> int:
+        """Games that a turn cap stopped. With any, every figure is that of games cut short."""
+        return self.capped - self.trapped
 
     @property
     def mean(self) -> float:
@@ -58,10 +63,16 @@ class Run(Drawn):
         margin = student_margin(self.std, finished, level)
         return self.mean - margin, self.mean + margin
 
+    @property
+    def estimate(self) -> Estimate:
+        """`mean` with its 95% interval."""
+        mean = Estimate.of_mean(self.mean, self.std, self.games - self.capped, method=self.method)
+        return replace(mean, cut=self.cut > 0)
+
     def __repr__(self) -> str:
-        turns = Estimate.of_mean(self.mean, self.std, self.games - self.capped)
-        mean = f"mean {turns.text()} turns (95%)"
-        unfinished = f", {self.capped:,} unfinished" if self.capped else ""
+        mean = f"mean {self.estimate.text()} turns (95%)"
+        unfinished = f", {self.trapped:,} trapped" * bool(self.trapped)
+        unfinished += f", {self.cut:,} cut at the turn cap" * bool(self.cut)
         method = " (multinomial method)" * (self.method == "multinomial")
         return f"<Run of {self.games:,} simulated games{method}: {mean}{unfinished}>"
 

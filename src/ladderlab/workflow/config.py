@@ -17,7 +17,6 @@ from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown, suggestion
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
-    DEFAULT_TURN_CAP,
     LATEST_STREAM,
     MAX_EXACT_STATES,
     MAX_GAMES,
@@ -145,7 +144,7 @@ class Config(Schema):
     precision: Precision | None = None
     shard_games: Annotated[Games, Field(ge=1)] = 10**8
     shards_per_job: Annotated[Whole, Field(ge=1)] | None = None
-    turn_cap: Annotated[Whole, Field(ge=1, le=MAX_TURN_CAP)] = DEFAULT_TURN_CAP
+    turn_cap: Annotated[Whole, Field(ge=1, le=MAX_TURN_CAP)] | None = None
     method: Annotated[Method, Keyword] = "rolls"
     stream: Annotated[Whole, Field(ge=1, le=LATEST_STREAM)] = 1
     kept_games: Annotated[Whole, Field(ge=0, le=100_000)] = 100

@@ -7,7 +7,7 @@ from functools import cache
 from ladderlab.board.model import Board
 from ladderlab.choices.limits import check_choices_fit
 from ladderlab.errors import InputError
-from ladderlab.simulation.limits import MAX_GAMES, Method
+from ladderlab.simulation.limits import MAX_GAMES, MAX_TURN_CAP, Method, TooLong
 
 FEWEST_GAMES = 100
 """Under this, the normal interval is too rough for lengths as skewed as these."""
@@ -18,7 +18,7 @@ _TIMED_SECONDS = 0.05
 
 
 @cache
-def games_for(board: Board, precision: float, turn_cap: int) -> int:
+def games_for(board: Board, precision: float, turn_cap: int | None) -> int:
     """So many games give the mean a 95% interval of at most `precision` turns either way."""
     from ladderlab.estimate import NORMAL_MARGIN  # most runs are planned without NumPy
 
@@ -34,7 +34,7 @@ def games_for(board: Board, precision: float, turn_cap: int) -> int:
     raise InputError(f"a precision of {precision:g} needs over {MAX_GAMES:,} games; raise it")
 
 
-def _spread(board: Board, turn_cap: int) -> tuple[float, float, float]:
+def _spread(board: Board, turn_cap: int | None) -> tuple[float, float, float]:
     """The chance that a game ends within the cap, and the variance and kurtosis if it does."""
     import numpy as np
 
@@ -44,6 +44,7 @@ def _spread(board: Board, turn_cap: int) -> tuple[float, float, float]:
     if board.rules.offers_choice:
         check_choices_fit(board)
     exact = analyse(solve_choices(board).game if board.rules.offers_choice else board)
+    turn_cap = turn_cap or MAX_TURN_CAP
     if len(exact.pmf) <= turn_cap and exact.tail > 1e-9:  # too long to tabulate as far as the cap
         return exact.win_probability, exact.variance_if_finished, _GEOMETRIC_KURTOSIS
     if not (finish := float((pmf := exact.pmf[: turn_cap + 1]).sum())):
@@ -53,11 +54,15 @@ def _spread(board: Board, turn_cap: int) -> tuple[float, float, float]:
     return round(finish, 9), variance, max(fourth / variance**2, 1) if variance > 1e-12 else 1
 
 
-def core_hours(board: Board, games: int, turn_cap: int, method: Method) -> float:
+def core_hours(board: Board, games: int, turn_cap: int | None, method: Method) -> float:
     """What so many games would take on one core of this machine, from a short timed run."""
-    from ladderlab.simulation.run import reason_not_to_simulate, simulate
+    from ladderlab.simulation.run import most_games, reason_not_to_simulate, simulate
 
     if reason_not_to_simulate(board, turn_cap):  # this also loads the kernel, before the timing
+        return 0
+    try:
+        games = most_games(board, games, turn_cap, method)
+    except TooLong:
         return 0
     trial = games if method == "multinomial" else min(games, 1000)
     while True:

@@ -16,11 +16,11 @@ from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.tally import Counts
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.shards import read_shards
-from ladderlab.workflow.store import ShardFile, label
+from ladderlab.workflow.store import ShardFile, label, unfollowed_races
 from ladderlab.workflow.tables import write_table
 
 _COLUMNS = ["players", "quantity", "value", "count"]
-_TOTALS = ("games", "capped")
+_TOTALS = ("games", "capped", "unfollowed")
 _PROBE_RACES, _PROBE_ROUNDS = 300, 200
 
 
@@ -36,7 +36,7 @@ def store_races(path: Path, board: Board, file: ShardFile, settings: Mapping[str
 
 def merge_races(paths: Iterable[Path], board: Board, settings: Mapping[str, Any]) -> PlayedRaces:
     """The sum of these files, each checked against its place in the store."""
-    probe = cache(lambda: _probe(board, settings))
+    probe = cache(lambda _: _probe(board, settings))
     return reduce(add, (_played(*read_shards(path, board, settings, probe)) for path in paths))
 
 
@@ -44,7 +44,7 @@ def _probe(board: Board, settings: Mapping[str, Any]) -> str:
     """A digest of a few races. Keys ignore the code, so this tells if the code plays otherwise."""
     seed, stream = settings["seed"], settings["stream"]
     run = simulate_race(board, 2, _PROBE_RACES, seed, _PROBE_ROUNDS, stream=stream)
-    return digest(list(_rows(run)))
+    return digest([row for row in _rows(run) if row[0] != "unfollowed"])
 
 
 def _rows(run: RaceRun) -> Iterator[tuple[str, int, int]]:
@@ -56,6 +56,7 @@ def _rows(run: RaceRun) -> Iterator[tuple[str, int, int]]:
 
 def _played(table: pa.Table, facts: Mapping[str, Any]) -> PlayedRaces:
     players, quantity, value, count = (table[name].to_numpy() for name in _COLUMNS)
+    unfollowed = unfollowed_races(table, facts["turn_cap"])
 
     def counts(seats: int, name: str, least: int = 0) -> Counts:
         rows = (players == seats) & (quantity == name)
@@ -65,8 +66,13 @@ def _played(table: pa.Table, facts: Mapping[str, Any]) -> PlayedRaces:
 
     def run(seats: int) -> RaceRun:
         histograms = (counts(seats, name, seats * (name == "seat_wins")) for name in HISTOGRAMS)
-        games, capped = (int(counts(seats, name)[0]) for name in _TOTALS)
-        return RaceRun(**dict(zip(HISTOGRAMS, histograms, strict=True)), games=games, capped=capped)
+        games, capped = (int(counts(seats, name)[0]) for name in ("games", "capped"))
+        return RaceRun(
+            **dict(zip(HISTOGRAMS, histograms, strict=True)),
+            games=games,
+            capped=capped,
+            unfollowed=unfollowed[seats],
+        )
 
     runs = [run(seats) for seats in range(1, facts["max_players"] + 1)]
     return PlayedRaces(runs, facts["notes"], facts["note"])

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +13,16 @@ import pyarrow as pa
 from ladderlab.board.model import Board
 from ladderlab.compare.sums import Sums, is_milestone
 from ladderlab.errors import InputError
-from ladderlab.simulation.limits import Method
-from ladderlab.simulation.run import play_shard, reason_not_to_simulate
+from ladderlab.simulation.limits import MAX_GAMES, USUAL_TURNS, Method, TooLong
+from ladderlab.simulation.run import (
+    fewer_games_note,
+    most_games,
+    play_shard,
+    reason_not_to_simulate,
+)
 from ladderlab.simulation.tally import Run
 from ladderlab.workflow.digests import digest
-from ladderlab.workflow.store import ShardFile, label
+from ladderlab.workflow.store import ShardFile, is_uncut, label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_table
 
 _TOTALS = ("capped", "trapped", "rolls")
@@ -36,7 +42,7 @@ def empty_run(board: Board, method: Method = "rolls") -> Run:
 
 
 class Merged(NamedTuple):
-    """The games of several files, and why none was played if none was.
+    """The games of several files, and why fewer were played if they were.
 
     `partway` has the running sums after each milestone number of shards, short of the last game.
     They let convergence be traced from the store, however shards are grouped into files.
@@ -53,22 +59,27 @@ def play_shards(
     settings: Mapping[str, Any],
     at_milestone: Callable[[Sums], None] = lambda _: None,
 ) -> tuple[Run, str]:
-    """The games that belong in a file, and why none was played if none was."""
+    """The games that belong in a file, and why fewer were played if they were."""
     size, turn_cap, method = settings["shard_games"], settings["turn_cap"], method_of(settings)
     total = empty_run(board, method)
     if reason := reason_not_to_simulate(board, turn_cap):
         return total, reason
-    for index, games in file.shards(size).items():
-        if total.games and is_milestone(index):
-            at_milestone(Sums.of(total))
-        total += play_shard(board, settings["seed"], index, games, turn_cap, method)
-    return total, ""
+    try:
+        most = most_games(board, file.first * size + file.games, turn_cap, method)
+        for index, games in file.shards(size).items():
+            if total.games and is_milestone(index):
+                at_milestone(Sums.of(total))
+            if (games := min(games, most - index * size)) > 0:
+                total += play_shard(board, settings["seed"], index, games, turn_cap, method)
+    except TooLong as refusal:
+        return empty_run(board, method), str(refusal)
+    return total, fewer_games_note(most) if total.games < file.games else ""
 
 
-def _probe(board: Board, settings: Mapping[str, Any]) -> str:
+def _probe(board: Board, settings: Mapping[str, Any], turn_cap: int | None) -> str:
     """A digest of a few games. Keys ignore the code, so this tells if the code plays otherwise."""
-    few = ShardFile(0, _PROBE_GAMES)
-    run, _ = play_shards(board, few, {**settings, "shard_games": _PROBE_GAMES})
+    few = {"shard_games": _PROBE_GAMES, "turn_cap": turn_cap or USUAL_TURNS}
+    run, _ = play_shards(board, ShardFile(0, _PROBE_GAMES), {**settings, **few})
     return digest([run.counts.tolist(), list(run.jump_uses.values()), run.rolls])
 
 
@@ -80,8 +91,8 @@ def write_shards(
     note: str,
     partway: Sequence[Sums] = (),
 ) -> None:
-    """Write a row for each length, jump and total. `note` says why, if no game was played."""
-    rows = [("length", length, count) for length, count in enumerate(run.counts.tolist()) if count]
+    """Write a row for each length, jump and total. `note` says why, if fewer games were played."""
+    rows = [("length", int(n), int(run.counts[n])) for n in np.flatnonzero(run.counts)]
     rows += [("jump", start, uses) for start, uses in run.jump_uses.items()]
     rows += [(total, 0, getattr(run, total)) for total in _TOTALS]
     rows = [
@@ -90,7 +101,8 @@ def write_shards(
         for left in range(count, 0, -_MAX_COUNT) or [0]
     ]
     table = pa.table(list(zip(*rows, strict=True)), names=["quantity", "value", "count"])
-    facts = {"file": label(path), "note": note, "probe": _probe(board, settings)}
+    probe = _probe(board, settings, settings["turn_cap"])
+    facts = {"file": label(path), "note": note, "probe": probe}
     sums = {"partway": partway} if partway else {}
     write_table(path, table, board, **settings, **facts, **sums)
 
@@ -98,28 +110,39 @@ def write_shards(
 def merge_shards(paths: Iterable[Path], board: Board, settings: Mapping[str, Any]) -> Merged:
     """The sum of these files, which hold consecutive shards."""
     total, note = empty_run(board, method_of(settings)), ""
-    probe, sums, partway = cache(lambda: _probe(board, settings)), Sums(), []
+    probe, sums, partway = cache(partial(_probe, board, settings)), Sums(), []
     for path in paths:
         table, facts = read_shards(path, board, settings, probe)
         run, note, file = _run(table, method_of(facts)), facts["note"], ShardFile.named(path.name)
         if not note and (not file or run.games != file.games):
             raise InputError(f"{path}: holds {run.games:,} games; delete it and run again")
-        if file and is_milestone(file.first):
+        if note and total.games + run.games != _most_games(board, settings):
+            # A game was too long to play, and the other files would favour short ones.
+            return Merged(empty_run(board, method_of(settings)), note, [])
+        if file and run.games and is_milestone(file.first):
             partway.append(sums)
         partway += [sums.plus(Sums(*inside)) for inside in facts.get("partway", ())]
         total, sums = total + run, sums.plus(Sums.of(run))
     return Merged(total, note, partway)
 
 
+def _most_games(board: Board, settings: Mapping[str, Any]) -> int | None:
+    with suppress(TooLong):
+        return most_games(board, MAX_GAMES, settings["turn_cap"], method_of(settings))
+    return None
+
+
 def read_shards(
-    path: Path, board: Board, settings: Mapping[str, Any], probe: Callable[[], str]
+    path: Path, board: Board, settings: Mapping[str, Any], probe: Callable[[int | None], str]
 ) -> tuple[pa.Table, dict[str, Any]]:
     """A file of games or races, with its facts, if it holds what its place in the store says."""
     table = read_arrow(path)
     facts = facts_of(table)
+    if settings.get("turn_cap") is None and facts.get("turn_cap") and is_uncut(path):
+        settings = {**settings, "turn_cap": facts["turn_cap"]}
     if problem := _mismatch(path, facts, board, settings):
         raise InputError(f"{path}: {problem}; delete it and run again")
-    if "probe" in facts and facts["probe"] != probe():
+    if "probe" in facts and not facts["note"] and facts["probe"] != probe(facts["turn_cap"]):
         problem = "these games were played by code that plays other games from the same seed"
         raise InputError(f"{path.parent}: {problem}; go back to it, or delete this folder")
     return table, facts

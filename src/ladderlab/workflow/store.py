@@ -2,20 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.workflow.digests import digest
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 STORE = Path("results/store")
 RACES = STORE / "races"
 KEY_DIGITS = 20
-_OLD_KEY_DIGITS = 16
+_SETTINGS = ("seed", "shard_games", "turn_cap", "method", "max_players", "stream", "shard_races")
+"""All that a key of games or of races may follow, besides the board."""
 MAX_JOBS = 20_000
 MAX_SHARDS = 10**7
 USUAL_SHARD_RACES = {1: 10**9, 2: 50_000}
@@ -62,25 +66,65 @@ def shard_files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*.parquet") if ShardFile.named(path.name))
 
 
-def old_shard_files() -> dict[str, list[Path]]:
-    """Files under the keys of ladderlab 0.1, which followed the code, by the key of their games."""
+def folders_by_key(own_keys: Collection[str]) -> dict[str, list[Path]]:
+    """The folders that are not named by one of these keys, by the keys whose games they may hold.
+
+    The keys of ladderlab 0.1 followed the code. And games that were played under a turn cap are
+    those of the key with no cap, in each file that `is_uncut`.
+    """
     found = defaultdict(list)
-    for folder in sorted(STORE.glob("[0-9a-f]" * _OLD_KEY_DIGITS)):
-        for path in shard_files_in(folder):
-            if key := _key_of_content(path):
-                found[key].append(path)
+    for folder in sorted([*STORE.glob("*"), *RACES.glob("*")]):
+        if re.fullmatch("[0-9a-f]+", folder.name) and folder.name not in own_keys:
+            keys = next(filter(None, map(_keys_of_content, shard_files_in(folder))), ())
+            for key in keys:
+                found[key].append(folder)
     return dict(found)
 
 
-def _key_of_content(path: Path) -> str | None:
+def _keys_of_content(path: Path) -> set[str]:
     from ladderlab.workflow.tables import read_facts  # most stores need no Arrow to be planned
 
     try:
         facts = read_facts(path)
-        settings = {name: facts[name] for name in ("seed", "shard_games", "turn_cap")}
-        return store_key(Board.from_dict(facts["board"]), settings)
+        board = Board.from_dict(facts["board"])
     except (InputError, KeyError):
-        return None
+        return set()
+    settings = {name: facts[name] for name in _SETTINGS if name in facts}
+    return {store_key(board, settings), store_key(board, settings | {"turn_cap": None})}
+
+
+def is_uncut(path: Path) -> bool:
+    """Whether a file holds just the games or races that would have been played with no cap."""
+    from ladderlab.workflow.tables import facts_of, read_arrow
+
+    try:
+        facts = facts_of(table := read_arrow(path))
+    except InputError:
+        return False
+    if any("turn_cap" in note for note in [facts["note"], *facts.get("notes", ())]):
+        return False  # trial games outlasted it, so none were played
+    if "max_players" in facts:
+        return not any(unfollowed_races(table, facts["turn_cap"]).values())
+    totals = {row["quantity"]: row["count"] for row in table.to_pylist()}
+    return totals["capped"] == totals["trapped"]
+
+
+def unfollowed_races(table: "pa.Table", turn_cap: int | None) -> Counter[int]:
+    """By the number of players, the races in a file that were stopped, or may have been.
+
+    Earlier files count only those stopped before a win. In them, a player who did not finish is
+    put down to a trap only if the board has traps and no race at all came near the cap.
+    """
+    totals: dict[str, Counter[int]] = defaultdict(Counter)
+    longest = 0
+    for players, quantity, value, count in zip(*table.to_pydict().values(), strict=True):
+        totals[quantity][players] += count
+        longest = max(longest, value if quantity.endswith("_rounds") else 0)
+    if "unfollowed" in totals:
+        return totals["unfollowed"]
+    unfinished = totals["games"] - totals["last_rounds"]
+    far_off = not totals["capped"].total() and 4 * longest < (turn_cap or 0)
+    return Counter() if unfinished[1] and far_off else unfinished
 
 
 def usual_shards_per_job(games: int, shard_games: int) -> int:

@@ -15,7 +15,7 @@ from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import suggestion
 from ladderlab.reading.locations import PIPELINE, find_file, slug
-from ladderlab.simulation.limits import MAX_GAMES
+from ladderlab.simulation.limits import MAX_GAMES, USUAL_TURNS
 from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims
@@ -49,7 +49,10 @@ class Study:
             self.config.figures, self._source("figures"), self.names, self._find_and_note
         )
         self._check_job_count()
-        self._old_shards = store.old_shard_files()
+        self._other_folders = store.folders_by_key(
+            {key(name) for name in self.known_boards() for key in (self.store_key, self.race_key)}
+        )
+        self._usable_files: dict[Path, list[Path]] = {}
         self._games_by_key: dict[str, dict[str, Any]] = {}
         del self._sources  # they hold `extra`, which need not survive a trip to a cluster
 
@@ -73,7 +76,7 @@ class Study:
         def find_bot(name: str) -> Path:
             return self._find_and_note(name, "bots", (".py",), path.parent)
 
-        return TournamentPlan(path, find_bot, self.config.seed, self.config.turn_cap)
+        return TournamentPlan(path, find_bot, self.config.seed, self.config.turn_cap or USUAL_TURNS)
 
     def _read_boards(self) -> None:
         self.designed = {f"designed-{brief}": brief for brief in self.briefs}
@@ -122,7 +125,7 @@ class Study:
         settings = self.config.model_dump(include={"seed", "shard_games", "turn_cap"})
         if self.config.method == "multinomial":
             return settings | {"method": "multinomial", "shard_games": MAX_GAMES}  # one shard
-        return settings  # the keys of ladderlab 0.1; both streams play the same games
+        return settings  # both streams play the same games
 
     @property
     def race_settings(self) -> dict[str, Any]:
@@ -149,14 +152,30 @@ class Study:
         """The board behind a folder in the store, without its title, which changes no game."""
         if key not in self._games_by_key:
             known = self.known_boards()
-            name = next(n for n in known if key in (self.store_key(n), self.race_key(n)))
+            name = next(n for n in known if key in (folder.name for folder in self._folders(n)))
             self._games_by_key[key] = self.board(name).game()
         return self._games_by_key[key]
 
+    def _folders(self, name: str) -> list[Path]:
+        own = store.STORE / self.store_key(name), self.race_folder(name)
+        return [*own, *(other for folder in own for other in self._others(folder))]
+
+    def _others(self, folder: Path) -> list[Path]:
+        return [other for other in self._other_folders.get(folder.name, []) if other != folder]
+
     def played_files(self, name: str) -> list[Path]:
-        """Every file in the store that holds games on this board."""
-        key = self.store_key(name)
-        return [*store.shard_files_in(store.STORE / key), *self._old_shards.get(key, [])]
+        """Every file in the store that holds this board's games or races, even if they are cut."""
+        return [path for folder in self._folders(name) for path in store.shard_files_in(folder)]
+
+    def _usable(self, folder: Path) -> list[Path]:
+        """The files that hold the games of a folder's key, in it or wherever they lie."""
+        if folder not in self._usable_files:
+            others = (
+                path for other in self._others(folder) for path in store.shard_files_in(other)
+            )
+            usable = others if self.config.turn_cap else filter(store.is_uncut, others)
+            self._usable_files[folder] = list(usable)
+        return [*store.shard_files_in(folder), *self._usable_files[folder]]
 
     def games_on(self, name: str) -> int:
         """The games that a designed board needs for a precision are known only after its search."""
@@ -169,7 +188,7 @@ class Study:
         """The files that are to hold a board's games."""
         folder, games = store.STORE / self.store_key(name), self.games_on(name)
         sizes = self._sizes(games, self.shard_settings["shard_games"])
-        return list(map(str, store.plan_files(folder, self.played_files(name), *sizes)))
+        return list(map(str, store.plan_files(folder, self._usable(folder), *sizes)))
 
     def race_folder(self, name: str) -> Path:
         return store.RACES / self.race_key(name)
@@ -178,7 +197,7 @@ class Study:
         """The files that are to hold a board's races."""
         folder = self.race_folder(name)
         sizes = self._sizes(self.config.races, self.race_settings["shard_races"])
-        return list(map(str, store.plan_files(folder, store.shard_files_in(folder), *sizes)))
+        return list(map(str, store.plan_files(folder, self._usable(folder), *sizes)))
 
     def _sizes(self, games: int, shard_size: int) -> tuple[int, int, int]:
         """These two, and the shards in a job."""
