@@ -17,7 +17,7 @@ def confirm_sweep(
 ) -> None:
     loaded = load_board(board)
     unplayed = Estimate.of_values([]).columns("simulated_mean") | {"z": math.nan}
-    table = most_striking(read_table(sweep)).assign(games=0, capped=0, **unplayed)
+    table = most_striking(read_table(sweep)).assign(games=0, capped=0, cut=0, **unplayed)
     for row, start, end, mean in table[["start", "end", "mean"]].itertuples():
         changed = changed_board(loaded, start, end)
         if not games or reason_not_to_simulate(changed, turn_cap):
@@ -26,7 +26,12 @@ def confirm_sweep(
         agreement = compare(exact, played, turn_cap)
         if not (agreement.agrees and math.isclose(mean, exact.mean, rel_tol=1e-7)):
             raise CheckFailed(f"{sweep}: games with {start} -> {end} changed do not average {mean}")
-        found = {"games": played.games, "capped": played.capped, "z": agreement.z}
+        found = {
+            "games": played.games,
+            "capped": played.capped,
+            "cut": played.cut,
+            "z": agreement.z,
+        }
         found |= Estimate.of_histogram(played.counts).bounds("simulated_mean")
         table.loc[row, [*found, "simulated_mean"]] = [*found.values(), played.mean]
     write_table(confirmed, table, loaded, seed=seed, turn_cap=turn_cap)
