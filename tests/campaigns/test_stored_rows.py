@@ -1,7 +1,7 @@
 """Stored rows are found again, by any campaign, for as long as they are right.
 
 `stored/` has two campaigns, and the batches that commit f21fb79 made of them, and rows from
-the same commit that pin the figures.
+today's code that pin the figures.
 """
 
 import pickle

@@ -54,12 +54,7 @@ def played_figures(exact: Analysis, solved: Race | None, players: int, play: Pla
 
 
 def _status(disagrees: bool, cut: int) -> Row:
-    if disagrees or not cut:
-        return {"status": "disagrees"} if disagrees else {}
-    return {
-        "status": "capped",
-        "note": f"Simulated figures are cut: the cap stopped {cut:,} games.",
-    }
+    return {"status": "disagrees" if disagrees else "capped"} if disagrees or cut else {}
 
 
 def _alone(exact: Analysis, play: Play) -> Row:

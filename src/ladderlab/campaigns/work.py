@@ -94,7 +94,8 @@ JUDGED_BY = ("players", "capped", "status", "ending", "method", "lead_changes")
 def still_right(row: Row, version: int) -> bool:
     """Whether a row of this version is what today's code would give."""
     # In version 1, an error with one number of players emptied the rows of the others too,
-    # and a race that the cap stopped counted as one that nobody wins.
+    # and a game that the cap stopped could pass for a trapped one, or a race for a draw.
     if version == 1:
-        return row["ending"] is not None and not (row["capped"] and row["method"] == "simulated")
+        named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
+        return row["ending"] is not None and (named_as_cut or not row["capped"])
     return version == ROW_VERSION
