@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import zip_longest
 
 
 def _lines(pairs, form="{} {}"):
@@ -42,6 +43,11 @@ def _tiles(board):
     ]
 
 
+def _side_by_side(board):
+    rows = zip_longest(board.ladders.items(), board.snakes.items(), fillvalue=("", ""))
+    return "Bottom,Top,Head,Tail\n" + "".join("{},{},{},{}\n".format(*a, *b) for a, b in rows)
+
+
 def _counted(pairs):
     return f"{len(pairs)}\n{_lines(pairs)}"
 
@@ -57,6 +63,17 @@ WRITERS = {  # file name: the shape that forces it, and the writer. Boards are s
     "pairs.txt": ("pairs", lambda b: _lines(b.jumps)),
     "arrows.dat": ("pairs", lambda b: _lines(b.jumps, "{} -> {}")),
     "table.csv": ("table", lambda b: "Source;Destination\n" + _lines(b.jumps, "{};{}")),
+    "side-by-side.csv": ("table", _side_by_side),
+    "settings.csv": (
+        "table",
+        lambda b: f"Squares,{b.squares}\nFrom,To\n" + _lines(b.jumps, "{},{}"),
+    ),
+    "lengths.tsv": (
+        "table",
+        lambda b: (
+            "from\tto\tlength\n" + "".join(f"{a}\t{z}\t{z - a}\n" for a, z in b.jumps.items())
+        ),
+    ),
     "low-high.csv": ("table", lambda b: "type,bottom,top\n" + _typed(b, "{kind},{low},{high}\n")),
     "counts.in": (
         "counts",

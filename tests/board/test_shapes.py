@@ -97,12 +97,10 @@ def test_what_was_inferred_is_said(name, remark):
 @pytest.mark.parametrize(
     ("content", "jumps", "remark"),
     [
-        ("Size 36\n4,17\n21,7", {4: 17, 21: 7}, "'Size 36' is only a heading"),
-        ("Snakes\n7,21\nLadders\n4,17", {4: 17, 7: 21}, "though it is listed under snakes"),
+        ("Roll and climb\n4,17\n21,7", {4: 17, 21: 7}, "the line 'Roll and climb' is not read"),
         ("from,to,source\n4,17,a\n21,7,b", {4: 17, 21: 7}, "the column 'source'"),
-        ("from,to,skipTurn\n4,17,\n21,7,0", {4: 17, 21: 7}, "'skipTurn' is not read, though"),
-        ("from,to,chance\n4,17,0.5\n21,7,1", {4: 17, 21: 7}, "the column 'chance' is not read"),
-        ("snake from,snake to,ladders hit\n21,7,3", {21: 7}, "'ladders hit' is not read"),
+        ("from,to,skipTurn\n4,17,\n21,7,0", {4: 17, 21: 7}, "'skipTurn' is not read"),
+        ("from,to,story\n4,17,good\n21,7,bad", {4: 17, 21: 7}, "the column 'story' is not read"),
         ("100 6\n4 17\n21 7", {100: 6, 4: 17, 21: 7}, "does not give the size"),
         ("6 5\n4 17\n29 7", {6: 5, 4: 17, 29: 7}, "does not give the size"),
         ("1 3\n4 17\n21 7\n9 8\n8 2\n7 3", {1: 3, 4: 17, 21: 7, 9: 8, 8: 2, 7: 3}, "not count"),

@@ -1,14 +1,26 @@
-"""A board as files list it, before it is checked. Every reader fills in one of these."""
+"""A board as files list it, before it is checked. Every reader fills in one of these.
+
+No reader drops anything: what it does not understand goes in `unread`, and `Draft.account` refuses
+whatever of that may change play.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
-from ladderlab.board.listed import ListedJump, Stated, check_direction, highest_square
+from ladderlab.board.listed import (
+    ListedJump,
+    Stated,
+    Unread,
+    check_direction,
+    highest_square,
+    with_distances_added,
+)
 from ladderlab.board.model import Board, checked_jump, checked_squares
 from ladderlab.board.rules import Rules
+from ladderlab.board.words import Kind, hints_at_play
 from ladderlab.errors import InputError, Key
-from ladderlab.reading.fields import as_whole, shown, whole, word
+from ladderlab.reading.fields import also, as_whole, shown, whole, word
 
 USUAL_SQUARES = 100
 MAX_USUAL_SIDE = 20
@@ -19,7 +31,8 @@ class Draft:
     """`settings` holds arguments of `Board`, or `size`, which may be the squares or the side.
 
     `lone_rules` were stated outside `rules`. `has_both_kinds` means that the file accounts for
-    snakes and for ladders, if only to say that there are none.
+    snakes and for ladders, if only to say that there are none. `size_hints` are keys such as a
+    lone `rows`, which may be left out only where something else gives the size.
     """
 
     source: str
@@ -28,6 +41,10 @@ class Draft:
     jumps: list[ListedJump] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    size_hints: list[Stated] = field(default_factory=list)
+    counts: list[tuple[Kind, Stated]] = field(default_factory=list)
+    labels: dict[int, str] = field(default_factory=dict)
     has_both_kinds: bool = False
 
     def state(self, name: str, stated: Stated) -> None:
@@ -38,6 +55,51 @@ class Draft:
         if values[0] != values[1] and name not in ("title", "source"):
             both = f"{shown(stated.value)} here, and {shown(first.value)} at {first.place}"
             raise stated.refusal(f"'{name}' is {both}; keep one")
+
+    def label(self, square: Any, label: Any) -> None:
+        """Keep the text that stands beside a jump or a square, unless it is just its number."""
+        if (number := as_whole(square)) and label not in (None, "") and as_whole(label) != number:
+            self.labels[number] = label
+
+    def skip(self, text: str, place: str, part: Literal["line", "heading"] = "line") -> None:
+        """Pass over a title, a heading or a note."""
+        fix = "give a setting its own line, as in `Squares: 36`, and begin a note with `# `"
+        self.unread.append(Unread(part, text, place, text, fix))
+
+    def refuse_unread(self, keep_columns_out: bool = False) -> None:
+        """One message names every part that was not understood and may change play."""
+        parts: dict[str, Unread] = {}
+        for each in self.unread:
+            if each.may_change_play and not (keep_columns_out and each.part == "column"):
+                parts.setdefault(str(each), each)
+        if parts:
+            first, *others = parts.values()
+            cause = f"{first} may change play, and is not read"
+            cause = f"unknown key {first}, which may change play" if first.part == "key" else cause
+            rest = also("not understood", list(map(str, others)))
+            raise InputError(f"{first.place}: {cause}; {first.fix}{rest}") from None
+
+    def account(self, keep_columns_out: bool = False) -> "Draft":
+        """This draft, once every number in its file is either used or known not to touch play."""
+        self.refuse_unread(keep_columns_out)
+        for each in {str(each): each for each in self.unread}.values():
+            if each.is_harmless:
+                self.ignored.append(str(each))
+            elif each.part != "line" or hints_at_play(each.name):
+                self.notes.append(f"{each} is not read")
+        if (jumps := with_distances_added(self.jumps)) is not self.jumps:
+            self.jumps = jumps
+            self.notes.append("each signed number is a distance")
+        self._check_counts()
+        return self
+
+    def _check_counts(self) -> None:
+        """A file that counts more snakes than it lists has the others placed at random, or lost."""
+        for kind, stated in self.counts:
+            rises = [(as_whole(jump.end) or 0) > (as_whole(jump.start) or 0) for jump in self.jumps]
+            if stated.whole() != (found := rises.count(kind == "ladder")):
+                counts = f"this promises {stated.value} {kind}s but the file lists {found}"
+                raise stated.refusal(f"{counts}; correct the count or the list")
 
     def repair(self, squares: int | None) -> None:
         """Drop the jumps that leave the board, and all but the last from any one square."""
@@ -59,7 +121,11 @@ class Draft:
         settings["title"] = settings.get("title") or title
         settings["rules"] = self._rules().changed(**rules) if rules else self._rules()
         settings["squares"], size_notes = self._squares(squares)
+        if squares is None:
+            self._check_size_hints(settings["squares"])
         jumps = self._checked_jumps(settings["squares"])
+        if self.labels and isinstance(given := settings.get("labels", {}), dict):
+            settings["labels"] = self.labels | {as_whole(n) or n: text for n, text in given.items()}
         notes = [*self._supplied(settings), *size_notes, *self.notes, *self._doubts(jumps)]
         try:
             ends = {start: jump.end for start, jump in jumps.items()}
@@ -101,6 +167,15 @@ class Draft:
             return squares, [f"size {number} is the side, so {squares} squares"]
         in_doubt = number <= MAX_USUAL_SIDE or number > max(2 * highest, USUAL_SQUARES)
         return number, [f"size {number} counts the squares, and is not the side"] * in_doubt
+
+    def _check_size_hints(self, squares: int) -> None:
+        size = self.settings.get("size")
+        if "squares" in self.settings or (size and size.whole() == squares):
+            return
+        for hint in self.size_hints:
+            if squares not in (number := as_whole(hint.value) or 0, number**2):
+                cause = f"{shown(hint.key[-1])} may give the size, and is not read so"
+                raise hint.refusal(f"{cause}; give the number of 'squares' too")
 
     def _supplied(self, settings: Mapping[str, Any]) -> list[str]:
         if self.settings.keys() & {"squares", "size"}:
@@ -147,6 +222,8 @@ def joined(drafts: Sequence[tuple[str, Draft]]) -> Draft:
         whole_board.jumps += draft.jumps
         whole_board.notes += [f"in {file_name}, {note}" for note in draft.notes]
         whole_board.ignored += draft.ignored
+        whole_board.size_hints += draft.size_hints
+        whole_board.labels |= draft.labels
         whole_board.has_both_kinds |= draft.has_both_kinds
     return whole_board
 

@@ -12,6 +12,6 @@ def draft_from_document(document: Document) -> Draft:
     first, *others = outlines(document)
     if others:
         raise InputError(f"{document.source}: holds several boards; keep one")
-    draft = draft_with_jumps(first)
+    draft = draft_with_jumps(first).account()
     draft.has_both_kinds = True
     return draft

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any, Literal
 
-from ladderlab.reading.fields import word
+from ladderlab.reading.fields import as_whole, word
+from ladderlab.reading.rows import ERROR_VALUE
 
 
 def _words(text: str) -> frozenset[str]:
@@ -36,7 +37,7 @@ _HARMLESS = _words(
     texture background bg font sound music animation layout drawing display render ui gui window
     screen canvas pixel px x y coordinate coord rotation description comment note remark author
     version date created updated exported id uuid label schema language meta metadata message
-    caption emoji curve thickness radius margin padding opacity"""
+    caption emoji curve thickness radius margin padding opacity year timestamp citation"""
 )
 _QUALIFIERS = _words(
     """number num no n of count max min total list board game snake ladder chute square cell tile
@@ -44,6 +45,21 @@ _QUALIFIERS = _words(
 )
 _PLAY = re.compile(
     r"\b(skip|miss|lose|wait|turn|roll|again|di[ec]e?|bounce|exact|start|goal|win|trap|jail)s?\b"
+)
+_RULE = re.compile(
+    r"\b(skip|miss|lose|wait|extra|another)\w* (\w+ )?(turn|roll|go|throw)s?\b"
+    r"|\bturns? (skip|miss|lost)|\b(again|bounces?|exact(ly)?|(two|three) dice)\b"
+    r"|^(is )?(skips?|miss(es|ed)?|lose|traps?|jail|active|enabled|disabled|included?|deleted)\b"
+    r"( (squares?|yes|no|y|true|false|x))*$"
+)
+_SIZE_OR_START = re.compile(r"(?i)square|cell|tile|space|size|start|goal|finish")
+_DATE_OR_TIME = re.compile(
+    r"\b(\d{4}[-/.]\d\d?[-/.]\d\d?T?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}\b)( ?\d\d?:[\d:.+]+)?"
+)
+_YEAR_OR_SERIAL = re.compile(
+    r"(?i)\b(\d\d?\w{0,2} )?((jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* (\d\d?,? )?)?"
+    r"(1[89]|20)\d\d\b|\b(v|p|q|version|edition|draft|level|page|sheet|table|figure|no|player)"
+    r"[ .#]{0,3}\d[\d.]*( of \d+)?"
 )
 
 
@@ -70,6 +86,7 @@ def is_square_number(name: object) -> bool:
     return bool(words) and words <= SQUARE_WORDS | NUMBER_WORDS
 
 
+@lru_cache(1024)
 def is_harmless(name: object) -> bool:
     """Whether a key is only about players, colours, drawing or the file itself.
 
@@ -83,5 +100,26 @@ def is_harmless(name: object) -> bool:
 
 
 def hints_at_play(text: str) -> bool:
-    """Whether a heading or a title may state a rule."""
+    """Whether a heading or a title has any word of play."""
     return bool(_PLAY.search(" ".join(words_in(text))))
+
+
+def states_rule(text: str) -> bool:
+    """Whether it states a rule even with no number, as `Miss a turn` does."""
+    return bool(_RULE.search(" ".join(words_in(text))))
+
+
+def has_number(text: str) -> bool:
+    """Whether it has a number that could be about play, unlike `Players: 4` or `Printed 1943`."""
+    rest = _DATE_OR_TIME.sub("", text[:1000]) + text[1000:]
+    if not re.search(r"\d", rest):
+        return bool(ERROR_VALUE.search(text))  # where a spreadsheet lost one
+    if as_whole(text) is not None or _SIZE_OR_START.search(rest) or not re.search(r"[^\W\d]", rest):
+        return True
+    name = re.split(r"[\d:=]", rest, maxsplit=1)[0]
+    is_about_the_file = is_harmless(name) and not hints_at_play(rest) and not _names_jumps(name)
+    return not is_about_the_file and bool(re.search(r"\d", _YEAR_OR_SERIAL.sub("", rest)))
+
+
+def _names_jumps(name: str) -> bool:
+    return any(map(kind_of, words_in(name)))

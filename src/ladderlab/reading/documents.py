@@ -2,6 +2,8 @@
 
 Values are built from the parser's events, so nothing in a file is ever run, a repeated key is an
 error rather than a lost snake, and scalars follow YAML 1.2 (`010` is ten, `no` is a word).
+Where YAML would quietly cut what was typed, at the comma of `{4: Won 1,000}` or the `#` of
+`title: Board #2`, it is kept whole.
 """
 
 import json
@@ -9,14 +11,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ladderlab.errors import InputError, Key
-from ladderlab.reading.fields import shown, word
+from ladderlab.reading.fields import ONE_OR_A_THOUSAND, shown, word
 from ladderlab.reading.text import read_text
 
 MAX_NESTING = 20
@@ -24,6 +25,8 @@ MAX_VALUES = 3_000_000
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _DECIMAL = re.compile(r"[+-]?([0-9]++\.?[0-9]*+|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_COMMA_NUMBER = re.compile(r"\b(?:[1-9]\d{0,2}(?:,\d{3})+|0,\d+)\b")
+_HASH_NUMBER = re.compile(r" #\d(?:(?! +#)[^\n])*")
 _VERBATIM_KEYS = ("title", "source", "name", "published")
 TOO_DEEP = f"nested over the limit of {MAX_NESTING} levels; flatten it"
 _STRING_OR_COMMENT = re.compile(
@@ -102,7 +105,8 @@ class _YamlBuilder:
         # Word processors and editors put in spaces that YAML does not accept.
         text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), text)
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        self.events = yaml.parse(text.replace("\xa0", " "), Loader=loader)
+        self.text = text.replace("\xa0", " ").lstrip("\ufeff")
+        self.events: Iterator[Any] = yaml.parse(self.text, Loader=loader)
         self.source = source
         self.lines: dict[Key, int] = {}
         self.anchors: dict[str, tuple[Any, int]] = {}
@@ -141,16 +145,27 @@ class _YamlBuilder:
         if event.tag:
             raise self._error(event, f"tags such as {shown(event.tag)} are not read; remove it")
         if isinstance(event, yaml.ScalarEvent):
-            is_text = key and (key[-1] in _VERBATIM_KEYS or key[-2:-1] == ("labels",))
-            verbatim = event.style or (is_text and event.value)
-            value = event.value if verbatim else scalar(event.value)
+            value = self._scalar(event, event, key)
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = self._sequence(key)
+            value = self._sequence(event, key)
         else:
-            value = self._mapping(key)
+            value = self._mapping(event, key)
         if event.anchor:
             self.anchors[event.anchor] = value, self.values - before
         return value
+
+    def _between(self, start: Any, end: Any) -> str:
+        return self.text[start.index : end.index]
+
+    def _scalar(self, first: Any, last: Any, key: Key) -> Any:
+        """The value that runs from one event to another, over any commas between them."""
+        typed = first.value + self._between(first.end_mark, last.end_mark)
+        if first.style:
+            return typed
+        if typed and key and (key[-1] in _VERBATIM_KEYS or key[-2:-1] == ("labels",)):
+            rest = _HASH_NUMBER.match(self.text, last.end_mark.index)
+            return typed + rest[0].rstrip() if rest else typed
+        return scalar(typed)
 
     def _alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
@@ -161,21 +176,32 @@ class _YamlBuilder:
             raise self._error(event, f"expands past {MAX_VALUES:,} values; use fewer aliases")
         return value
 
-    def _until(self, end: type) -> Iterator[Any]:
-        return takewhile(lambda event: not isinstance(event, end), self.events)
-
-    def _sequence(self, key: Key) -> list[Any]:
+    def _sequence(self, start: Any, key: Key) -> list[Any]:
         items: list[Any] = []
-        for event in self._until(yaml.SequenceEndEvent):
+        is_flat = start.flow_style
+        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
+            is_flat = is_flat and _is_plain(event)
             self.lines[*key, len(items)] = event.start_mark.line + 1
             items.append(self._value(event, (*key, len(items))))
+        if is_flat and (cut := _number_cut(self._between(start.start_mark, event.start_mark))):
+            fix = "put a space after a comma that parts items, and none inside a number"
+            raise self._error(start, f"{cut} could be one number or two items; {fix}")
         return items
 
-    def _mapping(self, key: Key) -> dict[Any, Any]:
+    def _mapping(self, start: Any, key: Key) -> dict[Any, Any]:
         items: dict[Any, Any] = {}
-        for event in self._until(yaml.MappingEndEvent):
+        name = last = None
+        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if not hasattr(event, "value"):
                 raise self._error(event, "a key must be a word or a number; write `key: value`")
+            value = next(self.events)
+            # YAML takes what follows a comma for a key, even with no colon. {16:6} has its colon.
+            if start.flow_style and ":" not in self._between(event.start_mark, value.start_mark):
+                if not (_is_plain(last) and _is_plain(event)):
+                    fix = "write `key: value`, and numbers without commas"
+                    raise self._error(event, f"{shown(event.value)} has no value; {fix}")
+                items[name] = self._scalar(last, event, (*key, word(name)))
+                continue
             name = event.value if event.style else scalar(event.value)
             inner = (*key, word(name))
             if name in items:
@@ -183,12 +209,30 @@ class _YamlBuilder:
                 twice = f"{shown(name)} is given twice{where} (first on line {self.lines[inner]})"
                 raise self._error(event, f"{twice}; keep one")
             self.lines[inner] = event.start_mark.line + 1
-            items[name] = self._value(next(self.events), inner)
+            items[name], last = self._value(value, inner), value
         return items
 
 
+def _is_plain(event: Any) -> bool:
+    return isinstance(event, yaml.ScalarEvent) and bool(event.value) and not event.style
+
+
+def _number_cut(typed: str) -> str | None:
+    """What looks like one number in `[1,000]` or `[1,500, 2,500]`, unlike in `[80,100]`."""
+    numbers: list[str] = _COMMA_NUMBER.findall(typed)
+    rest = _COMMA_NUMBER.sub("", typed)
+    if numbers and ", " in rest and not re.search(r",\S", rest):
+        return numbers[0]
+    return next((number for number in numbers if re.search(r",0\d\d", number)), None)
+
+
 def scalar(text: str) -> Any:
-    """The number, truth value or word that unquoted text stands for."""
+    """The number, truth value or word that unquoted text stands for.
+
+    `+13` and `1.000` stay as typed: what they mean depends on what is wanted.
+    """
+    if text.startswith("+") or ONE_OR_A_THOUSAND.fullmatch(text):
+        return text
     if _INTEGER.fullmatch(text):
         return int(text)
     if _DECIMAL.fullmatch(text):

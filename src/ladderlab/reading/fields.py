@@ -5,7 +5,7 @@ import numbers
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
@@ -14,8 +14,11 @@ from pydantic_core import ErrorDetails
 
 from ladderlab.errors import InputError, Key
 
+MAX_NAMED = 30
 _NUMBER = re.compile(r"[+-]?\d[\d_]{0,30}(\.\d{0,30}|,0{1,2})?([eE][+-]?\d{1,2})?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([, ']\d{3}){1,6}")
+ONE_OR_A_THOUSAND = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
+"""A dot is a decimal point in some countries, and groups the thousands in others."""
 
 
 def shown(value: object) -> str:
@@ -38,7 +41,7 @@ def as_whole(value: object) -> int | None:
     text = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
     if _GROUPED.fullmatch(text):
         return int(re.sub(r"\D", "", text))
-    if not _NUMBER.fullmatch(text):
+    if not _NUMBER.fullmatch(text) or ONE_OR_A_THOUSAND.fullmatch(text):
         return None
     number = Decimal(text.replace(",", ".").replace("_", ""))
     return int(number) if number == int(number) else None
@@ -47,6 +50,9 @@ def as_whole(value: object) -> int | None:
 def whole(value: object, key: Key = ()) -> int:
     """As `as_whole`, but anything else is an error."""
     number = as_whole(value)
+    if number is None and ONE_OR_A_THOUSAND.fullmatch(typed := str(value).strip()):
+        either = f"{typed[:-4]} or {typed.replace('.', '')}"
+        raise InputError(f"{shown(typed)} could be {either}; write it with no dot", key)
     if number is None:
         raise InputError(f"{shown(value)} is not a whole number; write one, such as 16", key)
     return number
@@ -78,12 +84,20 @@ def suggestion(wrong: object, known: Iterable[str]) -> str:
     return f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(known)}"
 
 
+def also(fault: str, names: Sequence[str]) -> str:
+    """The end of a message, which names the others that have the same fault."""
+    more = f" and {len(names) - MAX_NAMED:,} more" * (len(names) > MAX_NAMED)
+    return f" (also {fault}: {', '.join(names[:MAX_NAMED])}{more})" if names else ""
+
+
 def known_keys(data: Mapping[Any, Any], known: Iterable[str]) -> dict[str, Any]:
     """The mapping with its keys tidied, provided that each is known and given once."""
     known, tidy = list(known), {}
+    if unknown := [key for key in data if word(key) not in known]:
+        first, fix = unknown[0], suggestion(word(unknown[0]), known)
+        others = also("unknown", [shown(key) for key in unknown[1:]])
+        raise InputError(f"unknown key {shown(first)}; {fix}{others}", (first,))
     for key, value in data.items():
-        if word(key) not in known:
-            raise InputError(f"unknown key {shown(key)}; {suggestion(word(key), known)}", (key,))
         if word(key) in tidy:
             raise InputError(f"{shown(key)} is given twice; keep one", (key,))
         tidy[word(key)] = value

@@ -12,6 +12,10 @@ from ladderlab.reading.fields import shown, word
 
 MAX_PYTHON_CHARACTERS = 1_000_000  # a syntax tree takes about 500 times the memory of its text
 DECLARATION = r"(?:(?:export|default|const|let|var) +)+"
+_FUNCTION = re.compile(
+    r"(?m)^(?:(?:async )?(?:def|function)\b|\w++ *= *(?:async )?(?:function\b|[^=\n{\[]*+=>))"
+    r".*(?:\n(?:[ \t})].*)?$)*"
+)
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
 
@@ -30,14 +34,15 @@ def _parse(text: str, source: str) -> ast.Module:
     if len(text) > MAX_PYTHON_CHARACTERS:
         limit = f"over the limit of {MAX_PYTHON_CHARACTERS:,} characters of Python"
         raise InputError(f"{source}: {limit}; save it as JSON")
-    text = re.sub(
-        rf"(?m)^([ \t]*){DECLARATION}", r"\1", without_comments(text.replace("\xa0", " "))
-    )
-    text = re.sub(r"(?m)^(\w++): *+[\w<>\[\], ]++=", r"\1 =", text)  # a type in TypeScript
+    text = textwrap.dedent(without_comments(text.replace("\xa0", " ")))
+    text = re.sub(rf"(?m)^([ \t]*){DECLARATION}", r"\1", text)
+    text = re.sub(r"(?m)^(\w++): *+[\w<>\[\]{}:;|, ]++=(?!>)", r"\1 =", text)  # TypeScript's types
+    text = re.sub(r"(?<=[]}]) as const\b", "", text)
+    text = _FUNCTION.sub(lambda function: _blanked(function, source), text)
     text = re.sub(r"(?<=[{,\s])from(?=:)", '"from"', text)  # a key in JavaScript
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(textwrap.dedent(text))
+            return ast.parse(text)
     except SyntaxError as error:
         fix = "check the brackets and commas, and keep only lines such as snakes = {16: 6}"
         raise InputError(f"{source}, line {error.lineno or 1}: {error.msg}; {fix}") from None
@@ -45,9 +50,20 @@ def _parse(text: str, source: str) -> ast.Module:
         raise InputError(f"{source}: {TOO_DEEP}") from None
 
 
+def _blanked(function: re.Match[str], source: str) -> str:
+    """A function with no number in it can add no jump or rule of its own."""
+    if digit := re.search(r"\b\d", function[0]):
+        line = function.string.count("\n", 0, function.start() + digit.start()) + 1
+        cause = "this number is in a function, which may change play and is never run"
+        raise InputError(f"{source}, line {line}: {cause}; remove the function")
+    return "\n" * function[0].count("\n")
+
+
 def _is_inert(node: ast.stmt) -> bool:
-    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_docstring or isinstance(node, ast.Import | ast.ImportFrom)
+    match node:
+        case ast.Expr(ast.Constant(str())) | ast.Import() | ast.ImportFrom():
+            return True
+    return False
 
 
 class _Builder:
@@ -76,6 +92,8 @@ class _Builder:
                 return constant
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float()) as number):
                 return -self.value(number, key)
+            case ast.UnaryOp(ast.UAdd(), ast.Constant(int()) as number):
+                return f"+{self.value(number, key)}"
             case ast.Name(name) if name in _CONSTANTS:
                 return _CONSTANTS[name]
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -10,16 +11,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ladderlab.errors import InputError
-from ladderlab.reading.fields import as_whole
+from ladderlab.reading.fields import as_whole, shown
 from ladderlab.reading.text import read_bytes
 
 MAX_UNPACKED_BYTES = 64 * 2**20
-MAX_COLUMNS = 100
+MAX_CELLS = 20_000_000  # empty ones too: one stray value far to the right makes a row 16,384 wide
+ERROR_VALUE = re.compile(r"#(N/A|[A-Z/0]{3,6}[!?])")
 _DELIMITERS = ",;\t| "
 
 
 class Row(NamedTuple):
-    """A row that is neither empty nor a `#` comment. `place` names its file and line."""
+    """A row that is neither empty nor a `#` comment. `place` names its file and line.
+
+    Its last cell is not empty.
+    """
 
     cells: list[str]
     place: str
@@ -28,19 +33,27 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.filled)
+
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
 
+class Sheet(NamedTuple):
+    rows: list[Row]
+    is_hidden: bool = False
+
+
 def rows_from_text(text: str, source: str) -> list[Row]:
-    """Split on whichever delimiter leaves the most rows with two numbers."""
+    """Split on whichever delimiter leaves the most rows with two numbers, and cuts the fewest."""
 
-    def rows_with_numbers(delimiter: str) -> int:
-        rows = islice(_split(text, delimiter, source), 200)
-        return sum(sum(as_whole(cell) is not None for cell in row.cells) >= 2 for row in rows)
-
-    def likelihood(delimiter: str) -> tuple[int, bool]:
-        return rows_with_numbers(delimiter), delimiter in text
+    def likelihood(delimiter: str) -> tuple[int, int, bool]:
+        rows = [row.filled for row in islice(_split(text, delimiter, source), 200)]
+        numbers = [sum(as_whole(cell) is not None for cell in row) for row in rows]
+        halves = sum(bool(re.search(r"\d[;\t|]\s*[+-]?\d", cell)) for row in rows for cell in row)
+        return sum(count >= 2 for count in numbers) - halves, -halves, delimiter in text
 
     return list(_split(text, max(_DELIMITERS, key=likelihood), source))
 
@@ -58,7 +71,9 @@ def _row(values: Any, place: str) -> Iterator[Row]:
     cells = [
         "" if value is None else str(value).strip(" \t\n\xa0\ufeff\u200b'") for value in values
     ]
-    if any(cells) and not _is_comment(cells) and not _is_ruling(cells):
+    while cells and not cells[-1]:
+        cells.pop()
+    if cells and not _is_comment(cells) and not _is_ruling(cells):
         yield Row(cells, place)
 
 
@@ -68,46 +83,57 @@ def _is_ruling(cells: list[str]) -> bool:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    """A first cell such as #REF! or #1 is data, unless it stands alone."""
-    return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
+    """`#REF!` is never a comment, and `#1` or `# of squares` only when it stands alone."""
+    return bool(re.match(r"# (?!of )" if cells[1:] else "#", cells[0])) and not ERROR_VALUE.match(
+        cells[0]
+    )
 
 
-def rows_from_workbook(path: Path) -> dict[str, list[Row]]:
-    """The rows of each visible sheet. A formula gives its saved value, and is never evaluated."""
+def rows_from_workbook(path: Path) -> dict[str, Sheet]:
+    """Each sheet, by its name. A formula gives its saved value, and is never evaluated."""
     data = io.BytesIO(read_bytes(path))
     try:
         with zipfile.ZipFile(data) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 limit = f"over the limit of {MAX_UNPACKED_BYTES >> 20} MB"
                 raise InputError(f"{path}: unpacks to {limit}; save the jumps as CSV")
+            settings = b"".join(archive.read(n) for n in archive.namelist() if "workbook.xml" in n)
+        # A program that cannot compute formulas saves 0 for each, and asks for this.
+        is_uncomputed = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", settings))
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles it skips
-            saved, typed = _sheets(data, values=True), _sheets(data, values=False)
+            return _sheets(data, path, is_uncomputed)
     except InputError:
         raise
     except Exception:  # openpyxl has no one error for a damaged file
         raise InputError(f"{path}: not a readable workbook; save it as .xlsx or CSV") from None
-    return {
-        name: [
-            row
-            for number, (values, formulas) in enumerate(zip(rows, typed[name], strict=True), 1)
-            # A formula with no saved value stays as typed, so that it is refused and not lost.
-            for row in _row(map(_first_given, values, formulas), f"{path}, {name} row {number}")
-        ]
-        for name, rows in saved.items()
-    }
 
 
-def _first_given(value: Any, otherwise: Any) -> Any:
-    return otherwise if value is None else value
-
-
-def _sheets(data: io.BytesIO, values: bool) -> dict[str, list[tuple[Any, ...]]]:
+def _sheets(data: io.BytesIO, path: Path, is_uncomputed: bool) -> dict[str, Sheet]:
     import openpyxl  # slow to import, and few boards need it
 
-    workbook = openpyxl.load_workbook(data, read_only=True, data_only=values)
-    sheets = {}
-    for sheet in workbook.worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()
-            sheets[sheet.title] = [row[:MAX_COLUMNS] for row in sheet.iter_rows(values_only=True)]
+    saved, typed = (openpyxl.load_workbook(data, True, data_only=only) for only in (True, False))
+    sheets, size = {}, 0
+    for values, formulas in zip(saved.worksheets, typed.worksheets, strict=True):
+        sheet = sheets[values.title] = Sheet([], values.sheet_state != "visible")
+        values.reset_dimensions()
+        formulas.reset_dimensions()
+        for number, (cells, as_typed) in enumerate(zip(values, formulas, strict=True), 1):
+            place = f"{path}, {values.title} row {number}"
+            if (size := size + len(cells)) > MAX_CELLS:
+                raise InputError(f"{place}: over the limit of {MAX_CELLS:,} cells; save it as CSV")
+            for cell, formula in zip(cells, as_typed, strict=True):
+                if formula.data_type == "f" and _lacks_value(cell, is_uncomputed):
+                    written = shown(getattr(formula.value, "text", formula.value))
+                    cause = (
+                        f"{written} is not a whole number, but a formula that was never computed"
+                    )
+                    raise InputError(
+                        f"{place}: {cause}; open the file in a spreadsheet and save it"
+                    )
+            sheet.rows.extend(_row([cell.value for cell in cells], place))
     return sheets
+
+
+def _lacks_value(cell: Any, is_uncomputed: bool) -> bool:
+    """A formula that gives empty text has a value."""
+    return cell.data_type == "n" and (cell.value is None or (is_uncomputed and cell.value == 0))

@@ -1,18 +1,14 @@
 """Bytes from a user's file, as text."""
 
-import codecs
+import math
 from pathlib import Path
+
+import charset_normalizer
 
 from ladderlab.errors import InputError
 
 MAX_FILE_BYTES = 32 * 2**20
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -34,20 +30,16 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
     data = read_bytes(path)
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(f"{path}: this is not a text file; save it as UTF-8 text")
+    allowed = _WIDE if b"\0" in data else _NARROW
+    # The library prefers what looks like prose. Our files are digits and keys, so ASCII counts.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False
+    )
+    text = max(map(str, matches), key=_ascii_share, default="\0")
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file; save it as UTF-8 text")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return [encoding]
-    if b"\0" in data[:2]:
-        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+def _ascii_share(text: str) -> float:
+    return len(text.encode("ascii", "ignore")) / (len(text) or 1)

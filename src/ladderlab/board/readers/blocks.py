@@ -4,6 +4,7 @@ Before them may stand the number of boards, or the size. After them may stand a 
 and their names.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ladderlab.board.draft import Draft
 from ladderlab.board.listed import Stated
 from ladderlab.board.readers.board_file import BoardFile
 from ladderlab.board.readers.lines import Line
-from ladderlab.board.words import kind_of
+from ladderlab.board.words import has_number, kind_of, states_rule
 from ladderlab.errors import InputError
 
 
@@ -60,25 +61,21 @@ def _blocks(lines: list[Line]) -> list[_Block]:
                 _Block(line.numbers[0], line.place, next(filter(kind_of, line.tokens), None), [])
             )
         elif blocks:
-            blocks[-1].lines.extend(_in_pairs(line, blocks[-1].number))
+            blocks[-1].lines.extend(line.in_pairs(blocks[-1].number))
         else:
             break
     return blocks
 
 
-def _in_pairs(line: Line, count: int) -> list[Line]:
-    """All of a block's pairs may stand on one line."""
-    if not line.is_numbers or len(line.numbers) != 2 * count:
-        return [line]
-    return [
-        line._replace(tokens=line.tokens[n : n + 2], numbers=line.numbers[n : n + 2])
-        for n in range(0, 2 * count, 2)
-    ]
-
-
 def _is_players(block: _Block) -> bool:
-    named = all(line.tokens[0][0].isalpha() and len(line.numbers) < 2 for line in block.lines)
+    named = all(_is_name(" ".join(line.tokens)) for line in block.lines)
     return named and block.number == len(block.lines) > 0
+
+
+def _is_name(text: str) -> bool:
+    return (
+        text[0].isalpha() and not has_number(re.sub(r"\B\d+$", "", text)) and not states_rule(text)
+    )
 
 
 def _add_jumps(draft: Draft, blocks: list[_Block]) -> None:

@@ -8,10 +8,11 @@ from ladderlab.board.draft import Draft
 from ladderlab.board.readers.grid import Grid, grid_of_document, grid_of_lines
 from ladderlab.board.readers.keys import Outline, outlines
 from ladderlab.board.readers.lines import Line, split_titles
-from ladderlab.board.readers.sheets import board_sheets, skipped_note, with_bare_header
+from ladderlab.board.readers.settings import draft_of
+from ladderlab.board.readers.sheets import Sheets, sorted_sheets
 from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document
-from ladderlab.reading.rows import Row, rows_from_text, rows_from_workbook
+from ladderlab.reading.rows import Row, Sheet, rows_from_text, rows_from_workbook
 from ladderlab.reading.syntax import document_in
 from ladderlab.reading.text import read_text
 
@@ -51,17 +52,16 @@ class BoardFile:
         return outlines(self.document) if self.document else []
 
     @cached_property
-    def _all_sheets(self) -> dict[str, list[Row]]:
+    def _sorted(self) -> Sheets:
         if self.suffix in _WORKBOOKS:
-            return rows_from_workbook(self.path)
-        return (
-            {} if self.document else {"": with_bare_header(rows_from_text(self.text, self.source))}
-        )
+            return sorted_sheets(rows_from_workbook(self.path), self.source)
+        rows = [] if self.document else rows_from_text(self.text, self.source)
+        return sorted_sheets({"": Sheet(rows)}, self.source)
 
-    @cached_property
+    @property
     def sheets(self) -> dict[str, list[Row]]:
-        """The sheets that hold the board. A text file has one, with no name."""
-        return board_sheets(self._all_sheets, self.source)
+        """The sheets that hold the board, less any settings. A text file has one, with no name."""
+        return self._sorted.board
 
     @property
     def rows(self) -> list[Row]:
@@ -82,14 +82,14 @@ class BoardFile:
         return grid_of_document(self.outlines) if self.document else grid_of_lines(self.lines)
 
     def draft(self, *notes: str) -> Draft:
-        """A draft with no jumps yet, which names the sheets that were left out."""
-        others = (
-            name for name, rows in self._all_sheets.items() if rows and name not in self.sheets
-        )
-        return Draft(
-            self.source, notes=list(notes), ignored=[f"the sheet '{name}'" for name in others]
-        )
+        """A draft with the file's settings, and no jumps yet."""
+        draft = draft_of(self.outlines[0] if self.document else self._sorted.rest)
+        draft.notes += notes
+        return draft
 
     def draft_below_titles(self, *notes: str) -> Draft:
         """As `draft`, for a reader of `lines`."""
-        return self.draft(*filter(None, map(skipped_note, self._titles_and_lines[0])), *notes)
+        draft = self.draft(*notes)
+        for title in self._titles_and_lines[0]:
+            draft.skip(title.text, title.place)
+        return draft

@@ -69,10 +69,10 @@ _RANKS = (
     ("counts", "size-count"),
     ("pairs",),
     (
+        "tiles",
         "size",
         "blocks",
         "die-line",
-        "tiles",
         "matrix",
         "destinations",
         "destinations-from-1",
@@ -94,7 +94,7 @@ def drafts_in(path: Path, shape: str | None, squares: int | None) -> Iterator[Dr
     """Each board in a file, read in the given shape or else in the one that fits."""
     file = BoardFile(path)
     name = _choose(file, squares) if shape is None else checked_shape(shape)
-    drafts = SHAPES[name].read(file)
+    drafts = (draft.account(bool(shape) and name == "table") for draft in SHAPES[name].read(file))
     if (first := next(drafts, None)) is None:
         raise InputError(f"{path}: this is not {SHAPES[name].meaning}; choose another shape")
     yield first
@@ -104,8 +104,6 @@ def drafts_in(path: Path, shape: str | None, squares: int | None) -> Iterator[Dr
 def _choose(file: BoardFile, squares: int | None) -> str:
     for rank in _RANKS:
         if fitting := [name for name in rank if SHAPES[name].fits(file)]:
-            if fitting == ["table"]:
-                table.refuse_unread_play(file)
             return _only_reading(file, fitting, squares) if fitting[1:] else fitting[0]
     every_square.refuse_odd_line(file)
     return "pairs"  # it takes the loosest rows, and names the first that is not a jump
@@ -115,7 +113,9 @@ def _only_reading(file: BoardFile, fitting: list[str], squares: int | None) -> s
     readings: dict[Board, str] = {}
     for name in fitting:
         try:
-            readings.setdefault(next(SHAPES[name].read(file)).finish(squares, {}, ""), name)
+            readings.setdefault(
+                next(SHAPES[name].read(file)).account().finish(squares, {}, ""), name
+            )
         except InputError:
             continue  # read so, it is no board
     if len(readings) > 1:

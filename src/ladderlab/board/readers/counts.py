@@ -16,6 +16,7 @@ MAX_HEADER_LINES = 3
 class _Headed(NamedTuple):
     header: list[int]
     pairs: list[Line]
+    last: Line
 
     @property
     def highest(self) -> int:
@@ -29,8 +30,12 @@ def _splits(file: BoardFile) -> Iterator[_Headed]:
         if not lines[length - 1].is_numbers:
             return
         header = [number for line in lines[:length] for number in line.numbers]
-        if len(header) in (2, 3) and all(line.is_jump for line in lines[length:]):
-            yield _Headed(header, lines[length:])
+        header = header[1:] if length > 1 and header[:1] == [1] and header[3:] else header
+        below = lines[length:]
+        if len(below) == 2 and len(header) > 1:  # a line of ladders and a line of snakes
+            below = below[0].in_pairs(header[-2]) + below[1].in_pairs(header[-1])
+        if len(header) in (2, 3) and all(line.is_jump for line in below):
+            yield _Headed(header, below, lines[length - 1])
         if not lines[length - 1].is_lone_number:
             return
 
@@ -97,10 +102,9 @@ def read_size_count(file: BoardFile) -> Iterator[Draft]:
 
 
 def _draft(file: BoardFile, split: _Headed, meaning: str) -> Draft:
-    last = without_notes(file.lines)[-len(split.pairs) - 1]
-    other = "pairs" if last is file.lines[0] else "size"
+    other = "pairs" if split.last is file.lines[0] else "size"
     draft = file.draft_below_titles(
-        f"the header {meaning}" + f" (shape {other} reads it as a jump)" * last.is_jump
+        f"the header {meaning}" + f" (shape {other} reads it as a jump)" * split.last.is_jump
     )
     draft.jumps = [line.jump() for line in split.pairs]
     return draft

@@ -9,7 +9,6 @@ from ladderlab.board.listed import ListedJump, Stated
 from ladderlab.board.readers.board_file import BoardFile
 from ladderlab.board.readers.grid import PLAIN, Cell
 from ladderlab.board.readers.lines import is_typed_square
-from ladderlab.board.readers.settings import draft_of
 from ladderlab.board.words import kind_of
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import shown
@@ -70,7 +69,7 @@ def read_destinations(file: BoardFile, first: int) -> Iterator[Draft]:
 def _destinations(file: BoardFile, cells: list[Cell], first: int, meaning: str) -> Draft:
     draft, marker = _draft(file, cells, first, meaning), _marker(cells)
     draft.jumps = [
-        ListedJump(square, cell.number, kind_of(cell.word), cell.place)
+        ListedJump(square, cell.typed, kind_of(cell.word), cell.place)
         for square, cell in enumerate(cells, first)
         if cell.number not in (square, marker) or kind_of(cell.word)
     ]
@@ -86,7 +85,7 @@ def read_offsets(file: BoardFile) -> Iterator[Draft]:
     cells = _list(file)
     first = 0 if cells and math.isqrt(len(cells) - 1) ** 2 == len(cells) - 1 else 1  # as with 101
     draft = _draft(file, cells, first, f"a distance for each square from {first}")
-    for square, (distance, place, word) in enumerate(cells, first):
+    for square, (_, distance, place, word) in enumerate(cells, first):
         if word and distance and not kind_of(word):
             raise InputError(f"{place}: a plain square that moves {distance}; give it a type, or 0")
         if distance or kind_of(word):
@@ -117,7 +116,9 @@ def refuse_odd_line(file: BoardFile) -> None:
 def _draft(file: BoardFile, cells: list[Cell], first: int, meaning: str) -> Draft:
     if not cells:
         raise InputError(f"{file.source}: this is not {meaning}; choose another shape")
-    draft = draft_of(file.outlines[0]) if file.document else file.draft_below_titles()
+    if gap := next((line for line in file.lines if line.has_gap and line.is_numbers), None):
+        raise InputError(f"{gap.place}: an empty cell may be a square; give it -1, or delete it")
+    draft = file.draft_below_titles()
     last = len(cells) - 1 + first
     draft.state("squares", Stated.at(file.source, last))
     draft.notes.append(f"the file is {meaning}, ending on {last}")

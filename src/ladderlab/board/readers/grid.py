@@ -1,6 +1,6 @@
 """A file that holds nothing but rows of numbers, as those rows. Any other file gives none."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ladderlab.board.readers.keys import Outline
 from ladderlab.board.readers.lines import Line, is_typed_square
@@ -13,6 +13,7 @@ PLAIN = -1
 class Cell(NamedTuple):
     """`word` is the type that its row gives, such as `Ladder` or `Normal`."""
 
+    typed: Any
     number: int
     place: str
     word: str = ""
@@ -26,9 +27,22 @@ def grid_of_lines(lines: list[Line]) -> Grid:
         lines[1:] if lines and not lines[0].numbers and not is_typed_square(lines[0]) else lines
     )
     if all(map(is_typed_square, below_header)):
-        return [[Cell(sum(line.numbers), line.place, line.tokens[0])] for line in below_header]
+        return [
+            [
+                Cell(
+                    line.tokens[-1] if line.numbers else 0,
+                    sum(line.numbers),
+                    line.place,
+                    line.tokens[0],
+                )
+            ]
+            for line in below_header
+        ]
     if all(line.is_numbers for line in lines):
-        return [[Cell(number, line.place) for number in line.numbers] for line in lines]
+        return [
+            [Cell(*cell, line.place) for cell in zip(line.tokens, line.numbers, strict=True)]
+            for line in lines
+        ]
     return []
 
 
@@ -42,5 +56,5 @@ def grid_of_document(outlines: list[Outline]) -> Grid:
         numbers = [PLAIN if value is None else as_whole(value) for value in values]
         if None in numbers or not numbers:
             return []
-        grid.append([Cell(number or 0, place) for number in numbers])
+        grid.append([Cell(v, n or 0, place) for v, n in zip(values, numbers, strict=True)])
     return grid

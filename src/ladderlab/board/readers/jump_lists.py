@@ -8,8 +8,8 @@ from ladderlab.board.draft import Draft
 from ladderlab.board.listed import ListedJump, Stated, oriented
 from ladderlab.board.readers.board_file import BoardFile
 from ladderlab.board.readers.keys import Outline
-from ladderlab.board.readers.settings import check_counts, draft_of
-from ladderlab.board.words import ROLES, Kind, is_harmless, kind_of, role_of, words_in
+from ladderlab.board.readers.settings import draft_of
+from ladderlab.board.words import ROLES, Kind, kind_of, role_of, words_in
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import as_whole, shown, suggestion, word
 
@@ -26,12 +26,15 @@ def read(file: BoardFile) -> Iterator[Draft]:
 
 def draft_with_jumps(outline: Outline) -> Draft:
     draft = draft_of(outline)
-    if not outline.lists and not draft.settings.keys() - {"title"} and outline.ignored:
-        raise InputError(f"{outline.source}: this holds no board; give 'ladders' and 'snakes'")
-    for stated, kind in outline.lists:
-        _add_list(draft, stated, kind)
+    try:
+        if not outline.lists and not draft.settings.keys() - {"title"} and outline.unread:
+            raise InputError(f"{outline.source}: this holds no board; give 'ladders' and 'snakes'")
+        for stated, kind in outline.lists:
+            _add_list(draft, stated, kind)
+    except InputError:
+        draft.refuse_unread()  # a misspelt key is the likelier cause
+        raise
     draft.has_both_kinds = {kind for _, kind in outline.lists} >= {"snake", "ladder"}
-    check_counts(outline, draft)
     return draft
 
 
@@ -70,6 +73,7 @@ def _add_item(draft: Draft, stated: Stated, kind: Kind | None) -> None:
 
 def _record(draft: Draft, stated: Stated, kind: Kind | None) -> ListedJump:
     record: dict[str, Any] = {}
+    label = None
     incomplete = f"{shown(stated.value)} needs one start and one end; {_FORMS}"
     for key, value in stated.value.items():
         role = role_of(" ".join(w for w in words_in(key) if not kind or kind_of(w) != kind))
@@ -77,18 +81,29 @@ def _record(draft: Draft, stated: Stated, kind: Kind | None) -> ListedJump:
             raise stated.refusal(incomplete)
         if role:
             record[role] = value
-        elif is_harmless(key):
-            draft.ignored.append(shown(key))
+        elif word(key) == "label" and isinstance(value, str):
+            label = value
         else:
-            raise stated.part(key).unknown(suggestion(word(key), ROLES))
+            draft.unread.append(stated.part(key).unknown(suggestion(word(key), ROLES)))
     typed = record.pop("kind", None) or kind
     if kind and kind_of(typed) != kind:
         raise stated.refusal(f"type {shown(typed)} is listed with the {kind}s; move it")
     if record.keys() == {"low", "high"}:
-        return oriented(record["low"], record["high"], typed, stated.place)
-    if record.keys() != {"start", "end"}:
+        jump = oriented(record["low"], record["high"], typed, stated.place)
+    elif record.keys() == {"start", "end"} and not any(map(_is_point, record.values())):
+        jump = ListedJump(record["start"], record["end"], typed, stated.place)
+    elif any(map(_is_point, (stated.value, *record.values()))):
+        fix = "give the numbers of its squares, as in {from: 3, to: 16}"
+        raise stated.refusal(f"this jump's ends are coordinates, which are not read; {fix}")
+    else:
         raise stated.refusal(incomplete)
-    return ListedJump(record["start"], record["end"], typed, stated.place)
+    draft.label(jump.start, label)
+    return jump
+
+
+def _is_point(value: Any) -> bool:
+    words = {w.rstrip("012") for key in value for w in words_in(key)} if type(value) is dict else ()
+    return "x" in words and "y" in words
 
 
 def _is_pair(value: list[Any]) -> bool:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ladderlab.board.listed import Stated
+from ladderlab.board.listed import Stated, Unread
 from ladderlab.board.rules import Rules
 from ladderlab.board.words import Kind, is_harmless, is_square_number, role_of, words_in
 from ladderlab.reading.documents import MAX_NESTING, TOO_DEEP, Document
-from ladderlab.reading.fields import as_whole, shown, suggestion, word
+from ladderlab.reading.fields import as_whole, listed, shown, suggestion, word
 
 OWN_KEYS = ("title", "source", "squares", "columns", "goal", "labels", "special", "rules")
 _COUNT = "(?:number|num|no|nb|n|total)(?:of)?"
@@ -40,6 +41,8 @@ _MEANINGS = {
     "miss_turns": f"(?:skip|miss|lose)a?turns?(?:{_SQUARE}s)?",
     "roll_again": f"(?:roll|play|throw)again(?:{_SQUARE}s)?",
 }
+_EFFECTS = ("miss_turns", "roll_again")
+_SIZES = ("size", "side", "height")
 _LISTS: dict[str, Kind | None] = {"ladders": "ladder", "snakes": "snake", "jumps": None}
 
 
@@ -57,9 +60,10 @@ class Outline:
     source: str
     settings: list[tuple[str, Stated]] = field(default_factory=list)
     lists: list[Listing] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
 
 
+@lru_cache(1024)
 def meaning_of(key: Any) -> str | None:
     if word(key) in OWN_KEYS:
         return str(word(key))
@@ -137,7 +141,7 @@ def _add_list(outline: Outline, stated: Stated, kind: Kind | None) -> None:
         if not has_lists and isinstance(value[key], dict) and _names_lists(key, value[key]):
             _add_list(outline, stated.part(key), kind)
         else:
-            _add_key(outline, stated.part(key), kind)
+            add_key(outline, stated.part(key), kind)
 
 
 def _names_lists(key: Any, group: dict[Any, Any]) -> bool:
@@ -146,9 +150,11 @@ def _names_lists(key: Any, group: dict[Any, Any]) -> bool:
     return meaning_of(key) is None and any(isinstance(inner, dict | list) for inner in lists)
 
 
-def _add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
+def add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
     key, value = stated.key[-1], stated.value
     meaning = meaning_of(key)
+    if word(key) == "layout" and isinstance(value, list) and _has_numbers(value):
+        outline.settings.append(("layout", stated))
     holds_list = meaning in _LISTS or (meaning == "squares" and isinstance(value, dict | list))
     holds_sides = meaning in ("size", "side") and isinstance(value, dict)
     if meaning in ("ladders", "snakes") and str(value).isdigit():
@@ -159,16 +165,26 @@ def _add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
         outline.settings.append((f"{kind}_count", stated))
     elif meaning and not kind:  # a `length` among the snakes is not the board's
         outline.settings += [(meaning, stated)] * (value is not None)
-    elif is_harmless(key):
-        _refuse_play_within(stated)
-        outline.ignored.append(shown(key))
     else:
-        raise stated.unknown(suggestion(word(key), [*OWN_KEYS, *_LISTS]))
+        outline.unread.append(stated.unknown(suggestion(word(key), [*OWN_KEYS, *_LISTS])))
+        if is_harmless(key):
+            _add_play_within(outline, stated)
 
 
-def _refuse_play_within(stated: Stated) -> None:
+def _add_play_within(outline: Outline, group: Stated) -> None:
     """A key about players or drawing may hold one about play, as `players: {start: 1}` does."""
-    for key, value in stated.value.items() if isinstance(stated.value, dict) else ():
-        is_squares = type(value) is int or (isinstance(value, list) and all(map(as_whole, value)))
-        if meaning_of(key) in ("start", "miss_turns", "roll_again") and value and is_squares:
-            raise stated.part(key).unknown(f"move it out of {shown(stated.key[-1])}, or remove it")
+    name = group.key[-1]
+    is_about_board = word(name) in ("layout", "meta", "metadata")  # unlike `font: {size: 12}`
+    for key, value in group.value.items() if isinstance(group.value, dict) else ():
+        meaning, stated = meaning_of(key), group.part(key)
+        if not (value and _has_numbers(listed(value))):
+            continue
+        if meaning in ("start", "end", "goal", "dice_count", "die_sides", *_EFFECTS):
+            move = f"move it out of {shown(name)}, or remove it"
+            outline.unread.append(stated.unknown(move))
+        elif meaning == "squares" or word(key) == "rows" or (is_about_board and meaning in _SIZES):
+            outline.settings.append(("size_hint", stated))
+
+
+def _has_numbers(values: list[Any]) -> bool:
+    return all(as_whole(each) is not None for value in values for each in listed(value))

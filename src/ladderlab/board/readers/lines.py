@@ -5,30 +5,29 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ladderlab.board.draft import Draft
-from ladderlab.board.listed import ListedJump, Stated
+from ladderlab.board.listed import ListedJump
 from ladderlab.board.readers.sheets import HEADER_FIX
-from ladderlab.board.words import PLAIN_WORDS, Kind, hints_at_play, kind_of
+from ladderlab.board.words import PLAIN_WORDS, Kind, has_number, hints_at_play, kind_of, states_rule
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import as_whole, shown
-from ladderlab.reading.rows import Row
+from ladderlab.reading.rows import ERROR_VALUE, Row
 
 _PUNCTUATION = re.compile(r"[-=]{1,3}>|(?<=\d)[-–](?=\d)|(?<!\S)[-–](?!\S)|[\s,;:=|()\[\]{}→>]")
 _COMPACT = re.compile(r"(\d+)([LSC])(\d+)|([LSC])(\d+)[-:, ](\d+)", re.IGNORECASE)
-_COMMENT = re.compile(r"//|#(?![A-Z/\d]+[!?]?$)")  # but not #REF! or #1
-_SIZE = re.compile(
-    r"(?:(?:board|grid)[ _]?)?(?P<word>size|squares|cells|tiles|length|side|scale|n)? ?"
-    r"(?P<across>\d{1,9})(?: ?[x×*] ?(?P<up>\d{1,9}))?(?: (?P<unit>squares|cells|tiles))?"
-)
+_COMMENT = re.compile(r"//|#(?!\d+$)")
 
 
 class Line(NamedTuple):
-    """`heading` is the kind that a line such as `Snakes:` named above it."""
+    """`heading` is the kind that a line such as `Snakes:` named above it.
+
+    `has_gap` means that an empty cell stood between two others.
+    """
 
     tokens: list[str]
     numbers: list[int]
     place: str
     heading: Kind | None = None
+    has_gap: bool = False
 
     @property
     def is_numbers(self) -> bool:
@@ -52,21 +51,37 @@ class Line(NamedTuple):
     @property
     def is_note(self) -> bool:
         text = " ".join(self.tokens)
-        return not re.search(r"\d", text) and not hints_at_play(text)
+        return not (has_number(text) or hints_at_play(text) or states_rule(text))
 
     def jump(self) -> ListedJump:
         kinds = [token for token in self.tokens if kind_of(token)]
         ends = [token for token in self.tokens if not kind_of(token)]
+        if len(self.numbers) > 3:
+            cause = (
+                f"{shown(' '.join(self.tokens))} is not one jump, but {len(self.numbers)} numbers"
+            )
+            fix = "put each jump on a line of its own, with no count or other number beside it"
+            raise InputError(f"{self.place}: {cause}; {fix}")
         if len(ends) != 2 or len(kinds) > 1:
             fix = f"give two squares and at most a type, or {HEADER_FIX}"
             raise InputError(f"{self.place}: {shown(self.tokens)} is not one jump; {fix}")
         return ListedJump(ends[0], ends[1], kinds[0] if kinds else self.heading, self.place)
 
-    def size(self) -> re.Match[str] | None:
-        """The parts of `36`, `6x6`, `6 6`, `size: 36` or `scale 8`."""
-        is_square = self.is_numbers and len(self.numbers) == 2 and len(set(self.numbers)) == 1
-        tokens = map(str, self.numbers) if self.is_numbers else self.tokens
-        return _SIZE.fullmatch(("x" if is_square else " ").join(tokens).lower())
+    def in_pairs(self, count: int) -> list["Line"]:
+        """So many pairs may all stand on one line."""
+        if not self.is_numbers or len(self.numbers) != 2 * count:
+            return [self]
+        return [
+            self._replace(tokens=self.tokens[n : n + 2], numbers=self.numbers[n : n + 2])
+            for n in range(0, 2 * count, 2)
+        ]
+
+    @property
+    def is_size(self) -> bool:
+        """Whether it is like `36`, `board 36` or `6 6`."""
+        words = self.tokens[: -len(self.numbers)]
+        is_named = len(words) == 1 and words[0].lower() in ("board", "grid")
+        return len(set(self.numbers)) == 1 and len(self.tokens) <= 2 and (is_named or not words)
 
 
 def tokens_in(cells: Sequence[str]) -> list[str]:
@@ -84,7 +99,8 @@ def split_titles(rows: list[Row]) -> tuple[list[Row], list[Line]]:
     for row in rows:
         tokens = tokens_in(list(takewhile(_is_no_comment, row.filled)))
         numbers = [number for number in map(as_whole, tokens) if number is not None]
-        line = Line(tokens, numbers, row.place, heading)
+        has_gap = "" in row.cells[row.cells.index(row.filled[0]) :]
+        line = Line(tokens, numbers, row.place, heading, has_gap)
         if not tokens or row.filled[0].startswith("```"):
             continue
         if len(tokens) == 1 and len(tokens[0]) > 1 and kind_of(tokens[0]):
@@ -97,7 +113,7 @@ def split_titles(rows: list[Row]) -> tuple[list[Row], list[Line]]:
 
 
 def _is_no_comment(cell: str) -> bool:
-    return not _COMMENT.match(cell)
+    return not _COMMENT.match(cell) or bool(ERROR_VALUE.match(cell))
 
 
 def _is_title(row: Row, line: Line, width: int) -> bool:
@@ -105,7 +121,9 @@ def _is_title(row: Row, line: Line, width: int) -> bool:
     text = " ".join(row.filled)
     names_columns = 1 < len(row.filled) == width
     lists_jumps = any(map(kind_of, line.tokens[:1])) and len(line.numbers) > 1
-    is_data = line.is_numbers or line.is_jump or lists_jumps or line.size() or is_typed_square(line)
+    is_data = (
+        line.is_numbers or line.is_jump or lists_jumps or line.is_size or is_typed_square(line)
+    )
     is_setting = hints_at_play(text) or (bool(line.numbers) and "=" in text)
     return bool(re.match(r"\D{3}", text)) and not (names_columns or is_data or is_setting)
 
@@ -119,14 +137,3 @@ def is_typed_square(line: Line) -> bool:
 def without_notes(lines: list[Line]) -> list[Line]:
     """Leave out the notes below the first line."""
     return lines[:1] + [line for line in lines[1:] if not line.is_note]
-
-
-def state_size(draft: Draft, size: re.Match[str], place: str) -> None:
-    """Record what `Line.size` found."""
-    across, word = int(size["across"]), size["word"] or size["unit"]
-    if size["up"] or word in ("side", "scale"):
-        draft.state("squares", Stated.at(place, across * int(size["up"] or across)))
-        draft.state("columns", Stated.at(place, across))
-    else:
-        is_exact = word in ("squares", "cells", "tiles")
-        draft.state("squares" if is_exact else "size", Stated.at(place, across))

@@ -29,7 +29,7 @@ def _cells(line: str) -> list[str]:
 
 def read(file: BoardFile) -> Iterator[Draft]:
     """Each board in turn, so that a long file is never held as boards all at once."""
-    draft, promised = None, 0
+    draft, promised, titles = None, 0, Draft(file.source)
     for number, line in enumerate(io.StringIO(file.text), 1):
         if not (cells := _cells(line)):
             continue
@@ -43,7 +43,7 @@ def read(file: BoardFile) -> Iterator[Draft]:
             if min(width, height) < 1:
                 raise InputError(f"{place}: a {width} by {height} board; make both 1 or more")
             size = {"squares": Stated.at(place, width * height), "columns": Stated.at(place, width)}
-            draft = Draft(place, size, has_both_kinds=True)
+            draft = Draft(place, size, unread=titles.unread, has_both_kinds=True)
         elif draft and kind and len(cells) == 3 and len(numbers) == 2:
             low, high = numbers
             if low > high:
@@ -52,6 +52,8 @@ def read(file: BoardFile) -> Iterator[Draft]:
         elif draft or (kind and len(numbers) == 2):  # above the first board, the rest is a title
             forms = "write `width height jumps`, then lines `L low high` or `C low high`"
             raise InputError(f"{place}: cannot read {shown(line.strip())}; {forms}")
+        else:
+            titles.skip(" ".join(cells).strip(",;"), place)
     if draft:
         yield _complete(draft, promised)
 

@@ -6,7 +6,7 @@ from typing import Any
 from ladderlab.board.draft import Draft
 from ladderlab.board.listed import Stated
 from ladderlab.board.readers.keys import Outline
-from ladderlab.board.words import is_harmless, words_in
+from ladderlab.board.words import Kind, words_in
 from ladderlab.reading.fields import as_whole, listed, shown, text
 
 MAX_GRID_SIDE = 200  # a greater width is likelier to be in pixels
@@ -15,12 +15,12 @@ _PARTS_OF_DICE = {
     **dict.fromkeys(("sides", "faces", "size", "max"), "die_sides"),
 }
 _EFFECTS = ("miss_turns", "roll_again")
-_COUNTS = {"ladder_count": "ladder", "snake_count": "snake"}
+_COUNTS: dict[str, Kind] = {"ladder_count": "ladder", "snake_count": "snake"}
 
 
 def draft_of(outline: Outline) -> Draft:
     """A draft with everything but the jumps."""
-    draft = Draft(outline.source, ignored=list(outline.ignored))
+    draft = Draft(outline.source, unread=list(outline.unread))
     for meaning, stated in outline.settings:
         if meaning in ("title", "source"):
             draft.state(meaning, _text(meaning, stated))
@@ -29,24 +29,20 @@ def draft_of(outline: Outline) -> Draft:
         elif meaning in ("size", "side") and (sides := _two_sides(stated.value)):
             draft.state("width", stated._replace(value=sides[0]))
             draft.state("height", stated._replace(value=sides[1]))
-        elif meaning not in _COUNTS:
+        elif meaning in _COUNTS:
+            draft.counts.append((_COUNTS[meaning], stated))
+        elif meaning == "size_hint":
+            draft.size_hints.append(stated)
+        elif meaning == "layout":
+            if not outline.lists:
+                raise stated.refusal("'layout' may list the jumps; if so, call it 'board'")
+        else:
             draft.state(meaning, stated)
     _settle_grid(draft)
     _settle_end(draft)
     _settle_die(draft)
     _settle_effects(draft)
     return draft
-
-
-def check_counts(outline: Outline, draft: Draft) -> None:
-    """A file that counts its snakes but lists fewer has the others placed at random, or lost."""
-    ends = [(as_whole(jump.start) or 0, as_whole(jump.end) or 0) for jump in draft.jumps]
-    for meaning, stated in outline.settings:
-        if kind := _COUNTS.get(meaning):
-            found = sum((end > start) == (kind == "ladder") for start, end in ends)
-            if stated.whole() != found:
-                counts = f"this promises {stated.value} {kind}s but the file lists {found}"
-                raise stated.refusal(f"{counts}; correct the count or the list")
 
 
 def _text(meaning: str, stated: Stated) -> Stated:
@@ -56,7 +52,7 @@ def _text(meaning: str, stated: Stated) -> Stated:
 
 
 def _two_sides(value: Any) -> list[Any]:
-    sides = re.split("[xX×]", value) if isinstance(value, str) else value
+    sides = re.split("[xX×*]", value) if isinstance(value, str) else value
     return sides if isinstance(sides, list) and len(sides) == 2 else []
 
 
@@ -67,7 +63,8 @@ def _settle_grid(draft: Draft) -> None:
     width, height = width or side or draft.settings.get("columns"), height or side
     if width and height:
         across, up = width.whole(), height.whole()
-        if not (1 <= across <= MAX_GRID_SIDE and 1 <= up <= MAX_GRID_SIDE):
+        may_be_pixels = max(across, up) > MAX_GRID_SIDE and height.document.data is not None
+        if min(across, up) < 1 or may_be_pixels:
             fix = "give the number of 'squares' instead"
             raise height.refusal(f"{across} by {up} may not be in squares; {fix}")
         draft.state("squares", height._replace(value=across * up))
@@ -75,7 +72,10 @@ def _settle_grid(draft: Draft) -> None:
             [f"{shown(side.key[-1])} is the side, so {across**2} squares"] if side else []
         )
     elif height:
+        draft.size_hints.append(height)
         draft.ignored.append(shown(height.key[-1]))
+    elif width and "columns" not in draft.settings:
+        draft.size_hints.append(width)
     if width:
         draft.state("columns", width)
 
@@ -107,10 +107,8 @@ def _add_part_of_dice(draft: Draft, stated: Stated) -> None:
     key = stated.key[-1]
     if meaning := _PARTS_OF_DICE.get("".join(words_in(key))):
         draft.state(meaning, stated)
-    elif is_harmless(key):
-        draft.ignored.append(shown(key))
     else:
-        raise stated.unknown("give the dice a 'count' and 'sides'")
+        draft.unread.append(stated.unknown("give the dice a 'count' and 'sides'"))
 
 
 def _settle_die(draft: Draft) -> None:

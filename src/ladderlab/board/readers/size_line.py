@@ -1,18 +1,17 @@
-"""The shape `size`: a line such as `36`, `6x6` or `scale 8`, then pairs."""
+"""The shape `size`: a line such as `36` or `6 6`, then pairs."""
 
 from collections.abc import Iterator
 
 from ladderlab.board.draft import Draft
-from ladderlab.board.listed import highest_square
+from ladderlab.board.listed import Stated, highest_square
 from ladderlab.board.readers.board_file import BoardFile
-from ladderlab.board.readers.lines import state_size, without_notes
+from ladderlab.board.readers.lines import without_notes
 from ladderlab.errors import InputError
-from ladderlab.reading.fields import shown
 
 
 def fits(file: BoardFile) -> bool:
     lines = without_notes(file.lines)
-    if len(lines) < 2 or not lines[0].size():
+    if len(lines) < 2 or not lines[0].is_size:
         return False
     if not lines[0].is_numbers:
         return True
@@ -27,10 +26,18 @@ def fits(file: BoardFile) -> bool:
 
 def read(file: BoardFile) -> Iterator[Draft]:
     lines = without_notes(file.lines)
-    if not lines or not (size := lines[0].size()):
+    draft = file.draft_below_titles()
+    if lines and lines[0].is_size:
+        line = lines.pop(0)
+        (number, *again), place = line.numbers, line.place
+        draft.notes.append("the first line gives the size")
+        draft.state(
+            "squares" if again else "size", Stated.at(place, number**2 if again else number)
+        )
+        if again:
+            draft.state("columns", Stated.at(place, number))
+    elif not draft.settings.keys() & {"squares", "size"}:  # as from `6x6` or `scale 8`
         fix = "write one such as 100 or 10x10, or choose another shape"
         raise InputError(f"{file.source}: the first line is not a size; {fix}")
-    draft = file.draft_below_titles(f"the first line, {shown(size[0])}, gives the size")
-    state_size(draft, size, lines[0].place)
-    draft.jumps = [line.jump() for line in lines[1:]]
+    draft.jumps = [line.jump() for line in lines]
     yield draft

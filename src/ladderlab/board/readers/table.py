@@ -1,112 +1,159 @@
 """The shape `table`: a jump on each row, under a header such as `from,to`."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from ladderlab.board.draft import Draft
-from ladderlab.board.listed import ListedJump, oriented
+from ladderlab.board.listed import ListedJump, Unread, oriented
 from ladderlab.board.readers.board_file import BoardFile
 from ladderlab.board.readers.pairs import add_pairs
 from ladderlab.board.readers.sheets import (
     HEADER_FIX,
-    Header,
-    headers,
-    holds_jump,
+    NO_VALUE,
+    Columns,
+    header_in,
     is_remark,
-    skipped_note,
+    kinds_named,
 )
-from ladderlab.board.words import hints_at_play, is_harmless, kind_of, words_in
+from ladderlab.board.words import Kind, hints_at_play, kind_of, role_of, words_in
 from ladderlab.errors import InputError
-from ladderlab.reading.fields import shown
+from ladderlab.reading.fields import as_whole
 from ladderlab.reading.rows import Row
 
-_EFFECT_WORDS = {"skip", "skips", "miss", "missed", "misses", "lose", "extra", "again"}
-_NO_EFFECT = {"", "-", "0", "0.0", "false", "no", "n", "none"}
+_COLUMN_FIX = "remove it, call it Notes, or leave it out with --shape table"
+_SERIAL = re.compile(r"(jump |snake |ladder )?(|no|nr|num|number|index|row|unnamed 0|source)")
+_BOARD = re.compile(r"(board|level|game|variant)( (id|name|no|number))?")
+
+
+class _Table:
+    """A header, and each row below it with the jumps that it gives."""
+
+    def __init__(self, names: Row, header: list[Columns]) -> None:
+        self.names, self.header = names, header
+        self.rows: list[tuple[Row, list[ListedJump]]] = []
+        types = [n for n, name in enumerate(names.cells) if role_of(name) == "kind"]
+        self.types = types if len(types) == len(header) else []
+
+    def add(self, row: Row, above: Sequence[Kind | None]) -> None:
+        jumps = []
+        for index, (roles, kind) in enumerate(_with_kinds(self.names, self.header, above)):
+            cells = {role: row.cell(column) or None for role, column in roles.items()}
+            if all((cell or "").lower() in NO_VALUE for cell in cells.values()):
+                continue
+            typed = (row.cell(self.types[index]) if self.types else None) or kind
+            if "start" in cells:
+                jumps.append(ListedJump(cells["start"], cells["end"], typed, row.place))
+            else:
+                jumps.append(oriented(cells["low"], cells["high"], typed, row.place))
+        self.rows.append((row, jumps))
 
 
 def fits(file: BoardFile) -> bool:
-    return len(file.sheets) > 1 or bool(headers(file.rows))
+    return len(file.sheets) > 1 or any(map(header_in, file.rows))
 
 
 def read(file: BoardFile) -> Iterator[Draft]:
     draft, has_header = file.draft(), False
     for name, rows in file.sheets.items():
-        before = len(draft.jumps)
-        if found := headers(rows):
-            _add_rows(draft, rows, found)
+        if any(map(header_in, rows)):
+            _add_rows(draft, rows, kind_of(name))
             has_header = True
         else:
-            add_pairs(draft, rows)
-        draft.jumps[before:] = [
-            j._replace(kind=j.kind or kind_of(name)) for j in draft.jumps[before:]
-        ]
+            add_pairs(draft, rows, kind_of(name))
     if not draft.jumps and not has_header:
         raise InputError(f"{file.source}: found no jumps; put one on each row, and {HEADER_FIX}")
     yield draft
 
 
-def _add_rows(draft: Draft, rows: list[Row], found: dict[int, Header]) -> None:
-    header: Header = {}
-    for index, row in enumerate(rows):
-        if index in found:
-            header = found[index]
-            _leave_out(draft, _unread(row, header).values())
-        elif not header and holds_jump(row):
-            raise InputError(f"{row.place}: numbers stand above the header; move or remove them")
-        elif not header or is_remark(row):
-            draft.notes += filter(None, [skipped_note(row)])
+def _add_rows(draft: Draft, rows: list[Row], sheet_kind: Kind | None) -> None:
+    """A row such as `Ladders,,Snakes` names the kinds of the groups of columns below it."""
+    tables: list[_Table] = []
+    kinds: list[Kind] = []
+    for row in rows:
+        if header := header_in(row):
+            tables.append(_Table(row, header))
+        elif not tables or is_remark(row) or kinds_named(row):
+            kinds = kinds_named(row)
+            draft.skip(row.text, row.place)
         else:
-            draft.jumps += _jumps(row, header)
+            tables[-1].add(row, kinds or [sheet_kind])
+    for table in tables:
+        draft.jumps += [jump for _, jumps in table.rows for jump in jumps]
+        _add_other_columns(draft, table)
 
 
-def _unread(names: Row, header: Header) -> dict[int, str]:
-    used = {column for columns in header.values() for column in columns.values()}
-    return {column: name for column, name in enumerate(names.cells) if name and column not in used}
+def _with_kinds(names: Row, header: list[Columns], above: Sequence[Kind | None]) -> list[Columns]:
+    """Of two groups side by side, as in `Bottom,Top,Head,Tail`, one is of each kind."""
+    kinds = [columns.kind for columns in header]
+    if len(above) == len(header):
+        kinds = [own or named for own, named in zip(kinds, above, strict=True)]
+    if len(header) == 2 and not any(kinds):
+        has_tail = ["tail" in words_in([*map(names.cell, c.roles.values())]) for c in header]
+        has_foot = ["low" in c.roles for c in header]
+        if sum(has_tail) == 1:
+            kinds[has_tail.index(True)] = "snake"
+        elif sum(has_foot) == 1:
+            kinds[has_foot.index(True)] = "ladder"
+    if len(header) == 2 and kinds.count(None) == 1:
+        kinds[kinds.index(None)] = "ladder" if "snake" in kinds else "snake"
+    if header[1:] and None in kinds:
+        fix = "keep one pair, or name them as in Ladder from, Ladder to, Snake from, Snake to"
+        raise InputError(f"{names.place}: two columns give the start; {fix}")
+    return [columns._replace(kind=kind) for columns, kind in zip(header, kinds, strict=True)]
 
 
-def _leave_out(draft: Draft, columns: Iterable[str]) -> None:
-    for name in columns:
-        if is_harmless(name) and "board" not in words_in(name):  # board_id may part two boards
-            draft.ignored.append(f"the column {shown(name)}")
+def _add_other_columns(draft: Draft, table: _Table) -> None:
+    used = {*table.types, *(n for columns in table.header for n in columns.roles.values())}
+    for column in used:
+        if re.search(
+            r"(?i)\d|zero", re.sub(r"\b1(-based|-100)", "", name := table.names.cell(column))
+        ):
+            fix = "count the squares from 1, and give their number as in `Squares: 36`"
+            draft.unread.append(Unread("heading", name, table.names.place, None, fix))
+    filled = defaultdict(list)
+    for row, jumps in table.rows:
+        for column, cell in enumerate(row.cells):
+            if not (column in used and jumps) and cell.lower() not in NO_VALUE:
+                filled[column].append((cell, row.place, jumps))
+    for column, name in enumerate(table.names.cells):
+        if column not in used and column not in filled:
+            draft.skip(name, table.names.place, "heading")  # a setting may stand there
+    for column, cells in filled.items():
+        name = table.names.cell(column)
+        if words_in(name) == ["label"] and len(table.header) == 1:
+            for cell, place, jumps in cells:
+                if not jumps:
+                    draft.skip(cell, place)
+                for jump in jumps:
+                    draft.label(jump.start, cell)
+        elif _adds_nothing(name, cells):
+            draft.ignored.append(str(Unread("column", name, "")))
+        elif _BOARD.fullmatch(" ".join(words_in(name))):
+            draft.unread.append(Unread("column", name, cells[-1][1], None, "keep one board a file"))
         else:
-            warning = ", though it may change play" * hints_at_play(name)
-            draft.notes.append(f"the column {shown(name)} is not read{warning}")
+            draft.unread += [
+                Unread(
+                    "column",
+                    name,
+                    place,
+                    "" if _is_length(name, cell, jumps) else cell,
+                    _COLUMN_FIX,
+                )
+                for cell, place, jumps in cells
+            ]
 
 
-def refuse_unread_play(file: BoardFile) -> None:
-    """Spreadsheets carry all manner of columns, so only one that does state play is refused."""
-    for rows in file.sheets.values():
-        found, suspects = headers(rows), list[tuple[int, str, str]]()
-        for index, row in enumerate(rows):
-            if index in found:
-                suspects = list(_columns_of_play(_unread(row, found[index]), found[index]))
-                continue
-            for column, name, fix in suspects:
-                if row.cell(column).lower() not in _NO_EFFECT:
-                    problem = f"the column {shown(name)} may change play, and is not read"
-                    other = "or leave it out with --shape table"
-                    raise InputError(f"{row.place}: {problem}; {fix}, {other}")
+def _adds_nothing(name: str, cells: list[tuple[str, str, list[ListedJump]]]) -> bool:
+    """Whether a column numbers the rows, cites a source or names the one board."""
+    if _BOARD.fullmatch(words := " ".join(words_in(name))):
+        return len({cell for cell, _, _ in cells}) == 1
+    return bool(name and _SERIAL.fullmatch(words)) and all(jumps for _, _, jumps in cells)
 
 
-def _columns_of_play(unread: dict[int, str], header: Header) -> Iterator[tuple[int, str, str]]:
-    """Each that names an effect, or is one of two for a kind that is not read; with its fix."""
-    kinds = [next(filter(None, map(kind_of, words_in(name))), None) for name in unread.values()]
-    for (column, name), kind in zip(unread.items(), kinds, strict=True):
-        if _EFFECT_WORDS.intersection(words_in(name)) and hints_at_play(name):
-            yield column, name, "list such squares under 'special' in a YAML file"
-        elif kind and kinds.count(kind) > 1 and header.keys().isdisjoint({kind, None}):
-            yield column, name, HEADER_FIX
-
-
-def _jumps(row: Row, header: Header) -> list[ListedJump]:
-    jumps = []
-    for kind, columns in header.items():
-        cells = {role: row.cell(column) or None for role, column in columns.items()}
-        stated = cells.get("kind") or kind
-        if {"start", "end"} <= cells.keys():
-            if cells["start"] or cells["end"]:
-                jumps.append(ListedJump(cells["start"], cells["end"], stated, row.place))
-        elif cells["low"] or cells["high"]:
-            jumps.append(oriented(cells["low"], cells["high"], stated, row.place))
-    if not jumps and holds_jump(row):
-        raise InputError(f"{row.place}: these numbers are not under the header; line them up")
-    return jumps
+def _is_length(name: str, cell: str, jumps: list[ListedJump]) -> bool:
+    """A length says again what the ends say."""
+    lengths = ((as_whole(jump.end) or 0) - (as_whole(jump.start) or 0) for jump in jumps)
+    return any(as_whole(cell) in (length, -length) for length in lengths) and not hints_at_play(
+        name
+    )
