@@ -132,6 +132,38 @@ def test_a_model_is_led_by_the_token_with_fewer_turns_left():
     assert figures(model) | {"waiting_share": 0} == pytest.approx(figures(board))
 
 
+def test_a_slight_risk_of_being_out_makes_a_slight_difference(shipped):
+    jumps = shipped("milton-bradley").jumps
+
+    def with_risk(risk):
+        def moves(square):
+            if square == "out":
+                return [(1, "out")]
+            ends = [jumps.get(square + roll, min(square + roll, 100)) for roll in range(1, 7)]
+            return [((1 - risk) / 6, end) for end in ends] + [(risk, "out")] * (risk > 0)
+
+        return ladderlab.explore(0, moves, lambda square: square == 100)
+
+    safe, risky = (analyse_excitement(with_risk(risk)) for risk in (0, 1e-6))
+    assert (safe.lead_changes, safe.comeback) == pytest.approx((3.778, 0.372), abs=5e-4)
+    assert (risky.lead_changes, risky.comeback) == pytest.approx((3.778, 0.372), abs=1e-3)
+    assert analyse_excitement(with_risk(1e-6), 3, games=200).lead_changes > 3
+
+
+def test_a_long_wait_at_the_end_leaves_the_order_of_a_model():
+    def moves(left):
+        if left == 1:
+            return [(1e-9, 0), (1 - 1e-9, 1)]
+        return [(0.5, left - 1), (0.5, left)]
+
+    ranks = standing(ladderlab.analyse(ladderlab.explore(6, moves, lambda left: left == 0)))
+    assert (ranks[:-1] < ranks[1:]).all()
+
+
+def test_played_excitement_says_why_it_is_not_exact():
+    assert "only two players" in analyse_excitement(Board(9), 3, games=10).note
+
+
 def test_a_race_that_nobody_can_win_has_no_excitement():
     never = Board(9, rules={"die": [2]})
     assert set(figures(analyse_excitement(never)).values()) == {0}

@@ -41,7 +41,7 @@ def gather_excitement(exact: Analysis, race: dict[str, Any] | None) -> dict[str,
 
 
 def excitement_lines(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    how = found.get("note", found["method"])
+    how = found.get("note") or found["method"]
     if found["method"] == "simulated":
         how = f"simulated, {found['races']:,} races, with 95% intervals"
     yield "excitement", f"of {found['players']} players ({how})"

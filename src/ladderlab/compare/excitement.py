@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_GAMES = 10**7
+_LEVEL = 1e-10
+"""States whose turns left differ by less than this share are alike but for rounding."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +49,8 @@ class Excitement:
     waiting_share: float = math.nan
     games: int | None = None
     """How many races were played; None if the figures are exact."""
+    note: str = ""
+    """Why they were played."""
     _estimates: Mapping[str, Estimate] = field(default_factory=dict)
 
     def __repr__(self) -> str:
@@ -116,9 +120,10 @@ def excitement_of(
     except NotSolved as reason:
         if not games:
             raise NotSolved(f"{reason}, and no races were played") from None
+        note = f"Not solved, as {reason}."
     if turn_cap and (exact.minimum or 0) > turn_cap:
         raise NotSolved(f"no race ends within {turn_cap:,} rounds; raise turn_cap")
-    return play_excitement(exact, players, games, seed, turn_cap)
+    return replace(play_excitement(exact, players, games, seed, turn_cap), note=note)
 
 
 def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excitement:
@@ -143,7 +148,7 @@ def play_excitement(
             f"{races} after {counted.rounds.max():,} rounds; {fix}, or shorten the game"
         )
     found = {name: each for name, each in estimates(counted).items() if _applies(exact, name)}
-    values = {name: estimate.value for name, estimate in found.items()}
+    values: dict[str, Any] = {name: estimate.value for name, estimate in found.items()}
     return Excitement(players, "simulated", **values, games=len(counted.turns), _estimates=found)
 
 
@@ -167,9 +172,19 @@ def duel_of(exact: LoneGame) -> Duel:
 
 
 def standing(exact: LoneGame) -> Floats:
-    """How far ahead each state is: by its square, or in a model by its expected turns left."""
+    """How far ahead each state is: by its square, or in a model by its expected turns left.
+
+    Where a token may be trapped, those are the turns until it wins or is trapped, over its chance
+    of winning. So a slight risk makes a slight difference, and a trapped token is last.
+    """
     table = exact._table
     if table.board is not None:
         return table.square.astype(float)
-    # Single precision, so that states which are alike but for rounding are level.
-    return -exact._turns_left.astype(np.float32).astype(float)[table.square]
+    chain, left = exact._chain, np.full(table.states, np.finfo(float).max)
+    if len(chain.states):
+        with np.errstate(divide="ignore", over="ignore"):
+            left[chain.states] = np.minimum(chain.turns_left / chain.win_chances, left[0])
+    left[table.goal] = 0
+    values, places = np.unique(left, return_inverse=True)
+    behind = np.diff(values, prepend=0) > _LEVEL * values
+    return -np.cumsum(behind).astype(float)[places]

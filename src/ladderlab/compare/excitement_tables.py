@@ -22,11 +22,12 @@ MAX_SWEPT_SQUARES = 200
 def excitement_table(
     exact: Analysis, players: Iterable[int], races: int, seed: int, turn_cap: int | None
 ) -> pd.DataFrame:
-    """A row for each number of players. One with no figures has a `note` that says why."""
+    """A row for each number of players. One that is not exact has a `note` that says why."""
 
     def row(count: int) -> dict[str, Any]:
         try:
-            return excitement_of(exact, count, races, seed, turn_cap).row() | {"note": ""}
+            found = excitement_of(exact, count, races, seed, turn_cap)
+            return found.row() | {"note": found.note}
         except NotSolved as reason:
             blank = Excitement(count, "exact").row()
             return blank | {"method": "none", "note": f"Not measured, as {reason}."}
