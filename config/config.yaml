@@ -27,7 +27,7 @@ kept_games: 100 # games stored move by move
 
 max_players: 11
 exact_states: 2e6 # players who meet are simulated beyond this; 1e7 solves four on the Goose
-seconds_per_turn: 10 # for minutes of play
+seconds_per_turn: 10 # for minutes of play; charged for each roll
 sweep_excitement: [] # [lead_changes] finds the one jump that adds most, in about 20 s a board
 
 # The other stages, by name in the folder of the same name, or by path. Empty a list to skip one.

@@ -184,6 +184,25 @@ def play_race(board, starts, random, turn_cap=100_000):
     return None, turn_cap
 
 
+def count_rolls(board, players, random):
+    """Play until someone wins, as someone must: all players' rolls."""
+    dice, chances = zip(*throws(board.rules.die), strict=True)
+    token, others, rolls = (
+        token_on(board.rules.start),
+        (token_on(board.rules.start),) * (players - 1),
+        0,
+    )
+    while True:
+        rolls += not must_miss(token, others)
+        results = results_of(board, token, random.choices(dice, chances)[0], others)
+        _, token, others, _, over = random.choices(results, [r[0] for r in results])[0]
+        if token.square == (board.goal or board.squares):
+            return rolls
+        if over:
+            token, *rest = (*others, token)
+            others = tuple(rest)
+
+
 def follow_every_race(board, starts, turns, climbs=lambda foot: True):
     """Follow all throws at once: the chance of a win on each turn, jump uses and rolls."""
 

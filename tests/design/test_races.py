@@ -1,10 +1,13 @@
 """Briefs about races: excitement, ranges of players, tokens that meet, and special squares."""
 
 from collections import Counter
+from random import Random
 
+import numpy as np
 import pytest
+from reference_player import count_rolls
 
-from ladderlab import analyse, analyse_excitement, analyse_race, design_board
+from ladderlab import InputError, analyse, analyse_excitement, analyse_race, design_board
 from ladderlab.compare.measures import MEASURES
 from ladderlab.design.brief import Brief
 from ladderlab.design.tables import boards_in, candidates_table, goals_table
@@ -15,7 +18,7 @@ SMALL = {"squares": 36, "jumps": [3, 7], "chains": 1, "iterations": 3000}
 
 
 def minutes(board, players, **effort):
-    return analyse_race(board, players, **effort).mean_turns * 10 / 60
+    return analyse_race(board, players, **effort).rolls.mean * 10 / 60
 
 
 @pytest.mark.parametrize("name", MEASURES)
@@ -47,6 +50,31 @@ def test_two_players_who_meet_are_designed_for_exactly(meeting):
     assert best.figures["minutes"] == pytest.approx(minutes(best.board, 2))
     assert best.figures["minutes"] == pytest.approx(5, rel=0.005) and not best.intervals
     assert analyse_excitement(best.board).lead_changes >= 3
+
+
+@pytest.mark.parametrize(
+    "uneven",
+    [
+        {"rules": {"extra_roll_on": 6}},
+        {"rules": {"extra_roll_on": 6, "capture": True}},
+        {"place": {"count": 4, "miss_turns": 2}},
+    ],
+)
+def test_a_design_is_timed_by_its_rolls(uneven):
+    best = design_board(Brief(**SMALL, **uneven, targets={"minutes": 5}, keep=1))
+    random, races = Random(1), 2000
+    rolls = [count_rolls(best.board, 2, random) for _ in range(races)]
+    assert best.figures["minutes"] == pytest.approx(analyse_race(best.board, 2).minutes(), rel=1e-9)
+    assert not best.misses and np.mean(rolls) == pytest.approx(
+        30, abs=4 * np.std(rolls) / races**0.5
+    )
+
+
+def test_extra_rolls_let_minutes_pass_what_the_turns_would_allow():
+    aim = {"targets": {"mean": 10, "minutes": 3}, "players": 1}
+    assert Brief(**aim, rules={"extra_roll_on": [4, 5, 6]}).goals
+    with pytest.raises(InputError, match="cannot reach"):
+        Brief(**aim)
 
 
 def test_three_who_capture_are_simulated_and_marked():

@@ -148,8 +148,8 @@ def test_from_an_empty_board_to_a_saved_file_and_a_pdf(page, editor, tmp_path):
     for name, words in {
         "length.std": f"{exact.std:.2f}",
         "length.median": f"{exact.median}",
-        "race.minutes": f"{race.mean_turns / 6:.1f}",
-        "race.pace": "for 3 players at 10 seconds a turn",
+        "race.minutes": f"{race.rolls.mean / 6:.1f}",
+        "race.pace": "for 3 players at 10 seconds a roll",
         "excitement.lead_changes": f"{analyse_excitement(board).lead_changes:.2f}",
         "crowd.lead_changes": re.compile(r"≈[\d.]+ ± [\d.]+"),
     }.items():

@@ -21,9 +21,8 @@ def stored(folder, board, *files, **changes):
 
 
 def totals(run):
-    return {
-        name: getattr(value, "tolist", lambda v=value: v)() for name, value in vars(run).items()
-    }
+    kept = {name: value for name, value in vars(run).items() if not name.endswith("_rolls")}
+    return {name: getattr(value, "tolist", lambda v=value: v)() for name, value in kept.items()}
 
 
 @pytest.mark.parametrize("board", [SMALL, ONE_TRAP])

@@ -33,6 +33,12 @@ def test_games_on_the_command_line_win_for_every_board(study):
     assert study("boards: [{board: store, games: 5}, boring]\ngames: 7").games["store"] == 5
 
 
+def test_a_designed_board_is_timed_at_its_briefs_pace(study):
+    Path("slow.yaml").write_text("{targets: {minutes: 20}, seconds_per_turn: 30}")
+    mine = study("boards: [store]\nbriefs: [slow.yaml]\nseconds_per_turn: 7")
+    assert [mine.pace_of(name) for name in mine.names] == [7, 30]
+
+
 def test_naming_boards_turns_the_shipped_stages_off(study):
     assert study().claims
     mine = study("boards: [store]\nmazes: []\ncampaigns: [random-boards]")

@@ -1,8 +1,10 @@
 """Rules that name rolls, throws and chances, as people write them."""
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from numbers import Real
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator
@@ -119,3 +121,14 @@ Throws = Annotated[
     tuple[Throw, ...], PlainValidator(_parse_throws), PlainSerializer(_throws_as_written)
 ]
 Chance = Annotated[Fraction, PlainValidator(_parse_chance), PlainSerializer(_chance_as_written)]
+
+
+def in_minutes(rolls: float, seconds_per_turn: float) -> float:
+    """The time that play takes. Each roll is charged, so a missed turn takes none."""
+    return rolls * seconds_per_turn / 60
+
+
+def checked_seconds(seconds: float, name: str = "seconds_per_turn") -> float:
+    if not (isinstance(seconds, Real) and 0 < seconds < math.inf):
+        raise InputError(f"{name}: {seconds} is not a time; give more than 0")
+    return seconds

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ladderlab.board.model import Board
+from ladderlab.board.rolls import checked_seconds
 from ladderlab.cli.boards import named_board
 from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
 from ladderlab.compare.races import analyse_race
@@ -31,8 +32,7 @@ def gather(
     seconds_per_turn: float,
 ) -> Figures:
     """The figures of the board that a command line names."""
-    if not 0 < seconds_per_turn < math.inf:
-        raise InputError(f"--seconds-per-turn: {seconds_per_turn} is not a time; give more than 0")
+    checked_seconds(seconds_per_turn, "--seconds-per-turn")
     board = named_board(files, shape, squares, rules)
     figures: Figures = board.as_dict() | {"rules_in_words": board.rules.describe()}
     if board.rules.offers_choice:
@@ -70,15 +70,18 @@ def _race(board: Board, players: str, seconds_per_turn: float) -> Figures:
         "seat_wins": race.seat_wins.tolist(),
         "mean_rounds": race.mean_rounds,
         "mean_turns": race.mean_turns,
-        "minutes": race.mean_turns * seconds_per_turn / 60,
+        "minutes": race.minutes(seconds_per_turn) if math.isfinite(race.mean_turns) else math.inf,
         "nobody_wins": race.nobody_wins,
         "mean_turns_if_won": race.turns.mean_if_finished,
         "std_turns_if_won": race.turns.std_if_finished,
+        "minutes_if_won": race.minutes(seconds_per_turn),
+        "note": race.note,
         "games": race.games,
         "capped": race.capped,
     }
     if found := race.estimates:
-        found["minutes"] = found["mean_turns"].scaled(seconds_per_turn / 60)
+        if minutes := race.minutes_estimate(seconds_per_turn):
+            found |= {"minutes": minutes, "minutes_if_won": minutes}
         found |= {f"{name}_if_won": found[name] for name in ("mean_turns", "std_turns")}
         for name in filter(found.__contains__, list(figures)):
             figures |= found[name].bounds(name) if math.isfinite(figures[name]) else {}
@@ -116,7 +119,10 @@ def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
         yield "mean", f"{figures['mean']:.12g} turns{how}"
         yield "variance", f"{figures['variance']:.12g} (standard deviation {figures['std']:.6g})"
     else:
-        yield "chance to finish", f"{figures['win_probability']:.12g}, so the mean is infinite"
+        yield (
+            "chance to finish",
+            f"{figures['win_probability']:.12g} alone, so the mean is infinite",
+        )
     if "declined" in figures:
         yield "decline ladders", _some(figures["declined"], " ") or "none"
     if "ending" in figures:
@@ -149,11 +155,11 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
             f"nobody won any of {games:,} simulated races" if games else "nobody ever wins (exact)",
         )
         return
+    means = f"{turns} turns, {figure('minutes_if_won', '.1f')} minutes"
     if math.isfinite(race["mean_turns"]):
-        rounds, minutes = figure("mean_rounds", ".6g"), figure("minutes", ".1f")
-        means = f"{rounds} rounds, {turns} turns, {minutes} minutes"
+        means = f"{figure('mean_rounds', '.6g')} rounds, {means}"
     else:
-        means = f"{turns} turns if someone wins"
+        means += " if someone wins"
     yield label, f"{means} ({how})"
     yield "wins by seat", ", ".join(map(chance, race["seat_wins"]))
     if race["nobody_wins"]:

@@ -24,6 +24,7 @@ class PlayedRaces:
     """Why that many players did not race, if they did not."""
     reason: str
     """Why nobody did."""
+    seed: int
 
     def __add__(self, other: "PlayedRaces") -> "PlayedRaces":
         """Where one part was too long to play, the other would favour short races, so it goes."""
@@ -32,7 +33,7 @@ class PlayedRaces:
             no_races(len(ours.seat_wins)) if note else ours + theirs
             for ours, theirs, note in zip(self.runs, other.runs, notes, strict=True)
         ]
-        return PlayedRaces(runs, notes, self.reason)
+        return PlayedRaces(runs, notes, self.reason, self.seed)
 
 
 def play_race_shards(
@@ -55,7 +56,7 @@ def play_race_shards(
                 note = str(refusal)
         runs.append(run)
         notes.append(note or "")
-    return PlayedRaces(runs, notes, reason)
+    return PlayedRaces(runs, notes, reason, seed)
 
 
 def _most_races(board: Board, turn_cap: int | None) -> tuple[int, str]:

@@ -10,9 +10,9 @@ import pandas as pd
 from ladderlab.board.model import Board
 from ladderlab.compare.agreement import is_gross, telling_samples, z_score
 from ladderlab.compare.played_races import PlayedRaces, play_race_shards
-from ladderlab.compare.races import NotSolved, pair_wins, simulated_race, solve_race
+from ladderlab.compare.races import NotSolved, pair_wins, solve_race, timed_race
 from ladderlab.errors import CheckFailed
-from ladderlab.estimate import Estimate, share_bounds, with_bounds
+from ladderlab.estimate import share_bounds, with_bounds
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.durations import DURATIONS, UNKNOWN, Race
 from ladderlab.moves.table import Floats
@@ -68,7 +68,7 @@ def compare_races(
     """The tables by name, from races that have been played."""
     exact = analyse(board)
     pairs = [
-        _solve_beside(exact, run, why_not or played.reason, turn_cap, exact_states)
+        _solve_beside(exact, run, why_not or played.reason, played.seed, turn_cap, exact_states)
         for run, why_not in zip(played.runs, played.notes, strict=True)
     ]
     return {
@@ -80,7 +80,7 @@ def compare_races(
 
 
 def _solve_beside(
-    exact: Analysis, run: RaceRun, why_not: str, turn_cap: int | None, exact_states: int
+    exact: Analysis, run: RaceRun, why_not: str, seed: int, turn_cap: int | None, exact_states: int
 ) -> _Pair:
     players = len(run.seat_wins)
     try:
@@ -90,7 +90,8 @@ def _solve_beside(
     if not run.games:
         return _Pair(players, solved, None, note=f"{note} {why_not}".strip())
     cut_off = bool(run.capped or (solved and turn_cap and _cut_off(solved, run.games, turn_cap)))
-    return _Pair(players, solved, simulated_race(run), cut_off, note)
+    played = timed_race(run, exact.board, seed, turn_cap)
+    return _Pair(players, solved, played, cut_off, note)
 
 
 def _cut_off(solved: Race, races: int, turn_cap: int) -> bool:
@@ -105,9 +106,11 @@ def _overview(pair: _Pair, seconds_per_turn: float) -> dict[str, Any]:
     def best_figure(name: str, value: float) -> dict[str, Any]:
         return with_bounds(name, value, of_best.get(name))
 
-    def in_minutes(name: str, turns: float, estimate: Estimate | None) -> dict[str, Any]:
-        pace = seconds_per_turn / 60
-        return with_bounds(name, turns * pace, estimate and estimate.scaled(pace))
+    def minutes(name: str, **which: Any) -> dict[str, Any]:
+        value = pair.best.minutes(seconds_per_turn, **which) if pair.best else math.nan
+        found = pair.best.minutes_estimate(seconds_per_turn, **which) if pair.best else None
+        races, cut = (found.games, int(found.cut)) if found else (0, 0)
+        return with_bounds(name, value, found) | {f"{name}_races": races, f"{name}_cut": cut}
 
     row: dict[str, Any] = {
         "players": pair.players,
@@ -128,14 +131,14 @@ def _overview(pair: _Pair, seconds_per_turn: float) -> dict[str, Any]:
         row |= best_figure(f"std_{name}", best.std_if_finished)
         row |= with_bounds(f"simulated_mean_{name}", mean, of_played.get(f"mean_{name}"))
         row[f"z_{name}"] = _checked_z(pair, name, mean, *moments, samples)
-    p90 = getattr(pair.best, "turns", UNKNOWN).quantile(0.9) or math.nan
-    row |= in_minutes("minutes", row["mean_turns"], of_best.get("mean_turns"))
-    row |= in_minutes("minutes_p90", p90, of_best.get("p90_turns"))
-    row |= in_minutes("minutes_to_end", row["mean_turns_to_end"], of_best.get("mean_turns_to_end"))
+    row |= minutes("minutes") | minutes("minutes_p90", share=0.9)
+    row |= minutes("minutes_to_end", to_end=True)
     unchecked = "The turn cap may cut races short, so they have no z." if pair.cut_off else ""
     if pair.cut:
         unchecked = f"The simulated figures are cut: the turn cap stopped {pair.cut:,} races."
     no_p90 = "Under 90% of races are won." if row["nobody_wins"] > 0.1 else ""
+    if pair.exact and not no_p90 and math.isnan(row["minutes_p90"]):
+        no_p90 = "Its rolls are too many to follow to the 90% time."
     notes = pair.note, pair.best.note if pair.best else "", no_p90, unchecked
     return row | {"note": " ".join(filter(None, notes))}
 

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,9 +17,10 @@ from ladderlab.exact.joint_race import JointRace, joint_pair_wins
 from ladderlab.exact.joint_turns import TooSlow, stored_moves
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race import MAX_PAIR_SQUARES, independent_pair_wins, independent_race
+from ladderlab.exact.rolls import has_endless_turn, turns_are_rolls
 from ladderlab.exact.turns import pairs_by_square
 from ladderlab.moves.meetings import possible_states, tokens_meet
-from ladderlab.moves.models import Model, square_of
+from ladderlab.moves.models import Model, square_of, table_of
 from ladderlab.moves.table import Floats
 from ladderlab.reading.fields import shown, whole
 from ladderlab.simulation.limits import (
@@ -35,6 +38,8 @@ MAX_PLAYERS = 100
 MAX_JOINT_PLAYERS = 24
 """Even two states a token pass any likely `exact_states` here, and one state needs no chain."""
 MAX_PAIR_MOVES = 4_000_000
+MAX_TIMED_RACES = 200_000
+"""The most races that are played only to count their rolls."""
 
 
 class NotSolved(InputError):
@@ -75,7 +80,7 @@ def analyse_race(
         raise InputError(f"this race is not solved, as {why}. {reason}") from None
     if run.games < whole(games):
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", run.games)
-    return simulated_race(run)
+    return replace(timed_race(run, board, seed, None, squares), unsolved=why)
 
 
 def _start_squares(
@@ -100,7 +105,7 @@ def solve_race(exact: LoneGame, starts: int | list[int], exact_states: int) -> R
     """The exact race from these squares, or of so many from the start. It may raise `NotSolved`."""
     table = exact._table
     starts = [table.start] * starts if isinstance(starts, int) else starts
-    if len(starts) > 1 and tokens_meet(table):
+    if len(starts) > 1 and (tokens_meet(table) or has_endless_turn(table, starts)):
         possible = possible_states(table, starts)
         if possible[table.goal]:  # otherwise nobody can win, however they meet
             return _joint_race(exact, possible, starts, exact_states)
@@ -144,23 +149,58 @@ def pair_wins(exact: LoneGame) -> Floats | None:
 
 
 def simulated_race(run: "RaceRun") -> Race:
-    """The frequencies of races that were played. One that was stopped is neither won nor drawn."""
+    """The frequencies of races that were played. One that was stopped is neither won nor drawn.
 
-    def duration(counts: np.ndarray, unfinished: int) -> Duration:
-        return Duration(counts / run.games, certain=unfinished == 0, games=run.games)
-
-    def to_end(counts: np.ndarray) -> Duration:
-        return UNKNOWN if run.unfollowed else duration(counts, run.not_all_finished)
-
+    Its rolls are not known; `timed_race` gives them.
+    """
+    rounds, rounds_to_end = _waits(run, run.first_rounds, run.last_rounds)
+    turns, turns_to_end = _waits(run, run.first_turns, run.last_turns)
     return Race(
         "simulated",
         run.seat_wins / run.games,
-        duration(run.first_rounds, run.drawn),
-        duration(run.first_turns, run.drawn),
-        to_end(run.last_rounds),
-        to_end(run.last_turns),
+        rounds,
+        turns,
+        rounds_to_end,
+        turns_to_end,
         nobody_wins=run.drawn / run.games,
         turns_to_draw=UNKNOWN if run.drawn else NEVER,
         games=run.games,
         capped=run.capped,
+        _count_rolls=lambda: (UNKNOWN, UNKNOWN),
+    )
+
+
+def timed_race(
+    run: "RaceRun",
+    game: Board | Model,
+    seed: int,
+    turn_cap: int | None,
+    starts: list[int] | None = None,
+) -> Race:
+    """A simulated race that knows its rolls. If its run counted none, races are played for them."""
+    counting = partial(_played_rolls, run, game, seed, turn_cap, starts)
+    is_even = turns_are_rolls(table_of(game))
+    return replace(simulated_race(run), _count_rolls=None if is_even else counting)
+
+
+def _played_rolls(
+    run: "RaceRun", game: Board | Model, seed: int, turn_cap: int | None, starts: list[int] | None
+) -> tuple[Duration, Duration]:
+    from ladderlab.simulation.races import simulate_race
+
+    if run.first_rolls.sum() < run.seat_wins.sum():
+        games = min(run.games, MAX_TIMED_RACES)
+        try:
+            run = simulate_race(game, len(run.seat_wins), games, seed, turn_cap, starts)
+        except TooLong:
+            return UNKNOWN, UNKNOWN
+    return _waits(run, run.first_rolls, run.last_rolls)
+
+
+def _waits(run: "RaceRun", to_win: np.ndarray, to_end: np.ndarray) -> tuple[Duration, Duration]:
+    def wait(counts: np.ndarray, unfinished: int) -> Duration:
+        return Duration(counts / run.games, unfinished == 0, games=run.games, cut=run.capped > 0)
+
+    return wait(to_win, run.drawn), UNKNOWN if run.unfollowed else wait(
+        to_end, run.not_all_finished
     )

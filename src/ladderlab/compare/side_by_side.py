@@ -14,7 +14,7 @@ from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import Analysis, analyse
 
 _QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
-_OF_A_RACE = ("minutes", "first_seat_wins", "last_seat_wins")
+_OF_A_RACE = ("minutes", "first_seat_wins", "last_seat_wins", "nobody_wins")
 _NEGLIGIBLE = 1e-9
 
 Figure = Estimate | float
@@ -91,14 +91,12 @@ def _race(board: Board, settings: RaceSettings) -> _Raced:
     except InputError as error:
         unknown: dict[str, Figure] = dict.fromkeys(_OF_A_RACE, math.nan)
         return _Raced(unknown, [math.nan] * settings.players, "none", f"No race: {error}")
-    turns, pace = race.turns, settings.seconds_per_turn / 60
-    minutes: Figure = turns.mean_if_finished * pace
-    seats: list[Figure] = race.seat_wins.tolist()
-    if race.games:
-        minutes, seats = race.estimates["mean_turns"].scaled(pace), [*race.seat_estimates]
-    return _Raced(
-        dict(zip(_OF_A_RACE, (minutes, seats[0], seats[-1]), strict=True)), seats, race.method
-    )
+    pace = settings.seconds_per_turn
+    minutes = race.minutes_estimate(pace) or race.minutes(pace)
+    seats: list[Figure] = [*race.seat_estimates] or race.seat_wins.tolist()
+    figures = minutes, seats[0], seats[-1], race.estimates.get("nobody_wins", race.nobody_wins)
+    note = f"Simulated, as {race.unsolved}." if race.games else ""
+    return _Raced(dict(zip(_OF_A_RACE, figures, strict=True)), seats, race.method, note)
 
 
 def _with_differences(

@@ -14,7 +14,7 @@ def check_goals(brief: Terms) -> None:
     ranges: Ranges = {}
     for goal in brief.goals:
         name = goal.quantity.name
-        one_turn = brief.seconds_per_turn / 60 if goal.quantity.in_minutes else 1
+        one_turn = brief.one_step(goal.quantity)
         if name != "std" and not goal.quantity.is_excitement and goal.allowed[1] < one_turn:
             raise InputError("no game is shorter than one turn; raise it", (goal.kind, name))
         least, most = ranges.get(name, (0, math.inf))
@@ -34,10 +34,10 @@ def _ceilings(brief: Terms, name: str, ranges: Ranges) -> list[tuple[str, float]
     """What the other goals allow this quantity at most, on any board."""
     what, most = quantity(name), {other: high for other, (_, high) in ranges.items()}
     mean, std = most.get("mean", math.inf), most.get("std", math.inf)
-    if what.in_minutes and brief.tokens_meet:
+    if what.in_minutes and (brief.tokens_meet or not brief.turns_are_rolls):
         mean = math.inf
     # Unless tokens meet, a race lasts no more rounds than the first player needs alone.
-    scale = brief.players_for(what)[0] * brief.seconds_per_turn / 60 if what.in_minutes else 1
+    scale = brief.players_for(what)[0] * brief.one_step(what)
     ceilings = []
     if name == "minutes":
         ceilings.append(("'mean'", scale * mean))
@@ -53,6 +53,7 @@ def _ceilings(brief: Terms, name: str, ranges: Ranges) -> list[tuple[str, float]
         if name == "mean" and other.share and not other.in_minutes:
             spread = std * math.sqrt((1 - other.share) / other.share)
             ceilings.append((f"'{other.name}' with 'std'", most[other.name] + spread))
-    if name == "mean" and brief.players == 1:
-        ceilings.append(("'minutes'", most.get("minutes", math.inf) * 60 / brief.seconds_per_turn))
+    if name == "mean" and brief.players == 1 and brief.turns_are_rolls:
+        turns = most.get("minutes", math.inf) / brief.one_step(quantity("minutes"))
+        ceilings.append(("'minutes'", turns))
     return ceilings

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderlab.board.rolls import in_minutes
 from ladderlab.compiled import borrowing, internal, kernel
 from ladderlab.design import goals
 from ladderlab.design.contest import Contest
@@ -28,7 +29,7 @@ GOAL = np.dtype(
 TALLIED = LOSS, ROUNDED_LOSS, BEST_LOSS, SCORED, UPHILL, CLIMBED = range(6)
 SMALLEST_GAIN = 1e-10
 """Less than this is rounding, which must not steer a search."""
-_penalty = internal(goals.penalty)
+_penalty, _minutes = internal(goals.penalty), internal(in_minutes)
 
 
 class Heat(NamedTuple):
@@ -80,7 +81,9 @@ def _loss(search: Any, mean: float, std: float, rounding: float) -> tuple[float,
         goal = search.goals[index]
         value = mean if goal.source == MEAN else std
         if goal.source == RACE:
-            value = race_turns(search.distribution, goal.players, goal.share) * goal.seconds / 60
+            value = _minutes(
+                race_turns(search.distribution, goal.players, goal.share), goal.seconds
+            )
         elif goal.source >= FIRST_MEASURE:
             value = search.contest.values[goal.source - FIRST_MEASURE]
         if not value < math.inf:

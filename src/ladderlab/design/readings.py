@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ladderlab.board.model import Board
+from ladderlab.board.rolls import in_minutes
 from ladderlab.board.special import Effects
 from ladderlab.compare.excitement import duel_of
 from ladderlab.compare.races import NotSolved, analyse_race
@@ -19,7 +20,7 @@ from ladderlab.errors import InputError
 from ladderlab.estimate import NORMAL_MARGIN, Estimate
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.duel import Duel
-from ladderlab.exact.durations import UNKNOWN, Duration
+from ladderlab.exact.durations import UNKNOWN, Duration, Wait
 from ladderlab.exact.joint_turns import TooSlow
 from ladderlab.exact.race import independent_race
 
@@ -87,9 +88,9 @@ class Readings:
         if what.is_excitement:
             return Reading(self._of_two(what.name), players)
         if what.in_minutes:
-            turns, per_turn = self._turns(what.share, players), self._brief.seconds_per_turn
-            estimate = turns.estimate and turns.estimate.scaled(per_turn / 60)
-            return Reading(turns.value * per_turn / 60, players, estimate)
+            rolls, pace = self._rolls(what.share, players), self._brief.seconds_per_turn
+            estimate = rolls.estimate and rolls.estimate.scaled(in_minutes(1, pace))
+            return Reading(in_minutes(rolls.value, pace), players, estimate)
         if what.share:
             return Reading(self.exact.quantile(what.share) or math.inf, players)
         return Reading(self.exact.mean if what.name == "mean" else self.exact.std, players)
@@ -112,39 +113,39 @@ class Readings:
             return math.inf
         return math.inf if math.isnan(value) else value
 
-    def _turns(self, share: float, players: int) -> Reading:
-        """All players' turns until one wins: their mean, or the quantile for a `share`."""
+    def _rolls(self, share: float, players: int) -> Reading:
+        """All players' rolls until one wins: their mean, or the quantile for a `share`."""
         if players == 1 or not self.exact.board.tokens_meet:
-            turns, races = independent_race([self.exact] * players).turns, None
+            rolls = independent_race([self.exact] * players).rolls
         elif players == 2 and not share and self._two_always_finish:
-            return Reading(self._of_two("mean_turns"), players)  # quicker than the whole race
+            return Reading(self._of_two("mean_rolls"), players)  # quicker than the whole race
         else:
-            turns, races = self._race(players)
-        value = turns.quantile(share) if share else turns.mean
+            rolls = self._race(players)
+        value = rolls.quantile(share) if share else rolls.mean
         if not (value and 0 < value < math.inf):
             return Reading(math.inf, players)
-        return Reading(value, players, _estimate(turns, share, races) if races else None)
+        return Reading(value, players, _estimate(rolls, share))
 
-    def _race(self, players: int) -> tuple[Duration, int | None]:
+    def _race(self, players: int) -> Wait:
         races = max(round(self._effort.turns / players / self.alone.mean, -2), _FEWEST_RACES)
         return _race_in_company(self.exact.board, players, int(races), self._effort.seed)
 
 
 @lru_cache(maxsize=256)
-def _race_in_company(
-    board: Board, players: int, games: int, seed: int
-) -> tuple[Duration, int | None]:
+def _race_in_company(board: Board, players: int, games: int, seed: int) -> Wait:
     exact_states = MAX_EXACT_STATES if players == 2 else MAX_EXACT_STATES // 10
     try:
         race = analyse_race(board, players, exact_states=exact_states, games=games, seed=seed)
     except InputError:  # its races do not end
-        return UNKNOWN, None
-    return race.turns, race.games
+        return UNKNOWN
+    return race.rolls
 
 
-def _estimate(turns: Duration, share: float, races: int) -> Estimate:
+def _estimate(rolls: Wait, share: float) -> Estimate | None:
+    if not (isinstance(rolls, Duration) and (races := rolls.games)):
+        return None
     if not share:
-        return Estimate.of_mean(turns.mean, turns.std, races, of="races")
+        return Estimate.of_mean(rolls.mean, rolls.std, races, of="races")
     spread = NORMAL_MARGIN * math.sqrt(share * (1 - share) / races)
-    value, low, high = (turns.quantile(share + side * spread) or math.inf for side in (0, -1, 1))
+    value, low, high = (rolls.quantile(share + side * spread) or math.inf for side in (0, -1, 1))
     return Estimate(value, low, high, races, of="races")

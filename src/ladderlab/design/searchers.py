@@ -37,7 +37,9 @@ def _for_jumps(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searchers:
         plain = PlainSearcher(brief, stream, own)
         return Searchers(plain, plain)
     compiled = CompiledSearcher(brief, stream, frame)
-    if (races and frame.tokens_meet) or (cancels and brief.excitement):
+    timed = any(goal.quantity.in_minutes for goal in brief.goals)
+    uneven = timed and not brief.turns_are_rolls  # the kernels count turns, and minutes are rolls
+    if (races and frame.tokens_meet) or (cancels and brief.excitement) or uneven:
         steered = SteeredSearcher(brief, compiled)
         return Searchers(steered, steered)
     return Searchers(compiled, PlainSearcher(brief, stream, None) if cancels else compiled)

@@ -1,4 +1,4 @@
-"""A compiled search for rules that the kernels do not know, such as capture.
+"""A compiled search for what the kernels do not know, such as capture or the time of extra rolls.
 
 The kernels score a simpler game. Every so often the board in hand is solved under its true rules,
 and each of their figures is scaled to agree with that.

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ladderlab.board.model import Board
+from ladderlab.board.rolls import in_minutes
 from ladderlab.board.rules import Rules
 from ladderlab.design import goals
 from ladderlab.design.geometry import count_crossings
@@ -122,10 +123,20 @@ class Terms(Schema):
     def tokens_meet(self) -> bool:
         return self.frame.tokens_meet or self.rescue_squares > 0
 
+    @property
+    def turns_are_rolls(self) -> bool:
+        """Whether no rule or square gives an extra roll, or takes a turn away."""
+        squares = (*self.frame.special.values(), *self.to_place)
+        uneven = any(each.miss_turns or each.roll_again for each in squares)
+        return not (uneven or self.rescue_squares) and self.rules.extra_roll_on is None
+
+    def one_step(self, what: Quantity) -> float:
+        """A roll in minutes, or else a turn."""
+        return in_minutes(1, self.seconds_per_turn) if what.in_minutes else 1
+
     def _tolerance(self, name: str) -> float:
         what = quantity(name)
-        turn = self.seconds_per_turn / 60 if what.in_minutes else 1
-        grain = turn / 2 if what.share else 0  # a quantile is a whole number of turns
+        grain = self.one_step(what) / 2 if what.share else 0  # a quantile is a whole number of them
         return self.tolerances.get(name, max(_USUAL_TOLERANCE * self.targets[name], grain))
 
     @property

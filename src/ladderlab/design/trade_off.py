@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ladderlab.board.model import Board
+from ladderlab.board.rolls import in_minutes
 from ladderlab.design.annealing import run_chain
 from ladderlab.design.brief import Brief
 from ladderlab.design.compiled_searcher import CompiledSearcher
@@ -22,7 +23,7 @@ from ladderlab.design.tables import jump_columns
 TURNS = (30, 40, 50, 60, 70, 80, 90, 100)
 LIMITS = {"tidy": True, "lengths": [10, 55]}
 _TOLERANCE = 0.05
-_TURNS_A_MINUTE = 60 / Brief().seconds_per_turn
+_TURNS_A_MINUTE = 1 / in_minutes(1, Brief().seconds_per_turn)
 _FIRST_TURNS = 50
 """Near this length a search from scratch does best."""
 _REHEATING = tuple(

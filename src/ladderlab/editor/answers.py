@@ -12,7 +12,7 @@ from ladderlab.compare.excitement import analyse_excitement
 from ladderlab.compare.races import analyse_race
 from ladderlab.editor.work import Company
 from ladderlab.errors import InputError
-from ladderlab.estimate import Estimate
+from ladderlab.estimate import UNPLAYED, Estimate
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.durations import Race
 from ladderlab.exact.lone_game import LoneGame
@@ -99,8 +99,7 @@ def race(board: Board, company: Company) -> Answer:
     """Minutes and seats. If they had to be simulated, each is marked and has its interval."""
     game = _winnable(board)
     found = analyse_race(game, company.players, exact_states=MAX_EXACT_STATES, games=RACES)
-    minutes_a_turn = company.seconds_per_turn / 60
-    figures = (_simulated if found.games else _exact)(found, minutes_a_turn)
+    figures = (_simulated if found.games else _exact)(found, company.seconds_per_turn)
     notes = [
         figures.pop("note", ""),
         "Minutes are those of the games that someone wins." if figures["nobody"] else "",
@@ -114,21 +113,20 @@ def race(board: Board, company: Company) -> Answer:
     }
 
 
-def _exact(found: Race, minutes_a_turn: float) -> Answer:
-    most = found.turns.quantile(_MOST)
+def _exact(found: Race, seconds: float) -> Answer:
     return {
-        "minutes": number(found.turns.mean_if_finished * minutes_a_turn, 1),
-        "minutes_p90": number(most and most * minutes_a_turn, 1),
+        "minutes": number(found.minutes(seconds), 1),
+        "minutes_p90": number(found.minutes(seconds, _MOST), 1),
         "seats": [share(chance) for chance in found.seat_wins],
         "nobody": share(found.nobody_wins) if found.nobody_wins > 1e-9 else "",
     }
 
 
-def _simulated(found: Race, minutes_a_turn: float) -> Answer:
-    mean, most = found.estimates["mean_turns"], found.estimates["p90_turns"]
+def _simulated(found: Race, seconds: float) -> Answer:
+    mean, most = (found.minutes_estimate(seconds, part) or UNPLAYED for part in (None, _MOST))
     return {
-        "minutes": mean.scaled(minutes_a_turn).text(),
-        "minutes_p90": most.scaled(minutes_a_turn).text(),
+        "minutes": mean.text(),
+        "minutes_p90": most.text(),
         "seats": [seat.text(percent=True) for seat in found.seat_estimates],
         "nobody": found.estimates["nobody_wins"].text(percent=True) if found.nobody_wins else "",
         "note": most.note,

@@ -13,6 +13,7 @@ from scipy.sparse.linalg import spsolve
 
 from ladderlab.exact.comebacks import comeback_chance
 from ladderlab.exact.pairs import Pairs
+from ladderlab.exact.rolls import turns_are_rolls
 from ladderlab.moves.table import Flags, Floats
 
 EVEN = 0.5 + 1e-12
@@ -49,6 +50,12 @@ class Duel:
     def mean_turns(self) -> float:
         """Both players' turns, until one wins or nobody can."""
         return float(self._turn_visits.sum())
+
+    @property
+    def mean_rolls(self) -> float:
+        if turns_are_rolls(self.pairs.table):
+            return self.mean_turns
+        return float((self._turn_visits * self.pairs.rolls).sum())
 
     @property
     def waiting_share(self) -> float:

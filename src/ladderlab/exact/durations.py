@@ -4,11 +4,14 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from ladderlab.board.rolls import checked_seconds, in_minutes
 from ladderlab.display import Drawn
+from ladderlab.errors import InputError
 from ladderlab.estimate import Estimate
 from ladderlab.exact import lengths
 from ladderlab.moves.table import Floats
@@ -65,13 +68,15 @@ class Duration:
     tail: Tail | None = None
     games: int = 0
     """How many races were played, if the chances are their shares."""
+    cut: bool = False
+    """Whether a turn cap stopped some of them."""
 
     def __repr__(self) -> str:
         if not (self.complete and self.chance):
             return f"<Duration: {self.why_no_mean}>"
         mean = f"{self.mean_if_finished:.6g}"
         if self.games:
-            mean = str(Estimate.of_histogram(np.rint(self.pmf * self.games), of="races"))
+            mean = str(self.estimate())
         return f"<Duration: mean {mean}{'' if self.certain else ' if it ends'}>"
 
     @property
@@ -112,12 +117,31 @@ class Duration:
             return bisect_left(range(2**62), share, len(self.pmf), key=self.tail.over_by)
         return found
 
+    def estimate(self, share: float | None = None) -> Estimate:
+        """Of races that were played: `mean_if_finished` or a quantile, with its interval."""
+        counts = np.rint(self.pmf * self.games)
+        if share is None:
+            return replace(Estimate.of_histogram(counts, of="races"), cut=self.cut)
+        return replace(Estimate.of_quantile(counts, self.games, share, of="races"), cut=self.cut)
+
     def _average(self, values: Floats, in_tail: float) -> float:
         if not (self.complete and self.chance):
             return math.nan
         return float(
             (self.pmf @ values + in_tail * (self.tail.chance if self.tail else 0)) / self.chance
         )
+
+
+class Wait(Protocol):
+    """The part of a `Duration` that needs no stored distribution."""
+
+    @property
+    def mean(self) -> float: ...
+
+    @property
+    def mean_if_finished(self) -> float: ...
+
+    def quantile(self, share: float) -> int | None: ...
 
 
 DURATIONS = ("rounds", "turns", "rounds_to_end", "turns_to_end")
@@ -130,7 +154,8 @@ class Race(Drawn):
     """A race of several players, who take turns by seat.
 
     `rounds` and `turns` run until someone wins, and `rounds_to_end` and `turns_to_end` until
-    everyone has finished. Turns are those of all players together.
+    everyone has finished. Turns are those of all players together, and so are `rolls` and
+    `rolls_to_end`, which are worked out when they are first asked for.
     """
 
     method: Literal["exact", "simulated"]
@@ -147,6 +172,10 @@ class Race(Drawn):
     """How many races were played; None if the answer is exact."""
     capped: int = 0
     """How many of those were stopped at a turn cap with no winner yet, which cuts every figure."""
+    unsolved: str = ""
+    """Why it was simulated."""
+    _count_rolls: Callable[[], tuple[Wait, Wait]] | None = None
+    """None if every turn is one roll."""
 
     def __repr__(self) -> str:
         chances, nobody = [f"{chance:.2%}" for chance in self.seat_wins], f"{self.nobody_wins:.2%}"
@@ -162,14 +191,56 @@ class Race(Drawn):
 
     @property
     def note(self) -> str:
-        """Why some means are NaN, if any are."""
+        """Why the race was simulated, if it was, and why any mean is NaN."""
         waits = {"a win": self.turns, "everyone to finish": self.rounds_to_end}
         if self.turns_to_end.why_no_mean:
             waits["everyone to finish"] = self.turns_to_end
         if not (self.turns_to_draw.complete or self.games):
             waits["a draw"] = self.turns_to_draw
         whys = ((what, wait.why_no_mean) for what, wait in waits.items())
-        return " ".join(f"The wait for {what} {why}." for what, why in whys if why)
+        notes = [f"The wait for {what} {why}." for what, why in whys if why]
+        return " ".join([f"Not solved, as {self.unsolved}."] * bool(self.unsolved) + notes)
+
+    @cached_property
+    def _rolls(self) -> tuple[Wait, Wait]:
+        return self._count_rolls() if self._count_rolls else (self.turns, self.turns_to_end)
+
+    @property
+    def rolls(self) -> Wait:
+        return self._rolls[0]
+
+    @property
+    def rolls_to_end(self) -> Wait:
+        return self._rolls[1]
+
+    def minutes(
+        self,
+        seconds_per_turn: float = 10,
+        share: float | None = None,
+        to_end: bool = False,
+    ) -> float:
+        """The mean time of the races that are won, at so many seconds for each roll.
+
+        With a `share`, the time within which that share of all races are won. With `to_end`, the
+        time until everyone has finished. NaN if there is none.
+        """
+        if not (share is None or 0 < share < 1):
+            raise InputError(f"cannot take the quantile {share}; give a share between 0 and 1")
+        wait = self._rolls[to_end]
+        rolls = wait.mean_if_finished if share is None else wait.quantile(share)
+        return in_minutes(math.nan if rolls is None else rolls, checked_seconds(seconds_per_turn))
+
+    def minutes_estimate(
+        self,
+        seconds_per_turn: float = 10,
+        share: float | None = None,
+        to_end: bool = False,
+    ) -> Estimate | None:
+        """`minutes` with its interval; None if the race is exact."""
+        wait = self._rolls[to_end]
+        if not (isinstance(wait, Duration) and wait.games):
+            return None
+        return wait.estimate(share).scaled(in_minutes(1, checked_seconds(seconds_per_turn)))
 
     @property
     def seat_estimates(self) -> list[Estimate]:
@@ -189,12 +260,11 @@ class Race(Drawn):
             "win_probability": self._share(self.seat_wins.sum()),
             "nobody_wins": self._share(self.nobody_wins),
         }
-        counts = {name: np.rint(getattr(self, name).pmf * self.games) for name in DURATIONS}
-        for name, histogram in counts.items():
-            found[f"mean_{name}"] = Estimate.of_histogram(histogram, of="races")
-            found[f"std_{name}"] = Estimate.of_spread(histogram, of="races")
-        p90 = Estimate.of_quantile(counts["turns"], self.games, 0.9, of="races")
-        found["p90_turns"] = p90
+        for name in DURATIONS:
+            counts = np.rint(getattr(self, name).pmf * self.games)
+            found[f"mean_{name}"] = Estimate.of_histogram(counts, of="races")
+            found[f"std_{name}"] = Estimate.of_spread(counts, of="races")
+        found["p90_turns"] = self.turns.estimate(0.9)
         return {name: replace(each, cut=self.capped > 0) for name, each in found.items()}
 
     def _share(self, chance: float) -> Estimate:

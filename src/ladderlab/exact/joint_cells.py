@@ -58,6 +58,13 @@ class JointCells:
         occupied[self.table.square[self.others], np.arange(self.crowds)] = True
         return occupied
 
+    @property
+    def rows(self) -> Cells:
+        """By cell: the table's row that the mover plays, which company may have rescued."""
+        states = self.states[:, None]
+        in_company = self.occupied[self.table.square[self.states]]
+        return np.where(in_company, self.meetings.rescued[states], states).ravel()
+
     def roll(self, mover: Cells, crowd: Cells, column: Cells) -> Cells:
         """Where a column leads, for the mover's digit and the others'. The arrays broadcast."""
         table, met, state = self.table, self.meetings, self.states[mover]

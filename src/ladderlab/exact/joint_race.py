@@ -9,14 +9,16 @@ import numpy as np
 from ladderlab.exact.durations import (
     COMPLETE,
     MAX_STORED_ROUNDS,
+    UNKNOWN,
     Duration,
     Race,
     Tail,
     tail_steps,
 )
 from ladderlab.exact.joint_cells import JointCells
-from ladderlab.exact.joint_turns import StoredTurn, TooSlow, joint_turn
+from ladderlab.exact.joint_turns import PushedRoll, StoredTurn, TooSlow, joint_turn
 from ladderlab.exact.lengths import TAIL
+from ladderlab.exact.rolls import turns_are_rolls
 from ladderlab.exact.stragglers import Level, Stragglers, negligible_beside, same_shape
 from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.progress import Progress
@@ -24,6 +26,8 @@ from ladderlab.progress import Progress
 MAX_WORK = 1e10
 """Multiplications to spend on one race, unless that would allow fewer than FEWEST_ROUNDS."""
 FEWEST_ROUNDS = 1000
+_MORE_FOR_ROLLS = 8
+"""Rolls are counted only in a race that was solved by turns, and a turn may hold many."""
 _CALL_WORK = 50_000
 """What Python spends on a turn, however small the chain, in multiplications."""
 _ROUNDS_BETWEEN_TESTS = 20
@@ -34,16 +38,26 @@ _STEADY = 1e-13
 
 
 class JointRace:
-    """Two or more tokens on one table. Raises `TooSlow` if the race outlasts the work allowed."""
+    """Two or more tokens on one table. Raises `TooSlow` if the race outlasts the work allowed.
 
-    def __init__(self, table: MoveTable, possible: Flags, starts: list[int]) -> None:
+    With `by_roll` each step is a roll, and what is said here of turns holds for rolls.
+    """
+
+    def __init__(
+        self, table: MoveTable, possible: Flags, starts: list[int], by_roll: bool = False
+    ) -> None:
         self._players = players = len(starts)
+        self._by_roll, step = by_roll, PushedRoll if by_roll else joint_turn
+        counting = partial(_count_rolls, table, possible, starts)
+        self._count_rolls = None if turns_are_rolls(table) else counting
         with Progress(f"Listing the meetings of {players}"):
             sizes = (JointCells(table, possible, count) for count in range(1, players + 1))
-            self._levels = [Level(joint_turn(cells)) for cells in sizes]
+            self._levels = [Level(step(cells)) for cells in sizes]
         self._top = self._levels[-1]
         self._start = self._top.turn.cells.cell_of(starts)
-        self._by_turn, self._by_round = (Stragglers(self._levels[:-1], by) for by in (False, True))
+        self._by_turn = Stragglers(self._levels[:-1], by_round=False)
+        by_round = [] if by_roll else [Stragglers(self._levels[:-1], by_round=True)]
+        self._clocks = [*by_round, self._by_turn]
         self._wins: list[list[float]] = []
         self._draws: list[list[float]] = []
         self._seat_wins, self._drawn = np.zeros(players), 0.0
@@ -53,16 +67,21 @@ class JointRace:
         """If not 0, each round after those listed is the one before, less this share."""
 
     def solve(self) -> Race:
-        with Progress(f"Solving a race of {self._players}", -math.log(TAIL)) as progress:
-            self._until_someone_wins(progress)
-        with Progress("Following the others home"):
-            rounds_to_end, turns_to_end = self._until_all_are_home()
-        turns, wins = self._duration(self._wins, self._certainty[0])
+        turns, wins, (rounds_to_end, turns_to_end) = self.follow()
         to_draw, draws = self._duration(self._draws, False)
         if self._start in self._top.drawn:
             to_draw, draws = Duration(np.ones(1)), np.ones(1)
         durations = self._in_rounds(turns), turns, rounds_to_end, turns_to_end
-        return Race("exact", wins, *durations, float(draws.sum()), to_draw)
+        nobody = float(draws.sum())
+        return Race("exact", wins, *durations, nobody, to_draw, _count_rolls=self._count_rolls)
+
+    def follow(self) -> tuple[Duration, Floats, list[Duration]]:
+        """The turns to a win, its chance by seat, and on each clock the wait for all to finish."""
+        with Progress(f"Solving a race of {self._players}", -math.log(TAIL)) as progress:
+            self._until_someone_wins(progress)
+        with Progress("Following the others home"):
+            to_end = self._until_all_are_home()
+        return *self._duration(self._wins, self._certainty[0]), to_end
 
     def is_hopeless(self, rounds_apart: Callable[[], Duration]) -> bool:
         """Whether, even if nobody met, the work would run out before the race ends or settles."""
@@ -77,7 +96,7 @@ class JointRace:
 
     def _most_rounds(self, levels: list[Level]) -> int:
         work = self._players * (max(level.turn.work for level in levels) + _CALL_WORK)
-        return max(FEWEST_ROUNDS, int(MAX_WORK / work))
+        return max(FEWEST_ROUNDS, int(MAX_WORK / work)) * (_MORE_FOR_ROLLS if self._by_roll else 1)
 
     def _until_someone_wins(self, progress: Progress) -> None:
         chances, most = np.zeros(self._top.size), self._most_rounds(self._levels)
@@ -122,13 +141,12 @@ class JointRace:
         self._draws.append([scale * drawn for _, drawn in self._last_round])
         self._seat_wins += self._wins[-1]
         self._drawn += sum(self._draws[-1])
-        for clock in (self._by_turn, self._by_round):
+        for clock in self._clocks:
             clock.play_round([scale * won for won, _ in self._last_round])
 
     def _until_all_are_home(self) -> list[Duration]:
-        """In rounds, and in turns."""
         most = min(self._most_rounds(self._levels[:-1]), MAX_STORED_ROUNDS)
-        clocks, last_wins = (self._by_round, self._by_turn), [won for won, _ in self._last_round]
+        clocks, last_wins = self._clocks, [won for won, _ in self._last_round]
         for clock in clocks:
             clock.play_on(0 if self._hazard else most)
         everyone = self._certainty[1]
@@ -169,6 +187,14 @@ class JointRace:
         later = weights * np.exp((steps + 1) * math.log1p(-self._hazard)) * pmf[-1]
         over_by = partial(_over_by_turn, pmf[1:, None], self._hazard)
         return Duration(pmf, turns.certain, tail=Tail.of(len(pmf) + steps, later, over_by))
+
+
+def _count_rolls(table: MoveTable, possible: Flags, starts: list[int]) -> tuple[Duration, Duration]:
+    try:
+        rolls, _, (to_end,) = JointRace(table, possible, starts, by_roll=True).follow()
+    except TooSlow:
+        return UNKNOWN, UNKNOWN
+    return rolls, to_end
 
 
 def _over_by_turn(stored: Floats, hazard: float, turns: int) -> float:

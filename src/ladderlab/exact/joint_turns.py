@@ -1,4 +1,7 @@
-"""One turn of a joint chain, in two forms: a stored matrix, or a push that stores little."""
+"""One turn of a joint chain, in two forms: a stored matrix, or a push that stores little.
+
+`PushedRoll` makes a step of one roll in its place, so that the same chain counts rolls.
+"""
 
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -44,6 +47,10 @@ class Played(NamedTuple):
 
 class JointTurn(Protocol):
     cells: JointCells
+    size: int
+    """How many cells a step can start from."""
+    exits: int
+    """The length of `Played.won`."""
     work: int
     """Roughly the multiplications in a turn."""
 
@@ -76,7 +83,7 @@ class StoredTurn:
     """The turn as a sparse matrix, with any extra rolls folded in."""
 
     def __init__(self, cells: JointCells) -> None:
-        self.cells = cells
+        self.cells, self.size, self.exits = cells, cells.turn_cells, cells.crowds
         self.matrix = _turn_matrix(cells)
         """From each cell that starts a turn: to those, then to each win, then to no end."""
         self._forwards, self.work = self.matrix.T.tocsr(), self.matrix.nnz
@@ -121,6 +128,7 @@ class PushedTurn:
 
     def __init__(self, cells: JointCells) -> None:
         self.cells, table, states = cells, cells.table, cells.states
+        self.size, self.exits = cells.turn_cells, cells.crowds
         rolls = roll_matrix(table.next, table.chances())[states]
         lone = rolls[:, states[: cells.base]]
         self._lone = lone.toarray() if cells.base <= MAX_DENSE_STATES else lone
@@ -137,8 +145,12 @@ class PushedTurn:
         self.work = 6 * cells.first_won + self._ending.nnz + 6 * self._again.nnz
 
     def play(self, chances: Floats) -> Played:
-        cells = self.cells
         rolling, endless = self._with_extra_rolls(chances)
+        return Played(*self._last_rolls(rolling), endless)
+
+    def _last_rolls(self, rolling: Floats) -> tuple[Floats, Floats]:
+        """Roll from each cell, and keep the rolls that end the turn: without a win, and with."""
+        cells = self.cells
         listed = np.atleast_1d(self._forwards @ rolling)  # one row would give a scalar
         split = self._going_on
         # The rescued are put back afterwards, which is far cheaper than a copy of every cell.
@@ -149,7 +161,7 @@ class PushedTurn:
         rolling[self._rescued], plain[self._crowded] = rescued, 0
         plain[self._targets[:split]] += listed[:split]
         won[self._targets[split:] - cells.first_won] += listed[split:]
-        return Played(plain, won, endless)
+        return plain, won
 
     def _with_extra_rolls(self, chances: Floats) -> tuple[Floats, float]:
         """The expected rolls from each cell during the turn, and the chance that it never ends."""
@@ -191,7 +203,7 @@ class PushedTurn:
         count = -1
         while count < (count := int(np.count_nonzero(hopeful))):
             hopeful[: cells.first_won] = self._expected(hopeful) > 0
-        return hopeful[: cells.turn_cells] > 0
+        return hopeful[: self.size] > 0
 
     def _expected(self, values: Floats) -> Floats:
         """The mean of `values` after one roll, from each cell. Every win must be worth 1."""
@@ -202,6 +214,38 @@ class PushedTurn:
         expected[self._rescued] = 0
         expected += self._ending @ values[self._targets]
         return expected + self._again @ values if self._again.nnz else expected
+
+
+class PushedRoll(PushedTurn):
+    """A step of one roll, which may start in the middle of a turn. Missed turns take no step."""
+
+    def __init__(self, cells: JointCells) -> None:
+        super().__init__(cells)
+        self.size, self._to_mid_turn = cells.first_won, self._again.T
+        self.exits = cells.first_won // cells.base if cells.players > 1 else 1
+
+    def play(self, chances: Floats) -> Played:
+        cells, (missing, next_to_roll) = self.cells, self._missed_turns
+        rolling = chances.copy()
+        rolling[missing] = 0
+        np.add.at(rolling, next_to_roll, chances[missing])
+        going_on, won, endless = np.zeros(self.size), np.zeros(self.exits), 0.0
+        if self._again.nnz:
+            again = self._to_mid_turn @ rolling
+            going_on, endless = again[: self.size], again[cells.endless]
+        going_on[: cells.turn_cells], won[: cells.crowds] = self._last_rolls(rolling)
+        return Played(going_on, won, endless)
+
+    @cached_property
+    def _missed_turns(self) -> tuple[Cells, Cells]:
+        """The cells whose mover misses the turn, and for each the first later one with a roll."""
+        cells = self.cells
+        misses = cells.table.misses_turn[cells.rows]
+        missing = np.flatnonzero(misses & self.can_be_won)  # others may wait for ever
+        later = missing.copy()
+        while len(waiting := np.flatnonzero(misses[later])):
+            later[waiting] = cells.roll(*np.divmod(later[waiting], cells.crowds), np.array(0))
+        return missing, later
 
 
 def _listed_moves(cells: JointCells) -> tuple[coo_array, coo_array]:

@@ -52,7 +52,9 @@ class Walk:
         moves, wins_next = matrix[states][:, states], (matrix @ ends)[states]
         return cls(moves, wins_next, wins_ever[states], (states == start).astype(float))
 
-    def distribution(self, middle: float = 0, at_least: int = 0) -> tuple[Floats, float]:
+    def distribution(
+        self, middle: float = 0, at_least: int = 0, at_most: int | None = None
+    ) -> tuple[Floats, float]:
         """The chance of each length from 0, and the chance of a win later than those.
 
         It stops early if the limits would not let it get to turn `middle`, where games end.
@@ -67,7 +69,7 @@ class Walk:
             out_of_reach = middle > MAX_TURNS or work + cost * (middle - turns) > MAX_WORK
             if tail <= enough * (turns >= at_least) or turns >= MAX_TURNS or work >= MAX_WORK:
                 break
-            if out_of_reach and work > _SLIGHT_WORK:
+            if (out_of_reach and work > _SLIGHT_WORK) or turns >= (at_most or MAX_TURNS):
                 break
         pmf = np.concatenate(blocks)
         return (np.trim_zeros(pmf, "b") if tail == 0 and pmf.any() else pmf), tail

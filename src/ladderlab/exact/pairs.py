@@ -15,6 +15,7 @@ from scipy.sparse.linalg import splu
 
 from ladderlab.exact.joint_cells import Cells, JointCells
 from ladderlab.exact.joint_turns import MAX_EXTRA_ROLLS, StoredTurn, TooSlow
+from ladderlab.exact.rolls import rolls_in_a_turn
 from ladderlab.exact.turns import roll_matrix, turn_matrix, whole_turns
 from ladderlab.moves.graph import Reach
 from ladderlab.moves.table import Flags, Floats, MoveTable
@@ -48,6 +49,10 @@ class Pairs(Protocol):
     def wasted(self) -> Floats:
         """The chance that every roll of the turn overshoots."""
 
+    @property
+    def rolls(self) -> Floats:
+        """The mean rolls in the turn."""
+
     def after(self, chances: Floats) -> Floats:
         """Where these chances are one turn later, in the races that go on."""
 
@@ -74,7 +79,7 @@ class IndependentPairs:
 
     def __init__(self, table: MoveTable, reach: Reach) -> None:
         playing = reach.reachable & table.starts_turn & (np.arange(table.states) != table.goal)
-        self.table = table
+        self.table, self._reachable = table, reach.reachable
         self.states: NDArray[np.intp] = np.flatnonzero(playing)
         turns = turn_matrix(table)[self.states]
         self.turn = turns[:, self.states]
@@ -86,6 +91,11 @@ class IndependentPairs:
     @cached_property
     def wasted(self) -> Floats:
         return np.broadcast_to(wasted_turns(self.table)[self.states, None], self.turn.shape)
+
+    @cached_property
+    def rolls(self) -> Floats:
+        lone = rolls_in_a_turn(self.table, self._reachable)
+        return np.broadcast_to(lone[self.states, None], self.turn.shape)
 
     def after(self, chances: Floats) -> Floats:
         return chances.T @ self._powers[0] * self.can_be_won
@@ -135,21 +145,26 @@ class MeetingPairs:
 
     @cached_property
     def wasted(self) -> Floats:
-        cells, table = self._cells, self.table
-        in_company = cells.occupied[table.square[cells.states]]
-        rows = np.where(
-            in_company, cells.meetings.rescued[cells.states, None], cells.states[:, None]
-        ).ravel()
-        chances = table.chances(rows) * table.overshoots[rows]
+        rows = self._cells.rows
+        return self._over_a_turn(0, self.table.chances(rows) * self.table.overshoots[rows], 1)
+
+    @cached_property
+    def rolls(self) -> Floats:
+        rows = self._cells.rows
+        return self._over_a_turn(~self.table.misses_turn[rows], self.table.chances(rows), 0)
+
+    def _over_a_turn(self, reward: Flags | int, chances: Floats, at_end: float) -> Floats:
+        """Solve v = reward + chances v roll by roll, where v is `at_end` once the turn is over."""
+        cells = self._cells
         following, mid_turn = cells.rolls_from(0, len(cells.states)), slice(cells.turn_cells, None)
-        rest_wasted = np.ones(cells.endless + 1)
+        later = np.full(cells.endless + 1, float(at_end))
         for _ in range(MAX_EXTRA_ROLLS):
-            wasted = (chances * rest_wasted[following]).sum(axis=1)
-            known = rest_wasted[: cells.first_won][mid_turn]
-            if np.allclose(known, wasted[mid_turn], rtol=0, atol=_NEGLIGIBLE):
+            values = reward + (chances * later[following]).sum(axis=1)
+            known = later[: cells.first_won][mid_turn]
+            if np.allclose(known, values[mid_turn], rtol=0, atol=_NEGLIGIBLE):
                 break
-            known[:] = wasted[mid_turn]
-        return wasted[: cells.turn_cells].reshape(self._shape)
+            known[:] = values[mid_turn]
+        return values[: cells.turn_cells].reshape(self._shape)
 
     def after(self, chances: Floats) -> Floats:
         return (self._forwards @ chances.ravel()).reshape(self._shape)

@@ -17,9 +17,17 @@ from ladderlab.exact.durations import (
     Duration,
     Race,
     Tail,
+    Wait,
     tail_steps,
 )
 from ladderlab.exact.lone_game import LoneGame
+from ladderlab.exact.rolls import (
+    RollsApart,
+    mean_rolls_if_finished,
+    rolls_beyond,
+    rolls_by_turn,
+    turns_are_rolls,
+)
 from ladderlab.moves.table import Floats
 
 MAX_PAIR_SQUARES = 1000
@@ -92,15 +100,18 @@ def independent_race(seats: Sequence[LoneGame]) -> Race:
     open_share = max(each.tail / (each.tail + each.never or 1) for each in lone)
     decided = geometric or undecided * open_share < COMPLETE
     someone, everyone = (test(game.ending == "always" for game in games) for test in (any, all))
+    turns = Duration(np.append(0, wins[1:].ravel()), someone, decided, tails.get("turns"))
+    count_rolls = partial(_count_rolls, seats, lone, kinds, turns)
     return Race(
         "exact",
         seat_wins if decided else np.full(len(seats), np.nan),
         Duration(wins.sum(axis=1), someone, decided, tails.get("rounds")),
-        Duration(np.append(0, wins[1:].ravel()), someone, decided, tails.get("turns")),
+        turns,
         Duration(all_home, everyone, complete, tails.get("rounds_to_end")),
         Duration(sums, everyone, tail=tails.get("turns_to_end")),
         nobody_wins=math.prod(game.trap_probability for game in seats),
         turns_to_draw=NEVER if someone else _turns_to_draw(games, kinds),
+        _count_rolls=None if turns_are_rolls(games[0]._table) else count_rolls,
     )
 
 
@@ -223,6 +234,65 @@ def _rest_of_sum(seats: Sequence[LoneGame], stored: Floats) -> Tail:
         return Tail(0.0, 0.0, 0.0)
     later = float(whole * mean - stored @ values) / chance
     return Tail(chance, later, float(whole * square - stored @ values**2) / chance - later**2)
+
+
+def _count_rolls(
+    seats: Sequence[LoneGame], lone: list[_Lengths], kinds: list[int], turns: Duration
+) -> tuple[Wait, Wait]:
+    """Until someone wins, and until all have finished. Of the second only the mean is known."""
+    games = list(dict.fromkeys(seats))
+    means = [mean_rolls_if_finished(game) for game in games]
+    all_home = math.prod(game.win_probability for game in seats)
+    to_end = Tail(all_home, sum(means[kind] for kind in kinds), math.nan)
+    everyone = all(game.ending == "always" for game in games)
+    in_wins = partial(_rolls_in_wins, games, means, lone, kinds)
+    return RollsApart(seats, turns, in_wins), Duration(np.zeros(1), everyone, tail=to_end)
+
+
+def _rolls_in_wins(
+    games: list[LoneGame], means: list[float], lone: list[_Lengths], kinds: list[int]
+) -> float:
+    """The mean of a race's rolls, counting none for a race that nobody wins.
+
+    A player's rolls count while another is on the way to finishing and none has. If no other will
+    ever finish, they count if the player does.
+    """
+    total = 0.0
+    for seat, kind in enumerate(kinds):
+        others = kinds[:seat] + kinds[seat + 1 :]
+        trapped = _product([each.never for each in lone], others)
+        total += trapped * games[kind].win_probability * np.nan_to_num(means[kind])
+    if len(kinds) == 1:
+        return float(total)
+    hopeful = [each._replace(never=0) for each in lone]
+    made = [rolls_by_turn(game, len(lone[0].pmf) - 1) for game in games]
+    total += _while_others_race(made, [each.stored() for each in hopeful], lone, kinds).sum()
+    if any(each.hazard for each in lone):
+        steps, weights, _ = _later_turns(lone, len(kinds))
+        made = [
+            rolls_beyond(game, len(each.pmf), each.hazard, steps)
+            for game, each in zip(games, lone, strict=True)
+        ]
+        later = [each.beyond(steps) for each in hopeful]
+        total += _while_others_race(made, later, lone, kinds) @ weights
+    return float(total)
+
+
+def _while_others_race(
+    made: list[Floats], hopeful: list[_Progress], lone: list[_Lengths], kinds: list[int]
+) -> Floats:
+    """By round: each seat's rolls, times the chance that no other has finished and one will."""
+    total = np.zeros(len(made[0]))
+    for seat, own in enumerate(kinds):
+        going, log_odds = np.ones(len(total)), np.zeros(len(total))
+        others = Counter((kind, other < seat) for other, kind in enumerate(kinds) if other != seat)
+        for (kind, moved), count in others.items():
+            left = hopeful[kind].still_going if moved else hopeful[kind].not_yet
+            never = lone[kind].never
+            going *= (left + never) ** count
+            log_odds += count * np.log1p(left / never) if never else math.inf
+        total -= made[own] * going * np.expm1(-log_odds)  # which keeps a tiny chance's digits
+    return total
 
 
 def _turns_to_draw(games: list[LoneGame], kinds: list[int]) -> Duration:

@@ -21,7 +21,7 @@ class Level:
     """The chain of the tokens that are still playing."""
 
     def __init__(self, turn: JointTurn) -> None:
-        self.turn, self.size = turn, turn.cells.turn_cells
+        self.turn, self.size = turn, turn.size
 
     @cached_property
     def drawn(self) -> np.ndarray:
@@ -127,7 +127,7 @@ class Stragglers:
 
         Arrivals and the result are `[seat, row, cell]`. None if they never become geometric.
         """
-        leaving = np.zeros((self._players, 3, level.turn.cells.crowds))
+        leaving = np.zeros((self._players, 3, level.turn.exits))
         cycle = level.turn.cells.players  # rounds after which the same token is next, on any clock
         for first in range(0, most_rounds, cycle):
             before, lately, ended = moments, np.zeros_like(leaving), 0.0

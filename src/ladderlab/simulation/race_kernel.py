@@ -17,9 +17,9 @@ from ladderlab.simulation.roller import Roller, Rolls, roll_dice
 States = NDArray[np.uint32]
 Outcomes = NDArray[np.int64]
 
-OUTCOME_COLUMNS = 5
-WINNER, FIRST_ROUND, LAST_ROUND, LAST_TURN, STOPPED = range(OUTCOME_COLUMNS)
-"""The columns of a race's outcome. Rounds and turns count from 1; 0 means it never happened."""
+OUTCOME_COLUMNS = 7
+WINNER, FIRST_ROUND, FIRST_ROLL, LAST_ROUND, LAST_TURN, LAST_ROLL, STOPPED = range(OUTCOME_COLUMNS)
+"""The columns of a race's outcome. Each count is from 1; 0 means that it never happened."""
 LOG_COLUMNS = ("game", "turn", "seat", "state", "column", "after", "displaced")
 _ROLLED_AT_ONCE = 4096
 
@@ -37,6 +37,7 @@ class RaceState(NamedTuple):
     goal: int
     turn_states: int
     most_rolls: int
+    misses_turn: Flags
     turn_can_end: Flags
     turn_cap: int
     ends_at_win: bool
@@ -72,6 +73,7 @@ def make_race(
         goal=table.goal,
         turn_states=table.turn_states,
         most_rolls=most_rolls_in_a_turn(table.squares),
+        misses_turn=np.array(table.misses_turn, bool),
         turn_can_end=turn_can_end(table),
         turn_cap=turn_cap,
         ends_at_win=ends_at_win,
@@ -110,13 +112,14 @@ def play_races(
 @borrowing
 @inlined
 def _play_race(race: RaceState, game: int, outcome: Outcomes, log: Integers, rolled: int) -> int:
-    playing, turns = len(race.seats), 0
+    playing, turns, uncounted = len(race.seats), 0, rolled
     for round_number in range(1, race.turn_cap + 1):
         if _hopeless(race, race.seats[:playing]) or 0 < len(log) <= rolled:
             break
         seats, playing = race.seats[:playing], 0
         for seat in seats:
-            rolled = _take_turn(race, seat, log, (game, round_number), rolled)
+            rolled, missed = _take_turn(race, seat, log, (game, round_number), rolled)
+            uncounted += missed  # a missed turn draws from the stream, but no player rolls
             state = race.states[seat]
             if state >= race.turn_states:
                 outcome[STOPPED] = race.turn_can_end[state]  # or else nobody moves again
@@ -126,12 +129,14 @@ def _play_race(race: RaceState, game: int, outcome: Outcomes, log: Integers, rol
                 playing += 1
             elif not outcome[FIRST_ROUND]:
                 outcome[WINNER], outcome[FIRST_ROUND] = seat, round_number
+                outcome[FIRST_ROLL] = rolled - uncounted
                 if race.ends_at_win:
                     outcome[STOPPED] = 1
                     return rolled
         turns += len(seats)
         if not playing:
             outcome[LAST_ROUND], outcome[LAST_TURN] = round_number, turns
+            outcome[LAST_ROLL] = rolled - uncounted
             break
     else:
         outcome[STOPPED] = 1
@@ -142,9 +147,9 @@ def _play_race(race: RaceState, game: int, outcome: Outcomes, log: Integers, rol
 @inlined
 def _take_turn(
     race: RaceState, seat: int, log: Integers, when: tuple[int, int], rolled: int
-) -> int:
-    """Roll for one seat until its turn ends or is cut off. Returns the new count of rolls."""
-    state = race.states[seat]
+) -> tuple[int, bool]:
+    """Roll until a seat's turn ends or is cut off: the new count of rolls, and if it was missed."""
+    state = before = race.states[seat]
     for _ in range(race.most_rolls):
         column, before, displaced = _next_column(race, state, rolled), state, 0
         if race.meet:
@@ -159,7 +164,7 @@ def _take_turn(
         if state < race.turn_states:
             break
     race.states[seat] = state
-    return rolled
+    return rolled, race.misses_turn[before]
 
 
 @borrowing

@@ -1,6 +1,6 @@
 """What a number of simulated races came to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -28,6 +28,9 @@ class RaceRun:
     """Races that were stopped with no winner yet. With any, every figure is cut."""
     unfollowed: int
     """Races that were stopped, won or not. With any, the wait for the last player is unknown."""
+    first_rolls: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
+    """As `first_turns`. It is empty from the vector kernel and the store, which count no rolls."""
+    last_rolls: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @property
     def no_winner(self) -> int:
@@ -45,8 +48,9 @@ class RaceRun:
         return self.games - int(self.last_rounds.sum())
 
     def __add__(self, other: "RaceRun") -> "RaceRun":
+        names = (*HISTOGRAMS, "first_rolls", "last_rolls")
         return RaceRun(
-            **{name: merged(getattr(self, name), getattr(other, name)) for name in HISTOGRAMS},
+            **{name: merged(getattr(self, name), getattr(other, name)) for name in names},
             games=self.games + other.games,
             capped=self.capped + other.capped,
             unfollowed=self.unfollowed + other.unfollowed,

@@ -182,7 +182,7 @@ def _batches(race: RaceState, games: int, rolls_left: int) -> Iterator[Counts]:
 
 
 def _totals(outcomes: Counts, players: int) -> RaceRun:
-    winner, first_round, last_round, last_turn, stopped = outcomes.T
+    winner, first_round, first_roll, last_round, last_turn, last_roll, stopped = outcomes.T
     first_turn = (first_round - 1) * players + winner + 1
     won, ended = first_round > 0, last_round > 0
     return RaceRun(
@@ -194,4 +194,6 @@ def _totals(outcomes: Counts, players: int) -> RaceRun:
         games=len(outcomes),
         capped=int(stopped[~won].sum()),
         unfollowed=int(stopped.sum()),
+        first_rolls=np.bincount(first_roll[won]),
+        last_rolls=np.bincount(last_roll[ended]),
     )

@@ -75,4 +75,4 @@ def _played(table: pa.Table, facts: Mapping[str, Any]) -> PlayedRaces:
         )
 
     runs = [run(seats) for seats in range(1, facts["max_players"] + 1)]
-    return PlayedRaces(runs, facts["notes"], facts["note"])
+    return PlayedRaces(runs, facts["notes"], facts["note"], facts["seed"])

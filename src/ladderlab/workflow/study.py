@@ -109,6 +109,11 @@ class Study:
         unused = but if timed else (*but, "players", "seconds_per_turn")
         return {key: value for key, value in brief.as_dict().items() if key not in unused}
 
+    def pace_of(self, name: str) -> float:
+        """A board's seconds for each roll: its brief's if it is designed, or else the config's."""
+        owner = self.briefs[self.designed[name]] if name in self.designed else self.config
+        return owner.seconds_per_turn
+
     def design_file(self, name: str) -> str:
         """Where the search leaves a designed board."""
         return f"results/designs/{self.designed[name]}/board.json"
