@@ -9,6 +9,7 @@ import pytest
 from ladderlab import Board, analyse, analyse_race
 from ladderlab.cli import main
 from ladderlab.compare.side_by_side import RaceSettings, side_by_side
+from ladderlab.publishing.comparison_listings import comparison_listings
 from ladderlab.workflow.tables import read_table, write_table
 
 RACE = RaceSettings(players=2, seconds_per_turn=60, exact_states=10**6, races=20_000, seed=1)
@@ -35,6 +36,15 @@ def test_a_game_that_may_not_end_comes_later():
     assert list(row[["ends_sooner", "ends_together", "ends_later"]]) == pytest.approx([0, 0.5, 0.5])
 
 
+def test_draws_stand_beside_wins(shipped):
+    boards = {name: shipped(name) for name in ("store", "goose")}
+    rows = side_by_side(boards, RACE._replace(exact_states=10**4))["differences"]
+    lengths, races = comparison_listings("", rows, 10)
+    goose = dict(zip([c.heading for c in races.shown_columns], races.cells()[1], strict=True))
+    assert (goose["First seat wins"], goose["Nobody wins"]) == ("39.36%", "22.64%")
+    assert "38.88%" in lengths.cells()[1] and "One player's" in lengths.caption
+
+
 def test_a_simulated_race_and_its_difference_have_intervals():
     plain = Board(12, {2: 7, 10: 4}, {"die": 3})
     boards = {"plain": plain, "capture": plain.with_rules(capture=True)}
@@ -42,6 +52,7 @@ def test_a_simulated_race_and_its_difference_have_intervals():
     base, row = tables["differences"].itertuples()
     exact = analyse_race(boards["capture"]).mean_turns - analyse_race(plain).mean_turns
     assert (base.method, row.method, row.races) == ("exact", "simulated", 20_000)
+    assert "joint chain has" in row.note and not base.note
     margin = (row.delta_minutes_high - row.delta_minutes_low) / 2
     assert 0 < margin < 0.5 and abs(row.delta_minutes - exact) < 2 * margin
     assert list(tables["seats"].win_probability_low.notna()) == [False, False, True, True]

@@ -70,7 +70,7 @@ def test_figures_state_the_rules_and_no_text_collides(name, tables_of, words_in,
     [
         ("never", "lengths", "can never be finished"),
         ("never", "players", "can never be finished"),
-        ("sometimes", "cumulative", "Only 22.69% of games ever end"),
+        ("sometimes", "cumulative", "A player alone finishes only 22.69% of games"),
         ("sometimes", "removals", "may never end"),
         ("no jumps", "jump_uses", "no snakes or ladders"),
         ("too large", "board", "too large to draw"),

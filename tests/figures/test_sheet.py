@@ -1,6 +1,6 @@
 import pytest
 
-from ladderlab import Board
+from ladderlab import Board, analyse_race
 from ladderlab.board.special import Effects
 from ladderlab.figures.occupancy import board_picture
 from ladderlab.figures.printing.card import card_rows
@@ -90,7 +90,7 @@ def test_a_long_key_goes_on_further_pages(words_in):
 def test_the_card_gives_the_playing_time(shipped, tables_of, words_in):
     board = shipped("milton-bradley")  # two players take 47.76 turns, and four take 69.06
     words = words_in(rules_card(board, tables_of(board)))
-    assert " 2 8 min " in words and " 4 12 min " in words and "At 10 seconds a turn" in words
+    assert " 2 8 min " in words and " 4 12 min " in words and "At 10 seconds a roll" in words
 
 
 def test_a_simulated_time_wraps_rather_than_shrinks(monkeypatch, tables_of):
@@ -132,3 +132,41 @@ def test_a_rule_is_on_the_card_just_when_it_is_in_force(rules, words):
     board = Board(30, {2: 9, 9: 20})
     assert words in " ".join(instructions(board.with_rules(**rules)))
     assert words not in " ".join(instructions(board))
+
+
+MUD, AGAIN, WELL = {"miss_turns": 1}, {"roll_again": True}, {"hold": "rescue"}
+
+
+@pytest.mark.parametrize("stop", [MUD, WELL])
+def test_a_square_that_ends_the_turn_offers_no_roll_again(stop, words_in):
+    both, plain = (Board(36, special={8: effects}) for effects in (stop | AGAIN, stop))
+    assert analyse_race(both, 2).seat_wins == pytest.approx(analyse_race(plain, 2).seat_wins)
+    assert words_in(pages_of(both, None, "a4")[0]) == words_in(pages_of(plain, None, "a4")[0])
+
+
+@pytest.mark.parametrize(
+    ("rules", "special", "words"),
+    [
+        ({"extra_roll_on": 6}, {8: MUD}, "ends your turn at once, with no roll again"),
+        ({"extra_roll_on": 6}, {8: AGAIN}, "you roll only once more"),
+        ({"extra_roll_on": 6}, {}, "even if you could not move"),
+        ({"extra_roll_on": 6, "three_in_a_row": "cancel"}, {}, "turn began, and ends it"),
+        ({"extra_roll_on": 6, "three_in_a_row": "restart", "restart_square": 2}, {}, "Ignore what"),
+        ({}, {8: MUD | {"move": 3}}, "move first, and wait where you end"),
+        ({}, {2: MUD}, "move first, and wait where you end"),
+        ({}, {8: {"repeat_move": True}}, "If it would pass the end, stay on the sign"),
+        ({"capture": True}, {8: WELL | {"move": 3}}, "This does not hold on 11."),
+        ({"capture": True}, {8: MUD}, "any wait is over"),
+        ({"meeting": "swap"}, {}, "This does not hold on the start"),
+        ({"start": 1}, {8: {"go_to": [0]}}, "go back off the board"),
+    ],
+)
+def test_the_card_says_how_rules_combine(rules, special, words):
+    assert words in " ".join(instructions(Board(30, {2: 9}, rules, special=special)))
+
+
+def test_the_card_promises_no_move_that_is_not_played():
+    rules = {"die": "2d6", "enter_on": 7, "throws": {0: {"4,5": 23, "3,4": 20}}}
+    words = " ".join(instructions(Board(30, {}, rules)))
+    assert "straight to 20" in words and "straight to 23" not in words
+    assert "first to pass 30" in instructions(Board(30, {30: 2}, {"finish": "overshoot"}))[-1]

@@ -36,10 +36,10 @@ def test_two_counts_of_one_maze_are_explained(words):
 
 
 def test_minutes_come_with_their_players_and_pace(words):
-    assert re.search(r"takes about \d+ (min|s) for 2 players at \d+ seconds a turn", words)
-    assert re.search(r"two players \(2\) and of four \(4\).{0,100} at \d+ seconds a turn", words)
+    assert re.search(r"takes about \d+ (min|s) for 2 players at \d+ seconds a roll", words)
+    assert re.search(r"two players \(2\) and of four \(4\).{0,100} at \d+ seconds a roll", words)
     said = quantity_in_words("minutes_p90", {"players": [3, 5], "seconds_per_turn": 7.5})
-    assert said == "minutes that 90% of games stay within, for 3 to 5 players at 7.5 seconds a turn"
+    assert said == "minutes that 90% of games stay within, for 3 to 5 players at 7.5 seconds a roll"
 
 
 def test_rules_are_spelt_out():

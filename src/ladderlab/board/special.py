@@ -40,6 +40,11 @@ class Effects(Schema):
     def moves_token(self) -> bool:
         return bool(self.move or self.repeat_move or self.go_to)
 
+    @property
+    def ends_turn(self) -> bool:
+        """Whether it takes away any further roll, its own `roll_again` too."""
+        return self.miss_turns > 0 or self.hold == "rescue"
+
     def destinations(self, square: int) -> tuple[int, ...]:
         """The equally likely squares to which `move` or `go_to` sends a token from here."""
         return (square + self.move,) if self.move else self.go_to
@@ -60,7 +65,7 @@ class Effects(Schema):
             self.hold is not None
             and self.hold != "rescue"
             and f"roll {either(self.hold)} to leave",
-            self.roll_again and "roll again",
+            self.roll_again and not self.ends_turn and "roll again",
         ]
         return ", ".join(part for part in parts if isinstance(part, str))
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ladderlab.figures import style
 from ladderlab.figures.style import legend_above, new_figure, notice
 from ladderlab.figures.tables import bulk
-from ladderlab.figures.wording import share, spelt_out, whole
+from ladderlab.figures.wording import share, spelt_out, whole, writable
 
 MAX_BOARDS = 20
 
@@ -51,15 +51,15 @@ def comparison(summary: pd.DataFrame, lengths: Mapping[str, pd.DataFrame]) -> Fi
 
 
 def _short(title: str) -> str:
-    title = " ".join(title.split())
+    title = writable(" ".join(title.split()))
     return title if len(title) <= 36 else f"{title[:35]}…"
 
 
 def _draw_row(axes: Axes, y: int, board: dict, lengths: pd.DataFrame, limit: float) -> None:
     if board["ending"] != "always" or not board["exact_mean"] < limit:
         words = {
-            "never": "never ends",
-            "sometimes": f"ends in {share(board['win_probability'])} of games",
+            "never": "never ends for one player",
+            "sometimes": f"one player finishes {share(board['win_probability'])} of games",
             "always": f"off the scale: mean {whole(board['exact_mean'])}",
         }
         axes.text(0, y + 0.2, words[board["ending"]], va="center", size=style.small())

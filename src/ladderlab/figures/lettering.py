@@ -11,12 +11,12 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
 from ladderlab.figures.fonts import Families, families_for
+from ladderlab.figures.wording import writable
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _CLOSING = "、。，．！？：；）」』》"
 _WORD = re.compile(f" ?(?:[{_IDEOGRAPHS}][{_CLOSING}]*|[^ {_IDEOGRAPHS}]+)")
 """What a line keeps together, with any space before it. Chinese may break after any letter."""
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _VIRAMA = 9  # the combining class of a sign that joins two consonants
 
 
@@ -26,7 +26,7 @@ def width(text: str) -> float:
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(" ".join(_CONTROL.sub("\ufffd", word) for word in text.split()))
+    return _WORD.findall(writable(" ".join(text.split())))
 
 
 def lines_of(text: str, room: float) -> list[str]:

@@ -1,5 +1,6 @@
 """Races of several players."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ladderlab.figures import style
 from ladderlab.figures.maps import square_map
 from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent
 from ladderlab.figures.tables import Tables, bulk, ending_note, only_row
-from ladderlab.figures.wording import marked, share
+from ladderlab.figures.wording import draws_in, marked, share
 
 _LINES = ("-", "--", "-.", ":", (0, (4, 1, 1, 1, 1, 1)))
 
@@ -50,13 +51,13 @@ def minutes(board: Board, tables: Tables) -> Figure:
     title, races = "Minutes of play", tables["players"]
     if races.minutes.isna().all():
         return _no_races(title, board, tables)
-    pace = f"A turn takes {races.attrs['seconds_per_turn']:g} seconds."
+    pace = f"Each roll takes {races.attrs['seconds_per_turn']:g} seconds."
     figure, axes = new_figure(title, _footer(board, tables, pace))
-    for column, look, label in (
-        ("minutes", "o-", "first win, mean"),
-        ("minutes_p90", "^--", "first win, nine games in ten"),
-        ("minutes_to_end", "s:", "everyone home, mean"),
-    ):
+    curves = [("minutes", "o-", "first win, mean")]
+    curves.append(("minutes_p90", "^--", "first win, nine games in ten"))
+    if not ending_note(tables):  # otherwise it is a mean of other races: the few that all finish
+        curves.append(("minutes_to_end", "s:", "everyone home, mean"))
+    for column, look, label in curves:
         if races[column].notna().any():
             axes.plot(races.players, races[column], look, label=label, markersize=3)
             _intervals(axes, races.players, races, column, axes.lines[-1].get_color())
@@ -72,7 +73,7 @@ def seats(board: Board, tables: Tables) -> Figure:
     if not (sizes := _some_sizes(chances.players[chances.players > 1])):
         alone = "Only one player was asked for." if len(chances) else ""
         return _no_races(title, board, tables, alone)
-    footer = _footer(board, tables, "A grey line is an equal share.")
+    footer = _footer(board, tables, "A grey line is an equal share of the wins.", sizes=sizes)
     figure, axes = new_figure(title, footer, 0.7)
     for size, colour in zip(sizes, style.PALETTE, strict=False):
         race = chances[chances.players == size]
@@ -128,7 +129,9 @@ def pair_wins(board: Board, tables: Tables) -> Figure:
     if pairs.empty or (only_row(tables["exact"])["ending"] == "never" and not board.has_rescue):
         too_hard = "This board is too large or too slow to solve for every pair of squares."
         return notice(title, caption(board), too_hard if pairs.empty else ending_note(tables))
-    draws = _draws_note(board, {**tables, "players": tables["players"].query("method == 'exact'")})
+    draws = draws_in(
+        tables["players"].query("method == 'exact' and players == 2").to_dict("records")
+    )
     footer = caption(board, f"Exact. No token rests on a {style.ground()} square.", draws)
     figure, axes = new_figure(title, footer, 0.82)
     cells = pairs.mover, pairs.opponent, pairs.win_probability
@@ -158,7 +161,8 @@ def _against_players(axes: Axes, label: str) -> None:
     axes.grid(axis="y")
 
 
-def _footer(board: Board, tables: Tables, *notes: str) -> str:
+def _footer(board: Board, tables: Tables, *notes: str, sizes: Sequence[int] = (2, 3, 4)) -> str:
+    """It gives the draws of races of these `sizes`."""
     races = tables["players"]
     method, simulated = "Exact.", races[races.method == "simulated"]
     if len(simulated):
@@ -169,22 +173,11 @@ def _footer(board: Board, tables: Tables, *notes: str) -> str:
             f"From {simulated.players.min()} players on, each figure ({MARK}) is from {counts} "
             "simulated races; bars, bands and ± give 95% intervals."
         )
-    partial = "Lengths are those of the races that end." if ending_note(tables) else ""
+    draws = draws_in(races[races.players.isin(sizes)].to_dict("records"))
+    partial = "Lengths are those of the races that end." if draws or ending_note(tables) else ""
     if len(cut := races[races.cut > 0]):
         partial += f" Simulated figures are cut: the turn cap stopped {cut.cut.sum():,} races."
-    return caption(board, method, _draws_note(board, tables), partial.strip(), *notes)
-
-
-def _draws_note(board: Board, tables: Tables) -> str:
-    """Where tokens meet, a lone player's chance of finishing says little about a race."""
-    races = tables["players"]
-    if not board.tokens_meet:
-        return ending_note(tables)
-    drawn = races[races.nobody_wins > 1e-9].head(3).to_dict("records")
-    chances = [
-        f"{marked(race, 'nobody_wins', share)} of {race['players']}-player games" for race in drawn
-    ]
-    return f"Nobody wins {', '.join(chances)}." if chances else ""
+    return caption(board, method, draws, partial.strip(), *notes)
 
 
 def _no_races(title: str, board: Board, tables: Tables, why: str = "") -> Figure:

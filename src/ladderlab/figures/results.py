@@ -11,7 +11,7 @@ from ladderlab.exact.race import Race
 from ladderlab.figures import style
 from ladderlab.figures.style import legend_above, new_figure, notice, percent
 from ladderlab.figures.tables import bulk
-from ladderlab.figures.wording import number, share
+from ladderlab.figures.wording import finished_alone, number, share
 from ladderlab.moves.table import Floats
 from ladderlab.simulation.tally import Run
 
@@ -25,7 +25,7 @@ def model_lengths(exact: ModelAnalysis, run: Run | None) -> Figure:
         return notice(title, "Exact.", "No game ends soon enough to tabulate.")
     notes = [f"Exact: the games that end take {number(exact.mean_if_finished)} turns on average."]
     if exact.ending == "sometimes":
-        notes.append(f"Only {share(exact.win_probability)} of games ever end.")
+        notes.append(finished_alone(exact.win_probability))
     figure, axes = new_figure(title, " ".join([*notes, _run_note(run) if run else ""]), 0.55)
     axes.plot(*_curve(exact.pmf), color=style.SKY, linewidth=2.8, label="exact")
     _finish_lengths(axes, run)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from ladderlab.board.die import Die
 from ladderlab.board.model import Board
-from ladderlab.board.rolls import either
+from ladderlab.board.rolls import Throw, either, named_rolls
 from ladderlab.board.rules import Rules
 from ladderlab.estimate import Estimate, note_on
 from ladderlab.figures.special_squares import explained
 from ladderlab.figures.tables import Tables, ending_note, only_row
-from ladderlab.figures.wording import duration, marked, share, whole
+from ladderlab.figures.wording import draws_in, duration, marked, whole
+from ladderlab.moves.compiler import compile_each_die
 
 INDENT = "\t"
 """Begins an instruction that belongs under the one before."""
@@ -27,7 +31,7 @@ def instructions(board: Board) -> list[str]:
         f"Start {start}. Take turns to {_rolling(rules)} and move that many squares.",
         *_jump_rules(board),
         *_special_rules(board),
-        *_roll_rules(rules),
+        *_roll_rules(board),
         *_meeting_rules(board),
         _finish_rule(board),
     ]
@@ -73,7 +77,7 @@ def _ladder_luck(chance: Fraction) -> str:
     if chance == Fraction(1, 2):
         return " But toss a coin first: on tails, you stay at its foot."
     if (6 * chance).denominator == 1:
-        return f" But roll a die first: above {6 * chance}, you stay at its foot."
+        return f" But roll an ordinary die first: above {6 * chance}, you stay at its foot."
     odds = f"{chance.numerator} in {chance.denominator}"
     return f" But draw lots first: the chance of a climb is {odds}, and otherwise you stay."
 
@@ -89,49 +93,87 @@ def _special_rules(board: Board) -> Iterator[str]:
         then = "obey that too" if board.rules.chain_jumps else "ignore it"
         yield f"If a jump or a sign sends you to a sign, snake or ladder, {then}."
     if any(effects.repeat_move for effects in board.special.values()):
-        yield "Where a repeated move ends, obey any sign, snake or ladder."
+        too_far = " If it would pass the end, stay on the sign." * (board.rules.finish == "stay")
+        yield f"Where a repeated move ends, obey any sign, snake or ladder.{too_far}"
+    if any(
+        (effects.miss_turns or effects.hold is not None)
+        and (effects.moves_token or at in board.jumps)
+        for at, effects in board.special.items()
+    ):
+        yield "If a square both moves you and makes you wait, move first, and wait where you end."
 
 
-def _roll_rules(rules: Rules) -> Iterator[str]:
-    for start, throws in groupby(rules.throws, lambda throw: throw.start):
+def _roll_rules(board: Board) -> Iterator[str]:
+    rules = board.rules
+    for start, throws in groupby(
+        filter(partial(_is_played, rules), rules.throws), lambda t: t.start
+    ):
         ways = [
             f"{' and '.join(map(str, dice))} to go straight to {end}" for _, dice, end in throws
         ]
-        yield f"From {_square(start)}, roll {', or '.join(ways)}."
+        yield f"From {_square(rules, start)}, roll {', or '.join(ways)}."
     if rules.enter_on is not None:
         rolls = either(rules.enter_on)
         yield f"You must roll {rolls} to leave the start, and then you move that many."
     if rules.extra_roll_on is not None:
-        back = _square(rules.restart_on)
+        back = _square(rules, rules.restart_on)
         third = {
             "play": "",
             "end_turn": " A third in a row is not moved, and ends your turn.",
-            "cancel": " A third in a row sends you back to where your turn began.",
+            "cancel": " A third in a row sends you back to where your turn began, and ends it.",
             "restart": f" A third in a row sends you to {back}, and ends your turn.",
         }[rules.three_in_a_row]
-        yield f"Roll {either(rules.extra_roll_on)}, and you roll again.{third}"
+        if rules.three_in_a_row == "restart" and rules.restart_on in {*board.jumps, *board.special}:
+            third += " Ignore what is on that square."
+        again = "and you roll again, even if you could not move"
+        yield f"Roll {either(rules.extra_roll_on)}, {again}.{third}"
+    signs = any(each.roll_again and not each.ends_turn for each in board.special.values())
+    if signs and rules.extra_roll_on is not None:
+        yield "If the roll and a sign both let you roll again, you roll only once more."
+    stops = any(effects.ends_turn for effects in board.special.values())
+    if stops and (signs or rules.extra_roll_on is not None):
+        yield "A sign that makes you miss a turn ends your turn at once, with no roll again."
 
 
-def _square(square: int) -> str:
-    return f"square {square}" if square else "the start"
+def _is_played(rules: Rules, throw: Throw) -> bool:
+    """A throw from the start is lost unless it is also a roll that may leave the start."""
+    barred = throw.start == rules.start and rules.enter_on is not None
+    return not barred or sum(throw.dice) in named_rolls(rules.enter_on)
+
+
+def _square(rules: Rules, square: int) -> str:
+    return f"square {square}" if square or rules.start else "the start"
 
 
 def _meeting_rules(board: Board) -> Iterator[str]:
-    rescues = tuple(at for at, effects in board.special.items() if effects.hold == "rescue")
+    rule, rescues = board.rules.meeting, _rescue_squares(board)
     meeting = {
         "share": "",
         "capture": "End a move on another player, and they go back to the start.",
         "swap": "End a move on another player, and they go to where you came from.",
-        "block": "If your move would end on another player, stay where you are.",
-    }[board.rules.meeting]
+        "block": "If your move would end on another player, stay where you are. The start counts.",
+    }[rule]
+    if rule in ("capture", "swap") and board.special:
+        meeting += " They obey no sign there, and any wait is over."
+    safe = [*["the start"] * (rule == "swap"), *map(str, rescues)]
     if meeting:
-        yield meeting + (f" This does not hold on {either(rescues)}." if rescues else "")
+        yield meeting + (f" This does not hold on {' or '.join(safe)}." if safe else "")
     if rescues:
-        yield "If every player is waiting for rescue, nobody wins."
+        yield "If every player is waiting alone for rescue, nobody wins."
+
+
+def _rescue_squares(board: Board) -> list[int]:
+    """Where a token can wait for rescue, which is not on the sign if that also moves it."""
+    if not board.has_rescue:
+        return []
+    table = compile_each_die(board)[0]
+    return np.unique(table.square[table.variants["rescued"] != np.arange(table.states)]).tolist()
 
 
 def _finish_rule(board: Board) -> str:
     finish, last = board.rules.finish, f"{board.squares:,}"
+    if board.goal is None and board.squares in board.jumps and finish == "overshoot":
+        return f"The first to pass {last} wins. Land exactly on it, and you take its snake."
     if board.goal is None:
         return (
             f"The first to reach {last} wins. "
@@ -172,18 +214,16 @@ def _timed_races(tables: Tables) -> list[dict[Any, Any]]:
 def time_note(tables: Tables) -> str:
     """What the playing times rest on, or what is known in their place."""
     races = _timed_races(tables)
-    pace = f"At {tables['players'].attrs['seconds_per_turn']:g} seconds a turn." * bool(races)
+    pace = f"At {tables['players'].attrs['seconds_per_turn']:g} seconds a roll." * bool(races)
     simulated = filter(None, (Estimate.from_row(race, "minutes") for race in races))
-    return " ".join(filter(None, [pace, _length_note(tables), note_on(simulated)]))
+    draws = draws_in(races)
+    if draws:
+        draws += " Averages are of the others."
+    return " ".join(filter(None, [pace, draws or _length_note(tables), note_on(simulated)]))
 
 
 def _length_note(tables: Tables) -> str:
-    exact, races = only_row(tables["exact"]), tables["players"]
+    exact = only_row(tables["exact"])
     if exact["ending"] == "always":
         return f"One player needs {whole(exact['mean_if_finished'])} turns on average."
-    # What befalls one player says little of a race, in which another may win or come to the rescue.
-    if "nobody_wins" in races and len(pair := races[(races.players == 2) & (races.minutes > 0)]):
-        return (
-            f"Nobody wins {marked(only_row(pair), 'nobody_wins', share)} of games of two players."
-        )
     return ending_note(tables)

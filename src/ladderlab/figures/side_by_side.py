@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from ladderlab.figures import style
 from ladderlab.figures.style import legend_above, new_figure
 from ladderlab.figures.tables import Tables, bulk
-from ladderlab.figures.wording import spelt_out
+from ladderlab.figures.wording import spelt_out, writable
 
 _DASHES = ("-", "--", "-.", ":")
 _ORDERS = {
@@ -40,6 +40,7 @@ def _described(row: dict) -> str:
 
 
 def _short(name: str) -> str:
+    name = writable(name)
     return textwrap.shorten(name, 40, placeholder="…") if " " in name else name[:40]
 
 

@@ -41,7 +41,9 @@ def _held(until: Any) -> Sign:
 
 def _sent(ends: tuple[int, ...]) -> Sign:
     if len(ends) == 1:
-        return Sign(f"→{ends[0]}", f"go to square {ends[0]}" if ends[0] else "go back to the start")
+        return Sign(
+            f"→{ends[0]}", f"go to square {ends[0]}" if ends[0] else "go back off the board"
+        )
     return Sign("→?", f"go to square {either(ends)}, drawn by lot")
 
 
@@ -56,7 +58,7 @@ _SHOWN: dict[str, Callable[[Any], Sign]] = {
 
 
 def signs_of(effects: Effects) -> list[Sign]:
-    given = effects.as_dict()
+    given = effects.as_dict().keys() - ({"roll_again"} if effects.ends_turn else set())
     return [sign(getattr(effects, name)) for name, sign in _SHOWN.items() if name in given]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.board.model import Board
-from ladderlab.figures.wording import share
+from ladderlab.figures.wording import NEVER_FINISHED, finished_alone
 
 Tables = Mapping[str, pd.DataFrame]
 """As in `results/boards/<board>/`, each with its metadata in `attrs`."""
@@ -25,12 +25,12 @@ def only_row(table: pd.DataFrame) -> dict[str, Any]:
 
 
 def ending_note(tables: Tables) -> str:
-    """What a reader must know of a board that may not end; empty for one that always does."""
+    """What a reader must know if one player's game may not end; empty if it always does."""
     exact = only_row(tables["exact"])
     return {
         "always": "",
-        "sometimes": f"Only {share(exact['win_probability'])} of games ever end.",
-        "never": "This board can never be finished.",
+        "sometimes": finished_alone(exact["win_probability"]),
+        "never": NEVER_FINISHED,
     }[exact["ending"]]
 
 

@@ -13,6 +13,7 @@ from matplotlib.text import Text
 
 from ladderlab.figures.embedding import embedded_fonts
 from ladderlab.figures.fonts import families_for, is_truetype, warn_of_missing_letters
+from ladderlab.figures.wording import writable
 
 
 class PlacedText(Text):
@@ -43,7 +44,8 @@ def typeset(*figures: Figure) -> Iterator[None]:
     """Draw or save figures inside this."""
     used = set[str]()
     for text in (a for figure in figures for a in drawn_artists(figure) if isinstance(a, Text)):
-        words, families = text.get_text(), tuple(text.get_fontfamily())
+        words, families = writable(text.get_text()), tuple(text.get_fontfamily())
+        text.set_text(words)
         if not words.isascii():
             text.set_fontfamily(families := families_for(words, families))
             warn_of_missing_letters(words, families)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,14 @@ import pandas as pd
 from ladderlab.estimate import Estimate
 
 MISSING = "–"
+NEVER_FINISHED = "This board can never be finished by a player alone."
+NO_DRAWS = 1e-9
+"""A smaller chance that nobody wins is not worth a reader's attention."""
+_UNWRITABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef"
+    + "".join(chr(plane << 16 | last) for plane in range(17) for last in (0xFFFE, 0xFFFF))
+    + "]"
+)
 _SHORTHAND = {
     r"\bstart 0\b": "start off the board",
     r"\bstart (\d+)": r"start on square \1",
@@ -25,6 +33,11 @@ _SHORTHAND = {
     r"(^|, )block$": r"\1nobody may land on another player",
 }
 _QUANTITIES = {"mean": "mean turns", "std": "SD of turns", "median": "median turns"}
+
+
+def writable(text: str, instead: str = "\N{REPLACEMENT CHARACTER}") -> str:
+    """Without the control characters and non-characters that XML, HTML or a font would refuse."""
+    return _UNWRITABLE.sub(instead, text)
 
 
 def number(value: Any, decimals: int = 2, signed: bool = False) -> str:
@@ -87,6 +100,20 @@ def form_of(show: Callable[[Any], str]) -> tuple[bool, bool]:
     return show in (share, points), show in (change, points)
 
 
+def finished_alone(chance: float) -> str:
+    return f"A player alone finishes only {share(chance)} of games."
+
+
+def draws_in(races: Iterable[Mapping[Any, Any]]) -> str:
+    """How often nobody wins, from rows of the table `players`; empty if someone always does."""
+    chances = [
+        f"{marked(race, 'nobody_wins', share)} of games of {race['players']}"
+        for race in races
+        if race["players"] > 1 and race.get("nobody_wins", 0) > NO_DRAWS
+    ]
+    return f"Nobody wins {', '.join(chances)} players." if chances else ""
+
+
 def jump_label(start: int, end: int) -> str:
     return f"{start} → {end}"
 
@@ -102,7 +129,7 @@ def pace(players: Any, seconds_per_turn: float) -> str:
     """What a time in minutes rests on. `players` is a number, or the ends of a range."""
     ends = dict.fromkeys(players if isinstance(players, list | tuple) else [players])
     who = "1 player" if list(ends) == [1] else f"{' to '.join(map(str, ends))} players"
-    return f"for {who} at {seconds_per_turn:g} seconds a turn"
+    return f"for {who} at {seconds_per_turn:g} seconds a roll"
 
 
 def quantity_in_words(name: str, brief: Mapping[str, Any] | None = None) -> str:

@@ -45,7 +45,7 @@ def race_lengths(board: Subject, ax: Canvas | None = None, *, max_players: int =
 
 def pair_wins(board: Subject, ax: Canvas | None = None) -> Canvas:
     """In a race of two, the mover's chance from each pair of squares."""
-    return drawn(ax, race_figures.pair_wins, board_of(board), with_races(board, 1))
+    return drawn(ax, race_figures.pair_wins, board_of(board), with_races(board, 2))
 
 
 def winning_chance(board: Subject, ax: Canvas | None = None, *, seed: int = 0) -> Canvas:

@@ -13,12 +13,11 @@ import pandas as pd
 from ladderlab.estimate import Estimate, with_bounds
 from ladderlab.figures.style import caption
 from ladderlab.figures.wording import change, jump_label, number, share, whole
-from ladderlab.publishing.listing import Column, Listing
+from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 
 precise = partial(number, decimals=4)
 BOARD = (Column("board"), Column("title", "Board"), Column("rules"))
-_NEGLIGIBLE = 1e-9  # a chance that is only rounding
 _FIGURES = re.compile(r"(over )?\d[\d,.^]*")
 _WINS = "win_probability"
 _STATED = "The table of boards gives the rules."
@@ -37,7 +36,7 @@ def boards(results: Results) -> Listing:
     columns = [
         *BOARD[:2],
         Column("squares", "", whole),
-        Column("win_probability", "" if all_end else "Ends", share),
+        Column("win_probability", "" if all_end else "Ends alone", share),
         Column("mean", "Mean", number),
         Column("variance", "", number),
         Column("std", "SD", number),
@@ -125,42 +124,46 @@ def _paradoxes(results: Results, board: str) -> dict[str, Any]:
 
 
 def races(results: Results) -> Listing:
-    columns, pace = [*BOARD], {"seconds_per_turn": seconds_per_turn(results)}
+    rows = [
+        results.summary(name)
+        | _race(results, name, "two", 2)
+        | _race(results, name, "four", 4)
+        | {"seconds_per_turn": _pace(results, name)}
+        for name in results.boards
+    ]
+    columns, paces = [*BOARD], {row["seconds_per_turn"] for row in rows}
     for word, players in (("two", 2), ("four", 4)):
         columns += [
             Column(f"{word}_player_rounds", "", number),
             Column(f"{word}_player_turns", f"Turns ({players})", number),
             Column(f"{word}_player_minutes", f"Minutes ({players})", partial(number, decimals=1)),
             Column(f"{word}_player_first_seat", f"First seat ({players})", share),
+            Column(f"{word}_player_last_seat", "", share),
+            draws_column(rows, f"{word}_player_nobody_wins", f"Nobody wins ({players})"),
         ]
-    rows = [
-        results.summary(name)
-        | _race(results, name, "two", 2)
-        | _race(results, name, "four", 4)
-        | pace
-        for name in results.boards
-    ]
+    columns.append(Column("seconds_per_turn", "Seconds" * (len(paces) > 1), "{:g}".format))
+    seconds = f"{min(paces):g}" if len(paces) == 1 else "so many"
     about = (
         "Races of two players (2) and of four (4): the mean of all players' turns until someone "
-        f"wins, the time that they take at {pace['seconds_per_turn']:g} seconds a turn, and the "
+        f"wins, the time that they take at {seconds} seconds a roll, and the "
         f"first player's chance of winning. {_STATED}"
     )
     return Listing("races", about, columns, rows, "board")
 
 
-def seconds_per_turn(results: Results) -> float:
-    """The run's pace, which is the same for every board."""
-    paces = (results.table(f"boards/{b}/players").attrs["seconds_per_turn"] for b in results.boards)
-    return next(paces, np.nan)
+def _pace(results: Results, board: str) -> float:
+    """The config's, or for a designed board its brief's."""
+    return float(results.table(f"boards/{board}/players").attrs["seconds_per_turn"])
 
 
 def _race(results: Results, board: str, word: str, players: int) -> dict[str, Any]:
     race = next((row for row in _race_rows(results, board) if row["players"] == players), {})
     figures: dict[str, Any] = {}
-    for name in ("mean_rounds", "mean_turns", "minutes", "first_seat"):
+    for name in ("mean_rounds", "mean_turns", "minutes", "first_seat", "last_seat", "nobody_wins"):
         column = f"{word}_player_{name.removeprefix('mean_')}"
         figures |= with_bounds(column, race.get(name), Estimate.from_row(race, name))
-        figures |= {f"{column}_{count}": race.get(count) for count in ("races", "cut")}
+        for count in ("races", "cut"):
+            figures[f"{column}_{count}"] = race.get(f"{name}_{count}", race.get(count))
     return figures
 
 
@@ -202,23 +205,22 @@ def _other_rules(results: Results, board: str) -> dict[str, Any]:
 
 
 def players(results: Results, board: str) -> Listing:
+    rows = _race_rows(results, board)
     columns = [
         Column("players", "Players", whole),
+        Column("minutes", "Minutes", partial(number, decimals=1)),
+        Column("first_seat", "First seat", share),
+        Column("last_seat", "Last seat", share),
+        draws_column(rows),
         Column("mean_rounds", "Rounds", number),
         Column("std_rounds", "SD", number),
         Column("mean_turns", "Turns", number),
         Column("std_turns", "SD", number),
-        Column("minutes", "Minutes", partial(number, decimals=1)),
-        Column("first_seat", "First seat", share),
-        Column("last_seat", "Last seat", share),
         Column("method", "Method"),
     ]
-    rows = _race_rows(results, board)
-    if any(row.get("nobody_wins", 0) > _NEGLIGIBLE for row in rows):
-        columns.append(Column("nobody_wins", "Nobody wins", share))
     if any(row.get("note") for row in rows):
         columns.append(Column("note"))
-    about = f"Play until someone wins, at {seconds_per_turn(results):g} seconds a turn."
+    about = f"Play until someone wins, at {_pace(results, board):g} seconds a roll."
     return _detail(results, board, "players", " ".join([about, *_notes(rows)]), columns, rows)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.figures.wording import change, number, points, share, whole
-from ladderlab.publishing.listing import Column, Listing
+from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 
 _whole_change = partial(number, decimals=0, signed=True)
@@ -34,7 +34,8 @@ def comparison_listings(name: str, differences: pd.DataFrame, pace: float) -> li
 
 
 def _lengths(name: str, rows: list[dict[str, Any]]) -> Listing:
-    columns = [*_NAMES, Column("win_probability", "", share)]
+    all_end = all(row["win_probability"] == 1 for row in rows)
+    columns = [*_NAMES, Column("win_probability", "" if all_end else "Ends alone", share)]
     for figure, heading in (("mean", "Mean"), ("std", "SD")):
         columns += [Column(figure, heading, number), Column(f"delta_{figure}", "Change", change)]
     for figure, heading in (("p10", ""), ("median", "Median"), ("p90", "90%")):
@@ -58,9 +59,11 @@ def _races(name: str, rows: list[dict[str, Any]], pace: float) -> Listing:
     for seat in ("first", "last"):
         columns.append(Column(f"{seat}_seat_wins", f"{seat.capitalize()} seat wins", share))
         columns.append(Column(f"delta_{seat}_seat_wins", "Change", points))
-    notes = dict.fromkeys(row["note"] for row in rows)
+    columns.append(nobody := draws_column(rows))
+    columns.append(Column("delta_nobody_wins", nobody.heading and "Change", points))
+    notes = (f"{row['board']}: {row['note']}" for row in rows if row["note"])
     about = (
-        f"Races of {rows[0]['players']} at {pace:g} seconds a turn, until someone wins, and their "
-        f"change from {rows[0]['board']}. {' '.join(filter(None, notes))}"
+        f"Races of {rows[0]['players']} at {pace:g} seconds a roll, until someone wins, and their "
+        f"change from {rows[0]['board']}. {' '.join(notes)}"
     )
     return Listing(f"comparisons/{name}/races", about.strip(), columns, rows, "comparison")

@@ -8,8 +8,11 @@ import pandas as pd
 
 from ladderlab.estimate import Estimate
 from ladderlab.figures.wording import (
+    NEVER_FINISHED,
+    NO_DRAWS,
     change,
     duration,
+    finished_alone,
     marked,
     number,
     pace,
@@ -51,10 +54,10 @@ def findings(listings: Mapping[str, Listing]) -> list[Finding]:
 def in_a_sentence(board: Row) -> str:
     """How long a board takes, from its row of the `boards` listing."""
     if board["ending"] == "never":
-        return "This board can never be finished."
+        return NEVER_FINISHED
     if board["ending"] == "sometimes":
-        ends, mean = share(board["win_probability"]), number(board["mean_if_finished"])
-        return f"Only {ends} of games ever end, and those take {mean} turns on average."
+        ends, mean = finished_alone(board["win_probability"]), number(board["mean_if_finished"])
+        return f"{ends} Those take {mean} turns on average."
     half = "" if pd.isna(board["median"]) else f"half end by turn {whole(board['median'])}, and "
     return (
         f"One player needs {number(board['mean'])} turns on average; "
@@ -78,7 +81,9 @@ def headlines(listings: Mapping[str, Listing]) -> str:
 
 def _length(boards: list[Row]) -> Iterator[Finding]:
     first = boards[0]
-    figure = f"{number(first['mean'])} turns" if first["ending"] == "always" else "May not end"
+    figure = (
+        f"{number(first['mean'])} turns" if first["ending"] == "always" else "May not end alone"
+    )
     named = f"That is on the board “{text(first['title'])}”"
     sentence = f"{in_a_sentence(first)} {named}. Its rules: {spelt_out(first['rules'])}."
     yield Finding(figure, sentence, "boards")
@@ -122,7 +127,13 @@ def _race(boards: list[Row]) -> Iterator[Finding]:
         edge = marked(row, "two_player_first_seat", share)
         time = marked(row, "two_player_minutes", duration)
         sentence = f"With two players on {text(row['title'])}, the first wins {edge} of games"
-        timed = f"A game takes about {time} {pace(2, row['seconds_per_turn'])}."
+        game = "A game"
+        if (row["two_player_nobody_wins"] or 0) > NO_DRAWS:
+            last, nobody = (
+                marked(row, f"two_player_{n}", share) for n in ("last_seat", "nobody_wins")
+            )
+            sentence, game = f"{sentence}, the second {last}, and nobody {nobody}", "A win"
+        timed = f"{game} takes about {time} {pace(2, row['seconds_per_turn'])}."
         simulated = Estimate.from_row(row, "two_player_first_seat")
         note = f" {simulated.note}" if simulated else ""
         yield Finding(edge, f"{sentence}. {timed}{note}", "players")

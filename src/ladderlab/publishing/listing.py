@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.estimate import MARK, Estimate
-from ladderlab.figures.wording import MISSING, form_of, marked, whole
+from ladderlab.figures.wording import MISSING, NO_DRAWS, form_of, marked, share, whole, writable
 
 _BESIDE = ("low", "high", "games")
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -20,7 +20,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def text(value: Any) -> str:
     """A value on one line, with no control characters."""
     words = "" if pd.isna(value) else " ".join(str(value).split())
-    return "".join(letter for letter in words if letter >= " " and not "\x7f" <= letter <= "\x9f")
+    return writable(words, "")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,14 @@ class Column:
     @property
     def is_text(self) -> bool:
         return self.show is text
+
+
+def draws_column(
+    rows: Sequence[Mapping[str, Any]], name: str = "nobody_wins", heading: str = "Nobody wins"
+) -> Column:
+    """It belongs beside any chance of winning, and is shown if some race may be drawn."""
+    drawn = any((row.get(name) or 0) > NO_DRAWS for row in rows)
+    return Column(name, heading * drawn, share)
 
 
 @dataclass(frozen=True)

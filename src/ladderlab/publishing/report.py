@@ -51,7 +51,7 @@ def report_page(results: Results, listings: dict[str, Listing]) -> str:
         "contents": [],  # each section and fold enters itself here
     }
     page = environment.get_template("report.html")
-    return page.render(version=__version__, findings=findings(listings))
+    return wording.writable(page.render(version=__version__, findings=findings(listings)))
 
 
 def _board(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:

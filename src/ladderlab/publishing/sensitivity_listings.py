@@ -5,7 +5,7 @@ from typing import Any
 
 from ladderlab.figures.style import caption
 from ladderlab.figures.wording import change, jump_label, number, share, whole
-from ladderlab.publishing.listing import Column, Listing
+from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 
 _MAX_RACED_ROWS = 12
@@ -54,6 +54,7 @@ def _extremes(results: Results, board: str) -> dict[str, Any]:
 
 
 def raced_changes(results: Results, board: str) -> Listing:
+    changes = results.rows(f"boards/{board}/sweep_races")
     columns = [
         Column("change", "Change"),
         Column("kind", "Jump"),
@@ -62,9 +63,9 @@ def raced_changes(results: Results, board: str) -> Listing:
         Column("mean_turns", "Turns", number),
         Column("delta_mean_turns", "Difference", change),
         Column("first_seat_wins", "First seat wins", share),
+        draws_column(changes),
         Column("rules"),
     ]
-    changes = results.rows(f"boards/{board}/sweep_races")
     solved = (row for row in changes if math.isfinite(row["delta_mean_turns"]))
     rows = sorted(solved, key=lambda row: row["delta_mean_turns"])
     half = _MAX_RACED_ROWS // 2

@@ -77,7 +77,7 @@ def choices(results: Results) -> Listing:
         rows.append(row | found)
     about = (
         "Boards with a choice of dice, played as well as can be: one player's turns, and the "
-        "first player's chance in a race of two."
+        "chance of a win that the first player can guarantee in a race of two."
     )
     return Listing("choices", about, columns, rows, "board")
 

@@ -66,7 +66,9 @@ def word(value: Any) -> Any:
 def text(value: Any) -> Any:
     """A title or the like, which stays text even if it looks like a number."""
     if value is None or isinstance(value, str | int | float):
-        return unicodedata.normalize("NFC", "" if value is None else str(value)).strip()
+        # An escape such as \ud800 can give half a letter, which no file could be written with.
+        halves = ("" if value is None else str(value)).encode("utf-16", "surrogatepass")
+        return unicodedata.normalize("NFC", halves.decode("utf-16", "replace")).strip()
     return value
 
 

@@ -21,7 +21,7 @@ function cloud(widget, { chances, finished, colours, faintest }) {
     squares.forEach((square, index) => square.setAttribute("fill", colourOf(now[index + 1])));
     const detail = pointed ? `Square ${pointed}: about ${percent(now[pointed])}.` : "";
     widget.querySelector("output").value =
-      `After turn ${slider.value}, ${percent(finished[slider.value])} of games have finished. ${detail}`;
+      `After turn ${slider.value}, ${percent(finished[slider.value])} of one player's games have finished. ${detail}`;
   }
 
   widget.addEventListener("pointerover", (event) => {

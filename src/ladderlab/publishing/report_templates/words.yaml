@@ -8,7 +8,9 @@ headings:
   Mode: the commonest length
   Median: half of games end by this turn
   90%: nine games in ten end by this turn
-  Ends: the share of games that ever finish
+  Ends alone: the share of games that a player alone ever finishes
+  Nobody wins: the chance of a draw, with every player stuck
+  Seconds: the time allowed for each roll
   z: the gap between played and exact, in standard errors; within 3 either way is ordinary luck
   p: the chance of a mismatch this large by luck alone
   Stay: a roll that is too high leaves the token where it is
@@ -75,6 +77,7 @@ figures:
 glossary:
   jump: A snake or a ladder. It has a start and an end.
   turn: One player's go. A game's length is counted in turns.
+  roll: One throw. Minutes count rolls, so a missed turn takes no time and an extra roll does.
   round: One turn for each player.
   seat: A player's place in the order of play.
   mean: The average over all games.
