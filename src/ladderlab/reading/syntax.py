@@ -1,13 +1,20 @@
-"""Telling from its text whether a file is a document of keys and values, and in what syntax."""
+"""Telling from its text whether a file is a document of keys and values, and in what syntax.
+
+TOML and lines of `KEY=value` are read here too. Those lines may repeat a key, as in `SNAKE=35,8`,
+and keep their numbers; `configparser` allows neither.
+"""
 
 import re
 import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from ladderlab.errors import InputError
-from ladderlab.reading.documents import TOO_DEEP, Document, parse_document, without_comments
-from ladderlab.reading.keyword_lines import is_keyword_lines, meaningful_lines, parse_keyword_lines
+from ladderlab.errors import InputError, Key
+from ladderlab.reading.documents import TOO_DEEP, Document, parse_document, scalar, without_comments
+from ladderlab.reading.fields import word
 from ladderlab.reading.python_values import DECLARATION, parse_python
 from ladderlab.reading.xml_elements import parse_xml
 
@@ -15,6 +22,9 @@ _ASSIGNED_BRACKET = re.compile(rf"(?:{DECLARATION})?[^\W\d][\w.]*(?::[^=]*)?\s*=
 _YAML_LINE = re.compile(r"""-(\s|--)|["']?\w[\w -]{0,80}["']?:(\s|$)""")
 _ROW_OF_NUMBERS = re.compile(r"""(?:[^\W\d]+[,;|\s]+)?["']?\d[\d.]*["']?[,;|\s]+["']?\d[^\]})]*""")
 _FLAT_LIST = re.compile(r"\[[^\[\]]*\],?")
+_SECTION = re.compile(r"\[\s*([^\W\d][\w .-]{0,80})\]")
+_SETTING = re.compile(r"(?:export )?(\w[\w .-]{0,80})(?:=(?!>)|:(?=.))\s*+([^\[{(].*|)")
+_COMMENT = re.compile(r"^[#;!].*|(?:^|\s)(?:#\s|//).*")
 
 
 def document_in(text: str, path: Path) -> Document | None:
@@ -31,8 +41,8 @@ def document_in(text: str, path: Path) -> Document | None:
     lines = [line for _, line in meaningful_lines(without_comments(text))]
     if not lines or _ROW_OF_NUMBERS.fullmatch(lines[-1]):
         return None
-    if is_keyword_lines(text):
-        return parse_keyword_lines(text, source)
+    if _is_keyword_lines(text):
+        return _parse_keyword_lines(text, source)
     if any(map(_ASSIGNED_BRACKET.match, lines)) and re.match(
         r"[^,;\t]*=|import |from \S+ import ", lines[0]
     ):
@@ -58,3 +68,43 @@ def _parse_toml(text: str, source: str) -> Document:
         raise InputError(f"{source}: {TOO_DEEP}") from None
     except ValueError as error:
         raise InputError(f"{source}: {error}; check the brackets and quotes") from None
+
+
+def meaningful_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that is neither empty nor a comment, trimmed, with its number."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := _COMMENT.sub("", line.strip()).strip():
+            yield number, line
+
+
+def _is_keyword_lines(text: str) -> bool:
+    lines = (line for _, line in meaningful_lines(text))
+    first = next(lines, "0")
+    return not first[0].isdigit() and _is_keyword_line(first) and all(map(_is_keyword_line, lines))
+
+
+def _is_keyword_line(line: str) -> bool:
+    return bool(_SECTION.fullmatch(line) or _SETTING.fullmatch(line))
+
+
+def _parse_keyword_lines(text: str, source: str) -> Document:
+    """A section becomes a mapping, and a repeated key a list."""
+    sections: dict[Key, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    section: Key = ()
+    lines: dict[Key, int] = {}
+    for number, line in meaningful_lines(text):
+        if heading := _SECTION.fullmatch(line):
+            section = (word(heading[1]),)
+        elif setting := _SETTING.fullmatch(line):
+            name = word(setting[1])
+            values = sections[section][name]
+            lines.setdefault((*section, name), number)
+            lines[*section, name, len(values)] = number
+            values.append(scalar(setting[2].strip("\"'; ")))
+    data: dict[Any, Any] = {}
+    for section, settings in sections.items():
+        plain = {name: given if given[1:] else given[0] for name, given in settings.items()}
+        data |= (
+            {f"[{section[0]}]" if section[0] in data else section[0]: plain} if section else plain
+        )
+    return Document(source, data, lines)

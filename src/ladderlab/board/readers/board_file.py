@@ -3,22 +3,74 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ladderlab.board.draft import Draft
-from ladderlab.board.readers.grid import Grid, grid_of_document, grid_of_lines
-from ladderlab.board.readers.keys import Outline, outlines
-from ladderlab.board.readers.lines import Line, split_titles
-from ladderlab.board.readers.settings import draft_of
+from ladderlab.board.readers.keys import Outline, draft_of, outlines
+from ladderlab.board.readers.lines import Line, is_typed_square, split_titles
 from ladderlab.board.readers.sheets import Sheets, sorted_sheets
 from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document
+from ladderlab.reading.fields import as_whole
 from ladderlab.reading.rows import Row, Sheet, rows_from_text, rows_from_workbook
 from ladderlab.reading.syntax import document_in
 from ladderlab.reading.text import read_text
 
+PLAIN = -1
+"""The usual mark of a square with no jump. A document's null counts as this."""
 _WORKBOOKS = (".xlsx", ".xlsm")
 _NOT_BOARDS = (".pdf", ".doc", ".docx", ".rtf", ".xls", ".ods", ".numbers", ".png", ".jpg", ".zip")
 _DOCUMENTS = (".yaml", ".yml", ".json")
+
+
+class Cell(NamedTuple):
+    """`word` is the type that its row gives, such as `Ladder` or `Normal`."""
+
+    typed: Any
+    number: int
+    place: str
+    word: str = ""
+
+
+Grid = list[list[Cell]]
+
+
+def _grid_of_lines(lines: list[Line]) -> Grid:
+    below_header = (
+        lines[1:] if lines and not lines[0].numbers and not is_typed_square(lines[0]) else lines
+    )
+    if all(map(is_typed_square, below_header)):
+        return [
+            [
+                Cell(
+                    line.tokens[-1] if line.numbers else 0,
+                    sum(line.numbers),
+                    line.place,
+                    line.tokens[0],
+                )
+            ]
+            for line in below_header
+        ]
+    if all(line.is_numbers for line in lines):
+        return [
+            [Cell(*cell, line.place) for cell in zip(line.tokens, line.numbers, strict=True)]
+            for line in lines
+        ]
+    return []
+
+
+def _grid_of_document(outlines: list[Outline]) -> Grid:
+    lists = [listing for outline in outlines for listing in outline.lists]
+    if len(lists) != 1 or lists[0].kind or not isinstance(lists[0].stated.value, list):
+        return []
+    stated, grid = lists[0].stated, []
+    for index, row in enumerate(stated.value):
+        values, place = row if isinstance(row, list) else [row], stated.part(index).place
+        numbers = [PLAIN if value is None else as_whole(value) for value in values]
+        if None in numbers or not numbers:
+            return []
+        grid.append([Cell(v, n or 0, place) for v, n in zip(values, numbers, strict=True)])
+    return grid
 
 
 @dataclass
@@ -79,7 +131,7 @@ class BoardFile:
 
     @cached_property
     def grid(self) -> Grid:
-        return grid_of_document(self.outlines) if self.document else grid_of_lines(self.lines)
+        return _grid_of_document(self.outlines) if self.document else _grid_of_lines(self.lines)
 
     def draft(self, *notes: str) -> Draft:
         """A draft with the file's settings, and no jumps yet."""

@@ -7,18 +7,7 @@ from typing import NamedTuple
 
 from ladderlab.board.draft import Draft
 from ladderlab.board.model import Board
-from ladderlab.board.readers import (
-    blocks,
-    counts,
-    die_line,
-    every_square,
-    jump_lists,
-    listing,
-    pairs,
-    size_line,
-    table,
-    tiles,
-)
+from ladderlab.board.readers import counted, every_square, jump_lists, table, tiles
 from ladderlab.board.readers.board_file import BoardFile
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import shown, suggestion, word
@@ -42,16 +31,20 @@ def _destinations(first: int) -> Shape:
 
 SHAPES = {
     "keys": Shape("keys that list jumps", lambda file: bool(file.document), jump_lists.read),
-    "table": Shape("jumps under a header", table.fits, table.read),
-    "pairs": Shape("a jump on each line", pairs.fits, pairs.read),
-    "listing": Shape("width, height and count, then typed jumps", listing.fits, listing.read),
-    "counts": Shape("two counts, then pairs", counts.fits_counts, counts.read_counts),
-    "size-count": Shape(
-        "size and count, then pairs", counts.fits_size_count, counts.read_size_count
+    "table": Shape("jumps under a header", table.fits_table, table.read_table),
+    "pairs": Shape("a jump on each line", table.fits_pairs, table.read_pairs),
+    "listing": Shape(
+        "width, height and count, then typed jumps", counted.fits_listing, counted.read_listing
     ),
-    "size": Shape("the size, then pairs", size_line.fits, size_line.read),
-    "blocks": Shape("a count above each list of pairs", blocks.fits, blocks.read),
-    "die-line": Shape("a die, two counts, then pairs", die_line.fits, die_line.read),
+    "counts": Shape("two counts, then pairs", counted.fits_counts, counted.read_counts),
+    "size-count": Shape(
+        "size and count, then pairs", counted.fits_size_count, counted.read_size_count
+    ),
+    "size": Shape("the size, then pairs", counted.fits_size, counted.read_size),
+    "blocks": Shape("a count above each list of pairs", counted.fits_blocks, counted.read_blocks),
+    "die-line": Shape(
+        "a die, two counts, then pairs", counted.fits_die_line, counted.read_die_line
+    ),
     "tiles": Shape("a record for each square", tiles.fits, tiles.read),
     "matrix": Shape("a matrix of destinations", every_square.fits_matrix, every_square.read_matrix),
     "destinations": _destinations(0),

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from ladderlab.board.draft import Draft
 from ladderlab.board.listed import ListedJump, Stated
-from ladderlab.board.readers.board_file import BoardFile
-from ladderlab.board.readers.grid import PLAIN, Cell
+from ladderlab.board.readers.board_file import PLAIN, BoardFile, Cell
 from ladderlab.board.readers.lines import is_typed_square
 from ladderlab.board.words import kind_of
 from ladderlab.errors import InputError

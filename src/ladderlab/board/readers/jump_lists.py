@@ -7,8 +7,7 @@ from typing import Any
 from ladderlab.board.draft import Draft
 from ladderlab.board.listed import ListedJump, Stated, oriented
 from ladderlab.board.readers.board_file import BoardFile
-from ladderlab.board.readers.keys import Outline
-from ladderlab.board.readers.settings import draft_of
+from ladderlab.board.readers.keys import Outline, draft_of
 from ladderlab.board.words import ROLES, Kind, kind_of, role_of, words_in
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import as_whole, shown, suggestion, word

@@ -1,13 +1,15 @@
-"""The shape `table`: a jump on each row, under a header such as `from,to`."""
+"""A jump on each row: the shape `table` has a header such as `from,to`, and `pairs` has none."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ladderlab.board.draft import Draft
-from ladderlab.board.listed import ListedJump, Unread, oriented
+from ladderlab.board.listed import ListedJump, Unread, highest_square, oriented
+from ladderlab.board.readers import jump_lists
 from ladderlab.board.readers.board_file import BoardFile
-from ladderlab.board.readers.pairs import add_pairs
+from ladderlab.board.readers.lines import split_titles, without_notes
 from ladderlab.board.readers.sheets import (
     HEADER_FIX,
     NO_VALUE,
@@ -18,7 +20,7 @@ from ladderlab.board.readers.sheets import (
 )
 from ladderlab.board.words import Kind, hints_at_play, kind_of, role_of, words_in
 from ladderlab.errors import InputError
-from ladderlab.reading.fields import as_whole
+from ladderlab.reading.fields import as_whole, shown, whole
 from ladderlab.reading.rows import Row
 
 _COLUMN_FIX = "remove it, call it Notes, or leave it out with --shape table"
@@ -49,18 +51,18 @@ class _Table:
         self.rows.append((row, jumps))
 
 
-def fits(file: BoardFile) -> bool:
+def fits_table(file: BoardFile) -> bool:
     return len(file.sheets) > 1 or any(map(header_in, file.rows))
 
 
-def read(file: BoardFile) -> Iterator[Draft]:
+def read_table(file: BoardFile) -> Iterator[Draft]:
     draft, has_header = file.draft(), False
     for name, rows in file.sheets.items():
         if any(map(header_in, rows)):
             _add_rows(draft, rows, kind_of(name))
             has_header = True
         else:
-            add_pairs(draft, rows, kind_of(name))
+            _add_pairs(draft, rows, kind_of(name))
     if not draft.jumps and not has_header:
         raise InputError(f"{file.source}: found no jumps; put one on each row, and {HEADER_FIX}")
     yield draft
@@ -157,3 +159,68 @@ def _is_length(name: str, cell: str, jumps: list[ListedJump]) -> bool:
     return any(as_whole(cell) in (length, -length) for length in lengths) and not hints_at_play(
         name
     )
+
+
+def fits_pairs(file: BoardFile) -> bool:
+    """Whether each row is plainly a jump. `read` also takes looser rows, such as `4 -> 17`."""
+    return _is_plain(file.rows)
+
+
+def read_pairs(file: BoardFile) -> Iterator[Draft]:
+    if file.document:
+        yield from jump_lists.read(file)
+        return
+    draft = file.draft()
+    for name, rows in file.sheets.items():
+        _add_pairs(draft, rows, kind_of(name))
+    if not draft.jumps:
+        raise InputError(f"{file.source}: found no jumps; put one on each row, and {HEADER_FIX}")
+    yield draft
+
+
+def _add_pairs(draft: Draft, rows: list[Row], kind: Kind | None) -> None:
+    """`kind` is what the sheet is named for."""
+    if _is_plain(rows):
+        jumps = list(_plain_jumps(draft, rows))
+        if not (first := jumps[0]).kind and (other := _other_meaning(first, jumps[1:])):
+            draft.notes.append(f"{first.start} {first.end} is a jump, and does not {other}")
+    else:
+        titles, lines = split_titles(rows)
+        if lines and not lines[0].numbers:
+            unknown = f"cannot tell what {shown(lines[0].tokens)} means"
+            raise InputError(f"{lines[0].place}: {unknown}; {HEADER_FIX}")
+        jumps = [line.jump() for line in without_notes(lines)]
+        for title in titles:
+            draft.skip(title.text, title.place)
+    draft.jumps += [jump._replace(kind=jump.kind or kind) for jump in jumps]
+
+
+def _is_plain(rows: list[Row]) -> bool:
+    jump_rows = [row for row in rows if not is_remark(row)]
+    return bool(jump_rows) and all(map(_is_jump, jump_rows))
+
+
+def _is_jump(row: Row) -> bool:
+    ends = [as_whole(cell) for cell in row.filled if not kind_of(cell)]
+    return len(ends) == 2 and None not in ends and ends[0] != ends[1] and len(row.filled) <= 3
+
+
+def _plain_jumps(draft: Draft, rows: list[Row]) -> Iterator[ListedJump]:
+    heading = None
+    for row in rows:
+        if is_remark(row):
+            heading = next(iter(kinds_named(row)), None)
+            draft.skip(row.text, row.place)
+        else:
+            start, end = (cell for cell in row.filled if not kind_of(cell))
+            yield ListedJump(start, end, next(filter(kind_of, row.filled), heading), row.place)
+
+
+def _other_meaning(first: ListedJump, others: list[ListedJump]) -> str | None:
+    """What a first row might do, were it a header that is a little wrong."""
+    one, other, highest = whole(first.start), whole(first.end), highest_square(others)
+    if len(others) in (one, other) or (others[1:] and abs(one + other - len(others)) <= 1):
+        return "count the rows after it"
+    is_last_square = one >= highest > 0 and math.isqrt(one) ** 2 == one
+    is_grid = one * (other - 1) < highest <= one * other and max(one, other) <= 2 * min(one, other)
+    return "give the size" if is_last_square or is_grid else None
