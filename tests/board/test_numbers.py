@@ -74,6 +74,8 @@ def test_files_as_programs_save_them(name):
         ("a.csv", "Ladders (up),,Snakes (down),,Notes\nBottom,Top,Top,Bottom\n" + BOTH),
         ("a.txt", "LADDERS CHUTES\nstart end start end\n5 18 23 8\n12 27 NA NA\nNA NA 34 16"),
         ("a.csv", "Ladders\nbottom,top\n5,18\n12,27\nSnakes\nhead,tail\n23,8\n34,16"),
+        ("a.csv", "Ladders\nfrom (1-100),to\n5,18\n12,27\nhead,tail\n23,8\n34,16"),
+        ("a.csv", "boardId,from,to\n7,5,18\n7,12,27\n7,23,8\n7,34,16"),
         ("a.tsv", "5,00\t18,00\n12,00\t27,00\n23,00\t8,00\n34,00\t16,00"),
         ("a.csv", "from;to\n5;+13\n12;+15\n23;−15\n34;-18"),
         ("a.txt", "5 -> +13\n12 -> +15\n23 -> -15\n34 -> -18"),
@@ -187,6 +189,8 @@ def test_other_sheets(tmp_path):
     assert read_board(path) == Board(100, JUMPS)
     with pytest.raises(InputError, match="Traps row 1: the sheet 'Traps' may change play"):
         read_board(workbook(path, Jumps=JUMP_ROWS, Traps=[[9], [11]]))
+    with pytest.raises(InputError, match="'Layout', 'More' all have numbers"):
+        read_board(workbook(path, Layout=JUMP_ROWS, More=[[9, 31]]))
 
 
 def test_all_unknown_keys_are_named_at_once(saved):

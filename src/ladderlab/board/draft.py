@@ -114,6 +114,7 @@ class Draft:
         dropped = [jump for jump in self.jumps if kept.get(whole(jump.start)) != jump]
         self.notes += [f"no jump {jump.start} -> {jump.end}" for jump in dropped]
         self.jumps = list(kept.values())
+        self.labels = {n: label for n, label in self.labels.items() if 1 <= n <= last}
 
     def finish(self, squares: int | None, rules: Mapping[str, Any], title: str) -> Board:
         """Check the draft. The size and rules given here win over the file's."""

@@ -70,9 +70,8 @@ class Unread(NamedTuple):
 
     @property
     def is_harmless(self) -> bool:
-        """Whether its name is known not to touch play. `boardId` may part two boards."""
-        parts_boards = self.part == "column" and "board" in self.name.lower()
-        return self.part not in ("line", "heading") and is_harmless(self.name) and not parts_boards
+        """Whether its name is known not to touch play."""
+        return self.part not in ("line", "heading") and is_harmless(self.name)
 
     @property
     def may_change_play(self) -> bool:

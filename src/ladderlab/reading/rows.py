@@ -47,13 +47,16 @@ class Sheet(NamedTuple):
 
 
 def rows_from_text(text: str, source: str) -> list[Row]:
-    """Split on whichever delimiter leaves the most rows with two numbers, and cuts the fewest."""
+    """Split on whichever delimiter leaves the most rows with two numbers, and cuts the fewest.
 
-    def likelihood(delimiter: str) -> tuple[int, int, bool]:
+    A comma cuts `5,0;18,0` into two numbers and `0;18`.
+    """
+
+    def likelihood(delimiter: str) -> tuple[int, bool]:
         rows = [row.filled for row in islice(_split(text, delimiter, source), 200)]
         numbers = [sum(as_whole(cell) is not None for cell in row) for row in rows]
         halves = sum(bool(re.search(r"\d[;\t|]\s*[+-]?\d", cell)) for row in rows for cell in row)
-        return sum(count >= 2 for count in numbers) - halves, -halves, delimiter in text
+        return 2 * sum(count >= 2 for count in numbers) - halves, delimiter in text
 
     return list(_split(text, max(_DELIMITERS, key=likelihood), source))
 
@@ -84,9 +87,8 @@ def _is_ruling(cells: list[str]) -> bool:
 
 def _is_comment(cells: list[str]) -> bool:
     """`#REF!` is never a comment, and `#1` or `# of squares` only when it stands alone."""
-    return bool(re.match(r"# (?!of )" if cells[1:] else "#", cells[0])) and not ERROR_VALUE.match(
-        cells[0]
-    )
+    mark = "# (?!of )" if cells[1:] else "#"
+    return bool(re.match(mark, cells[0])) and not ERROR_VALUE.match(cells[0])
 
 
 def rows_from_workbook(path: Path) -> dict[str, Sheet]:

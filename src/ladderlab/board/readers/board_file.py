@@ -40,23 +40,18 @@ def _grid_of_lines(lines: list[Line]) -> Grid:
         lines[1:] if lines and not lines[0].numbers and not is_typed_square(lines[0]) else lines
     )
     if all(map(is_typed_square, below_header)):
-        return [
-            [
-                Cell(
-                    line.tokens[-1] if line.numbers else 0,
-                    sum(line.numbers),
-                    line.place,
-                    line.tokens[0],
-                )
-            ]
-            for line in below_header
-        ]
+        return [[_typed_cell(line)] for line in below_header]
     if all(line.is_numbers for line in lines):
         return [
             [Cell(*cell, line.place) for cell in zip(line.tokens, line.numbers, strict=True)]
             for line in lines
         ]
     return []
+
+
+def _typed_cell(line: Line) -> Cell:
+    word, *typed = line.tokens
+    return Cell(typed[0] if typed else 0, sum(line.numbers), line.place, word)
 
 
 def _grid_of_document(outlines: list[Outline]) -> Grid:

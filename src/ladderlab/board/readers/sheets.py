@@ -79,7 +79,7 @@ def _board_sheets(sheets: dict[str, list[Row]], source: str) -> dict[str, list[R
     found = {name: rows for name, rows in sheets.items() if rows}
     for is_likelier in (
         lambda name: any(has_number(row.text) for row in sheets[name]),
-        lambda name: kind_of(name) or not (is_harmless(name) or _is_drawing(sheets[name])),
+        lambda name: kind_of(name) or not _is_aside(name, sheets[name]),
         lambda name: kind_of(name) or any(map(holds_jump, sheets[name])),
     ):
         found = {name: rows for name, rows in found.items() if is_likelier(name)} or found
@@ -88,6 +88,11 @@ def _board_sheets(sheets: dict[str, list[Row]], source: str) -> dict[str, list[R
         fix = "keep one, or name them Snakes and Ladders"
         raise InputError(f"{source}: the sheets {names} all have numbers; {fix}")
     return found
+
+
+def _is_aside(name: str, rows: list[Row]) -> bool:
+    """Whether a sheet is of notes or of drawing, whatever numbers it holds."""
+    return (is_harmless(name) or _is_drawing(rows)) and not any(map(header_in, rows))
 
 
 def _is_drawing(rows: list[Row]) -> bool:

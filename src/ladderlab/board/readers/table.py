@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ladderlab.board.draft import Draft
 from ladderlab.board.listed import ListedJump, Unread, highest_square, oriented
@@ -26,6 +27,15 @@ from ladderlab.reading.rows import Row
 _COLUMN_FIX = "remove it, call it Notes, or leave it out with --shape table"
 _SERIAL = re.compile(r"(jump |snake |ladder )?(|no|nr|num|number|index|row|unnamed 0|source)")
 _BOARD = re.compile(r"(board|level|game|variant)( (id|name|no|number))?")
+_OTHER_NUMBERING = re.compile(r"(?i)zero|(?<![\d-])(?!1-(based|100)\b)\d")
+
+
+class _Cell(NamedTuple):
+    """A cell that gives no part of a jump, and the jumps on its row."""
+
+    text: str
+    place: str
+    jumps: list[ListedJump]
 
 
 class _Table:
@@ -72,8 +82,9 @@ def _add_rows(draft: Draft, rows: list[Row], sheet_kind: Kind | None) -> None:
     """A row such as `Ladders,,Snakes` names the kinds of the groups of columns below it."""
     tables: list[_Table] = []
     kinds: list[Kind] = []
-    for row in rows:
+    for index, row in enumerate(rows):
         if header := header_in(row):
+            kinds = kinds_named(rows[index - 1]) if index else []
             tables.append(_Table(row, header))
         elif not tables or is_remark(row) or kinds_named(row):
             kinds = kinds_named(row)
@@ -107,62 +118,44 @@ def _with_kinds(names: Row, header: list[Columns], above: Sequence[Kind | None])
 
 def _add_other_columns(draft: Draft, table: _Table) -> None:
     used = {*table.types, *(n for columns in table.header for n in columns.roles.values())}
-    for column in used:
-        if re.search(
-            r"(?i)\d|zero", re.sub(r"\b1(-based|-100)", "", name := table.names.cell(column))
-        ):
-            fix = "count the squares from 1, and give their number as in `Squares: 36`"
-            draft.unread.append(Unread("heading", name, table.names.place, None, fix))
-    filled = defaultdict(list)
+    filled: dict[int, list[_Cell]] = defaultdict(list)
     for row, jumps in table.rows:
-        for column, cell in enumerate(row.cells):
-            if not (column in used and jumps) and cell.lower() not in NO_VALUE:
-                filled[column].append((cell, row.place, jumps))
+        for column, text in enumerate(row.cells):
+            if not (column in used and jumps) and text.lower() not in NO_VALUE:
+                filled[column].append(_Cell(text, row.place, jumps))
     for column, name in enumerate(table.names.cells):
-        if column not in used and column not in filled:
+        if column in used and _OTHER_NUMBERING.search(name):
+            fix = "count the squares from 1, and give their number as in `Squares: 36`"
+            draft.unread.append(Unread("heading", name, table.names.place, fix=fix))
+        elif column not in used and column not in filled:
             draft.skip(name, table.names.place, "heading")  # a setting may stand there
     for column, cells in filled.items():
-        name = table.names.cell(column)
-        if words_in(name) == ["label"] and len(table.header) == 1:
-            for cell, place, jumps in cells:
-                if not jumps:
-                    draft.skip(cell, place)
-                for jump in jumps:
-                    draft.label(jump.start, cell)
-        elif _adds_nothing(name, cells):
-            draft.ignored.append(str(Unread("column", name, "")))
-        elif _BOARD.fullmatch(" ".join(words_in(name))):
-            draft.unread.append(Unread("column", name, cells[-1][1], None, "keep one board a file"))
+        _add_column(draft, table.names.cell(column), cells)
+
+
+def _add_column(draft: Draft, name: str, cells: list[_Cell]) -> None:
+    words = " ".join(words_in(name))
+    if _BOARD.fullmatch(words) and len({cell.text for cell in cells}) > 1:
+        draft.unread.append(Unread("heading", name, cells[-1].place, fix="keep one board a file"))
+        return
+    is_inert = bool((name and _SERIAL.fullmatch(words)) or _BOARD.fullmatch(words))
+    may_be_length = not hints_at_play(name)
+    for text, place, jumps in cells:
+        if words == "label" and len(jumps) == 1:
+            draft.label(jumps[0].start, text)
+        elif jumps and (is_inert or (may_be_length and _is_length(text, jumps))):
+            draft.ignored.append(f"the column {shown(name)}")
         else:
-            draft.unread += [
-                Unread(
-                    "column",
-                    name,
-                    place,
-                    "" if _is_length(name, cell, jumps) else cell,
-                    _COLUMN_FIX,
-                )
-                for cell, place, jumps in cells
-            ]
+            draft.unread.append(Unread("column", name, place, text, _COLUMN_FIX))
 
 
-def _adds_nothing(name: str, cells: list[tuple[str, str, list[ListedJump]]]) -> bool:
-    """Whether a column numbers the rows, cites a source or names the one board."""
-    if _BOARD.fullmatch(words := " ".join(words_in(name))):
-        return len({cell for cell, _, _ in cells}) == 1
-    return bool(name and _SERIAL.fullmatch(words)) and all(jumps for _, _, jumps in cells)
-
-
-def _is_length(name: str, cell: str, jumps: list[ListedJump]) -> bool:
-    """A length says again what the ends say."""
+def _is_length(text: str, jumps: list[ListedJump]) -> bool:
     lengths = ((as_whole(jump.end) or 0) - (as_whole(jump.start) or 0) for jump in jumps)
-    return any(as_whole(cell) in (length, -length) for length in lengths) and not hints_at_play(
-        name
-    )
+    return any(as_whole(text) in (length, -length) for length in lengths)
 
 
 def fits_pairs(file: BoardFile) -> bool:
-    """Whether each row is plainly a jump. `read` also takes looser rows, such as `4 -> 17`."""
+    """Whether each row is plainly a jump. `read_pairs` also takes looser ones, like `4 -> 17`."""
     return _is_plain(file.rows)
 
 
