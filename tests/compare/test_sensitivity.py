@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 from strategies import special_boards
@@ -84,6 +85,20 @@ def test_no_die_on_a_grid_is_quicker_or_slower_than_those_found():
     slowest = dict(zip(faces.face, faces.slowest, strict=True))
     assert analyse(SMALL.with_rules(die=slowest)).mean == pytest.approx(mean["slowest"])
     assert faces.slowest.between(1 / 6 - 1e-9, 1 / 2 + 1e-9).all()
+
+
+@pytest.mark.parametrize("board", [Board(3), Board(16, {3: 9, 14: 2}, {"finish": "bounce"})])
+def test_another_machines_rounding_finds_the_same_dice(board, monkeypatch):
+    here, exactly = load_die(board, 0.5), LoadedDie.mean_and_slopes
+    random = np.random.default_rng(0)
+
+    def rounded_otherwise(die, chances):
+        mean, slopes = exactly(die, chances)
+        return mean * (1 + 1e-14 * random.normal()), slopes + 1e-14 * random.normal(size=6)
+
+    monkeypatch.setattr(LoadedDie, "mean_and_slopes", rounded_otherwise)
+    for ours, theirs in zip(here[:2], load_die(board, 0.5)[:2], strict=True):
+        pd.testing.assert_frame_equal(ours, theirs, rtol=1e-11, atol=1e-11)
 
 
 def test_a_board_that_may_not_end_has_no_derivatives():

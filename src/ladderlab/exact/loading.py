@@ -6,11 +6,12 @@ c marks the states that start a turn. So all faces together cost three more solv
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import Bounds, LinearConstraint, minimize
+from scipy.optimize import Bounds, brentq
 
 from ladderlab.board.model import Board
 from ladderlab.exact.analysis import analyse
@@ -24,6 +25,9 @@ DICE = ("own", "quickest", "slowest", "quickest_of_all")
 _LEAST_CHANCE = 1e-6
 """A face with no chance at all could leave a trap, where the chain has no solution."""
 _MAX_STARTS = 6
+_MAX_STEPS, _FIRST_STEP, _LEAST_STEP = 200, 0.2, 1e-4
+_NEGLIGIBLE = 1e-9
+"""A change in the mean by less than this share of it steers nothing. Rounding is far less."""
 _COLUMNS = ["face", "chance", "mean_derivative", "std_derivative", *DICE[1:]]
 
 
@@ -107,24 +111,51 @@ def load_die(board: Board, loading: float) -> tuple[pd.DataFrame, pd.DataFrame, 
 
 def _extreme(die: LoadedDie, bounds: Bounds, sign: int, *known: Floats) -> Floats:
     """The best of several local searches, for the least mean or with `sign` -1 the greatest."""
+    best, least = die.chances, math.inf
+    for start in [die.chances, *known, *_leaning(die.chances, bounds)]:
+        for loss, chances in _descend(die, bounds, sign, start):
+            if loss < least - _NEGLIGIBLE:
+                best, least = chances, loss
+    return best
 
-    def loss(chances: Floats) -> tuple[float, Floats]:
-        mean, slopes = die.mean_and_slopes(np.clip(chances, bounds.lb, bounds.ub))
-        return sign * math.log(mean), sign * slopes / mean
 
-    def search(start: Floats) -> Floats:
-        whole = LinearConstraint(np.ones(len(start)), 1, 1)
-        options = {"method": "SLSQP", "jac": True, "bounds": bounds, "constraints": whole}
-        end = np.clip(minimize(loss, start, tol=1e-12, **options).x, bounds.lb, bounds.ub)
-        return end / end.sum()
+def _descend(
+    die: LoadedDie, bounds: Bounds, sign: int, chances: Floats
+) -> Iterator[tuple[float, Floats]]:
+    """Rprop (Riedmiller and Braun, 1993) on the logarithms of the chances, and of the mean.
 
-    starts = [die.chances, *known, *_leaning(die.chances, bounds)]
-    return min([die.chances, *map(search, starts)], key=lambda chances: loss(chances)[0])
+    Each face has its own step, which grows while its slope keeps its sign and halves when that
+    turns. Only signs steer it, so the machine's rounding cannot lead it to another die.
+    """
+    steps, before = np.full(len(chances), _FIRST_STEP), np.zeros(len(chances))
+    for _ in range(_MAX_STEPS):
+        mean, slopes = die.mean_and_slopes(chances)
+        yield sign * math.log(mean), chances
+        way = _downhill(sign * slopes / mean, chances, bounds)
+        steps = np.minimum(steps * np.choose((way * before + 1).astype(int), [0.5, 1, 1.3]), 1)
+        change = (chances * np.exp(way * steps)).clip(bounds.lb, bounds.ub) - chances
+        gain, loss = change[way > 0].sum(), -change[way < 0].sum()
+        if not (gain and loss) or steps[way != 0].max() < _LEAST_STEP:
+            return
+        # The side that would move more chance is held back, so that the sum stays 1.
+        chances, before = chances + change * min(gain, loss) / np.where(way > 0, gain, loss), way
+
+
+def _downhill(slopes: Floats, chances: Floats, bounds: Bounds) -> Floats:
+    """Whether each face should gain (1), lose (-1) or stay, as the chances must sum to 1."""
+    lowest, highest = chances < bounds.lb * (1 + 1e-9), chances > bounds.ub * (1 - 1e-9)
+
+    def gains(price: float) -> Floats:
+        wish = (price - slopes) * chances
+        return np.where(np.where(wish < 0, lowest, highest), 0, wish)
+
+    price = brentq(lambda price: gains(price).sum(), slopes.min() - 1, slopes.max() + 1, xtol=1e-15)
+    return np.sign(found := gains(price)) * (np.abs(found) > _NEGLIGIBLE)
 
 
 def _leaning(own: Floats, bounds: Bounds) -> list[Floats]:
-    """Dice that favour one face, half way from the board's own to the bounds."""
+    """Dice that favour one face, as far as its bound allows and half way to the others'."""
     faces = np.unique(np.linspace(0, len(own) - 1, _MAX_STARTS).round().astype(int))
     reach = 1 - (bounds.lb / own).max()
-    leaning = (own + reach / 2 * (np.eye(len(own))[face] - own) for face in faces)
-    return [np.clip(chances, bounds.lb, bounds.ub) for chances in leaning]
+    room = (bounds.ub - own) / np.maximum(1 - own, _LEAST_CHANCE)
+    return [own + min(reach / 2, room[face]) * (np.eye(len(own))[face] - own) for face in faces]
