@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from reference_player import follow_every_game
-from scipy.stats import binom, kstest, norm, poisson
+from scipy.stats import binom, chisquare, kstest, norm, poisson
 from strategies import special_boards
 
 from ladderlab import Board, InputError, analyse, explore, simulate
 from ladderlab.compare.agreement import compare
 from ladderlab.simulation.multinomial import split
+from ladderlab.workflow.digests import digest
 from ladderlab.workflow.shards import merge_shards, play_shards, write_shards
-from ladderlab.workflow.store import ShardFile
+from ladderlab.workflow.store import STORE, ShardFile, folders_by_key, store_key
+from ladderlab.workflow.tables import read_arrow, read_facts, write_table
 
 QUADRILLION = 10**15
 UNLIKELY = 1e-4
@@ -56,6 +58,26 @@ def test_huge_counts_split_with_the_right_spread(count):
 def test_small_counts_split_as_binomials(count):
     for made, chance in zip(draws(count, [0.7, 0.2, 0.1]), [0.7, 0.2, 0.1], strict=True):
         assert_follows(made, binom(count, chance).cdf)
+
+
+@pytest.mark.parametrize(("count", "chance"), [(39, 0.5), (41, 0.5), (300, 0.2), (10**12, 3e-11)])
+def test_each_value_has_its_binomial_chance(count, chance):
+    size, law = 10**6, binom(count, chance)
+    low, high = law.ppf([1e-4, 1 - 1e-4]).astype(int)
+    seen = np.bincount(draws(count, [chance, 1 - chance], size)[0].clip(low, high))[low:]
+    expected = size * np.diff([0, *law.cdf(range(low, high)), 1])
+    assert chisquare(seen, expected).pvalue > UNLIKELY
+
+
+def test_the_draws_need_nothing_of_numpy_but_its_bits(shipped, monkeypatch):
+    """Stored games rest on these counts, which NumPy 2.4 and 2.5 both give."""
+
+    class Changed(np.random.Generator):
+        multinomial = binomial = None
+
+    monkeypatch.setattr(np.random, "Generator", Changed)
+    run = multinomial(shipped("milton-bradley"), 10**9, seed=1)
+    assert (run.rolls, len(run.counts)) == (36_193_501_580, 503)
 
 
 @pytest.mark.parametrize("chance", [3e-17, 1.5e-16, 2e-15, 1e-13])
@@ -127,6 +149,20 @@ def test_totals_past_64_bits_are_kept_and_stored(tmp_path):
     assert merge_shards([tmp_path / file.name], COIN, plan)[0].rolls == uses
     with pytest.raises(InputError, match="method multinomial, not rolls"):
         merge_shards([tmp_path / file.name], COIN, {"seed": 1})
+
+
+def test_games_from_numpys_draws_stay_in_use_under_their_own_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plan = {"seed": 1, "shard_games": QUADRILLION, "turn_cap": 10_000, "method": "multinomial"}
+    old_key, others = digest([COIN.game(), plan], 20), multinomial(COIN, 1000, seed=2)
+    path = STORE / old_key / ShardFile(0, 1000).name
+    write_shards(path, others, COIN, plan, "")
+    facts = {name: fact for name, fact in read_facts(path).items() if name != "draws"}
+    write_table(path, read_arrow(path), **facts | {"probe": "of other draws"})
+    assert store_key(COIN, plan) != old_key
+    assert folders_by_key([])[store_key(COIN, plan)] == [path.parent]
+    run, note, _ = merge_shards([path], COIN, plan)
+    assert (run, "NumPy's draws" in note) == (others, True)
 
 
 @pytest.mark.parametrize(("name", "value"), [("method", "fast"), ("method", None), ("stream", 3)])

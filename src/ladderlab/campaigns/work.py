@@ -87,7 +87,7 @@ class Work:
         return not touched and (turn_cap or math.inf) > (self.turn_cap or math.inf)
 
 
-JUDGED_BY = ("players", "capped", "status", "ending", "method", "lead_changes")
+JUDGED_BY = ("players", "capped", "status", "ending", "method", "simulation_method", "lead_changes")
 """The columns that `holds_under` and `still_right` read."""
 
 
@@ -95,7 +95,9 @@ def still_right(row: Row, version: int) -> bool:
     """Whether a row of this version is what today's code would give."""
     # In version 1, an error with one number of players emptied the rows of the others too,
     # and a game that the cap stopped could pass for a trapped one, or a race for a draw.
+    # Its multinomial draws followed NumPy's release.
     if version == 1:
         named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
-        return row["ending"] is not None and (named_as_cut or not row["capped"])
+        replayable = row["simulation_method"] != "multinomial"
+        return replayable and row["ending"] is not None and (named_as_cut or not row["capped"])
     return version == ROW_VERSION

@@ -2,11 +2,16 @@
 
 Games in one state are interchangeable, so one multinomial draw splits their count among the
 columns just as their separate rolls would. The cost grows with the logarithm of the games.
+
+The draws are made here from uniform numbers, since NumPy's own change between its releases.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderlab.compiled import internal, kernel
 from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.simulation.limits import MAX_GAMES
 from ladderlab.simulation.tally import Counts
@@ -15,6 +20,8 @@ States = NDArray[np.integer]
 
 _ROLLS_BETWEEN_CARRIES = (2**63 - 1) // MAX_GAMES
 """So many rolls by every game cannot overflow a 64-bit count."""
+_SMALL = 20
+"""Below this, a mean is drawn by inversion, and a factorial is not left to Stirling's series."""
 
 
 class MultinomialEngine:
@@ -81,14 +88,66 @@ class MultinomialEngine:
 def split(random: np.random.Generator, counts: Counts, chances: Floats) -> Counts:
     """One multinomial draw for each row of `chances`.
 
-    NumPy subtracts each chance from what is left, which would lose a tiny one that came late.
-    So the columns are drawn from the least likely up.
+    Each column takes a binomial share of what is left. They are drawn from the least likely up,
+    so that a tiny chance is not lost in a subtraction, and none that is drawn is above a half.
     """
-    order = np.argsort(chances, axis=1, kind="stable")
-    made = np.empty(chances.shape, np.int64)
-    drawn = random.multinomial(counts, np.take_along_axis(chances, order, axis=1))
-    np.put_along_axis(made, order, drawn, axis=1)
+    made = np.zeros(chances.shape, np.int64)
+    _split(random, counts, np.array(chances), np.argsort(chances, axis=1, kind="stable"), made)
     return made
+
+
+@kernel
+def _split(
+    random: np.random.Generator, counts: Counts, chances: Floats, order: Counts, made: Counts
+) -> None:
+    for row in range(len(counts)):
+        left, rest = counts[row], 1.0
+        for column in order[row, :-1]:
+            chance = chances[row, column]
+            if left > 0 and chance > 0:
+                made[row, column] = _binomial(random, left, chance / rest)
+                left -= made[row, column]
+                rest -= chance
+        made[row, order[row, -1]] = left
+
+
+@internal
+def _binomial(random: np.random.Generator, trials: int, chance: float) -> int:
+    """By inversion, or by the ratio of uniforms (Stadlober, 1990), whose cost is constant."""
+    mean = trials * chance
+    while mean < _SMALL:  # again only if rounding leaves the sum of the chances short of 1
+        luck, exactly = random.random(), math.exp(trials * math.log1p(-chance))
+        for hits in range(min(trials, 10 * _SMALL) + 1):
+            if luck < exactly:
+                return hits
+            luck -= exactly
+            exactly *= (trials - hits) / (hits + 1) * chance / (1 - chance)
+    width = math.sqrt(8 / math.e * (mean * (1 - chance) + 0.5)) + 3 - math.sqrt(12 / math.e)
+    whole, peak = int(mean), _log_chance(int(mean + chance), trials, mean)
+    while True:
+        height = 1 - random.random()
+        offset = mean - whole + 0.5 + width * (random.random() - 0.5) / height
+        if -whole <= offset < trials - whole + 1:
+            hits = whole + math.floor(offset)
+            if 2 * math.log(height) <= _log_chance(hits, trials, mean) - peak:
+                return hits
+
+
+@internal
+def _log_chance(hits: int, trials: int, mean: float) -> float:
+    """That of so many hits, but for a constant: the hits and the misses are each Poisson."""
+    excess = hits - mean
+    return _log_poisson(hits, mean, excess) + _log_poisson(trials - hits, trials - mean, -excess)
+
+
+@internal
+def _log_poisson(count: int, mean: float, excess: float) -> float:
+    """It is worked out from `excess`, which is count less mean, so that huge terms never cancel."""
+    if count < _SMALL:
+        return count * math.log(mean) - mean - math.lgamma(count + 1)
+    square = float(count) ** 2
+    stirling = (1 / 12 - (1 / 360 - (1 / 1260 - 1 / 1680 / square) / square) / square) / count
+    return excess - count * math.log1p(excess / mean) - math.log(2 * math.pi * count) / 2 - stirling
 
 
 def _pooled(states: States, games: Counts) -> tuple[States, Counts]:

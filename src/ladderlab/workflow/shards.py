@@ -22,11 +22,13 @@ from ladderlab.simulation.run import (
 )
 from ladderlab.simulation.tally import Run
 from ladderlab.workflow.digests import digest
-from ladderlab.workflow.store import ShardFile, is_uncut, label
+from ladderlab.workflow.store import ShardFile, draws_of, is_uncut, label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_table
 
 _TOTALS = ("capped", "trapped", "rolls")
-_PROBE_GAMES = 300
+_PROBE_GAMES = {"rolls": 300, "multinomial": 10**6}
+"""Enough for every way of drawing: counts are split otherwise when they are large."""
+_OLD_DRAWS = "These stored games are from NumPy's draws, so their seed now gives others."
 _MAX_COUNT = 2**63 - 1
 """The most that a row holds. A quadrillion long games have more rolls, which take several rows."""
 
@@ -78,8 +80,9 @@ def play_shards(
 
 def _probe(board: Board, settings: Mapping[str, Any], turn_cap: int | None) -> str:
     """A digest of a few games. Keys ignore the code, so this tells if the code plays otherwise."""
-    few = {"shard_games": _PROBE_GAMES, "turn_cap": turn_cap or USUAL_TURNS}
-    run, _ = play_shards(board, ShardFile(0, _PROBE_GAMES), {**settings, **few})
+    games = _PROBE_GAMES[method_of(settings)]
+    few = {"shard_games": games, "turn_cap": turn_cap or USUAL_TURNS}
+    run, _ = play_shards(board, ShardFile(0, games), {**settings, **few})
     return digest([run.counts.tolist(), list(run.jump_uses.values()), run.rolls])
 
 
@@ -102,7 +105,7 @@ def write_shards(
     ]
     table = pa.table(list(zip(*rows, strict=True)), names=["quantity", "value", "count"])
     probe = _probe(board, settings, settings["turn_cap"])
-    facts = {"file": label(path), "note": note, "probe": probe}
+    facts = {"file": label(path), "note": note, "probe": probe} | draws_of(settings)
     sums = {"partway": partway} if partway else {}
     write_table(path, table, board, **settings, **facts, **sums)
 
@@ -119,6 +122,7 @@ def merge_shards(paths: Iterable[Path], board: Board, settings: Mapping[str, Any
         if note and total.games + run.games != _most_games(board, settings):
             # A game was too long to play, and the other files would favour short ones.
             return Merged(empty_run(board, method_of(settings)), note, [])
+        note = _OLD_DRAWS if _has_old_draws(facts) else note
         if file and run.games and is_milestone(file.first):
             partway.append(sums)
         partway += [sums.plus(Sums(*inside)) for inside in facts.get("partway", ())]
@@ -142,10 +146,15 @@ def read_shards(
         settings = {**settings, "turn_cap": facts["turn_cap"]}
     if problem := _mismatch(path, facts, board, settings):
         raise InputError(f"{path}: {problem}; delete it and run again")
-    if "probe" in facts and not facts["note"] and facts["probe"] != probe(facts["turn_cap"]):
+    checkable = "probe" in facts and not facts["note"] and not _has_old_draws(facts)
+    if checkable and facts["probe"] != probe(facts["turn_cap"]):
         problem = "these games were played by code that plays other games from the same seed"
         raise InputError(f"{path.parent}: {problem}; go back to it, or delete this folder")
     return table, facts
+
+
+def _has_old_draws(facts: Mapping[str, Any]) -> bool:
+    return not draws_of(facts).items() <= facts.items()
 
 
 def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping[str, Any]) -> str:

@@ -54,7 +54,12 @@ class ShardFile:
 
 def store_key(board: Board, settings: Mapping[str, Any]) -> str:
     """The folder of a board's games. It follows all that decides them, and nothing else."""
-    return digest([board.game(), settings], KEY_DIGITS)
+    return digest([board.game(), {**settings, **draws_of(settings)}], KEY_DIGITS)
+
+
+def draws_of(settings: Mapping[str, Any]) -> dict[str, int]:
+    """The version of the multinomial draws. The first was NumPy's, and followed its release."""
+    return {"draws": 2} if settings.get("method") == "multinomial" else {}
 
 
 def label(path: Path) -> str:
