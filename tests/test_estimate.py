@@ -21,6 +21,8 @@ from ladderlab.estimate import Estimate, exceeds
         (Estimate.of_mean(-0.001, 3, 100), False, "≈0.0 ± 0.6"),
         (Estimate.of_values([7, 7, 7]), False, "≈7 ± 0"),
         (Estimate.of_values([7]), False, "≈7 (no interval)"),
+        (Estimate(225.123, 120.456, math.inf, 60), False, "≈230 (120 or more)"),
+        (Estimate(-9.123, -math.inf, -4.456, 60), False, "≈−9 (−4 or less)"),
         (Estimate.of_values([]), False, "–"),
         (Estimate.of_share(0, 0), True, "–"),
     ],

@@ -142,9 +142,12 @@ class Estimate:
     @property
     def decimals(self) -> int:
         """The place of the margin's first digit, or of its second if the first is 1 or 2."""
-        if not 0 < self.margin < math.inf:  # games that never varied, or too few to tell
+        margin = self.margin
+        if margin == math.inf:  # an interval that is open at one end is known by its other
+            margin = min(self.value - self.low, self.high - self.value)
+        if not 0 < margin < math.inf:  # games that never varied, or too few to tell
             return next((n for n in range(3) if round(self.value, n) == self.value), 3)
-        return min(-math.floor(math.log10(self.margin / 3)), MAX_DECIMALS)
+        return min(-math.floor(math.log10(margin / 3)), MAX_DECIMALS)
 
     def digits(
         self, percent: bool = False, signed: bool = False, most_decimals: int = MAX_DECIMALS
@@ -169,8 +172,10 @@ class Estimate:
 
     def _marked(self, value: str, low: str, high: str, margin: str) -> str:
         if not math.isfinite(self.margin):
-            bounded = math.isfinite(self.low) and not math.isnan(self.high)
-            return f"{MARK}{value} ({f'{low} or more' if bounded else 'no interval'})"
+            if math.isnan(self.margin) or math.isinf(self.low) == math.isinf(self.high):
+                return f"{MARK}{value} (no interval)"
+            ends = f"{low} or more" if math.isinf(self.high) else f"{high} or less"
+            return f"{MARK}{value} ({ends})"
         lopsided = abs(self.high + self.low - 2 * self.value) > self.margin / 5
         return f"{MARK}{value} ({low} to {high})" if lopsided else f"{MARK}{value} ± {margin}"
 

@@ -1,5 +1,7 @@
 """Designed experiments: their rows, their seeds, and the statistics of their effects."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,8 +13,8 @@ from ladderlab.campaigns.effects import cells_table, effects_table
 from ladderlab.campaigns.experiment import Experiment
 from ladderlab.campaigns.rows import board_rows
 from ladderlab.campaigns.work import Work
-from ladderlab.figures.experiments import about
-from ladderlab.workflow.tables import read_table
+from ladderlab.figures import experiments
+from ladderlab.publishing import experiment_listings
 
 CAMPAIGN = """
 boards:
@@ -25,6 +27,7 @@ batch_boards: 5
 """
 DATASET = "results/campaigns/mine/dataset.parquet"
 TWO_RULES = Work([{"finish": "stay"}, {"finish": "bounce"}], [1], 0, False, 1, 100)
+ONE_RULE = Work([{}], [1], 0, False, 1, None)
 CELLS = {"snakes": ["2", "2", "8", "8"], "snake_length": ["5", "30", "5", "30"]}
 
 
@@ -85,15 +88,60 @@ def test_a_row_names_the_multinomial_method_and_races_are_still_rolled():
     assert alone["simulated_mean"] == simulate(board, 1000, 5, method="multinomial", stream=2).mean
 
 
-def test_the_intervals_are_welchs_between_cells_and_paired_between_rules():
-    values = np.random.default_rng(1).normal(50, [[[2]], [[9]]], (2, 8, 2))
+def test_with_no_skew_the_intervals_are_welchs_between_cells_and_paired_between_rules():
+    noise = np.random.default_rng(1).normal(0, [[[2]], [[9]]], (2, 4, 2))
+    values = np.concatenate([noise, -noise], axis=1)  # about 0, so there are no logarithms
     effects = effects_table(Experiment(values, {"snakes": ["2", "8"]}, TWO_RULES))
     few, many = values.mean(axis=2)
     welch = stats.ttest_ind(many, few, equal_var=False).confidence_interval()
     assert effects.loc[0, ["effect_low", "effect_high"]].tolist() == pytest.approx(list(welch))
-    effects = effects_table(Experiment(values[0], {"snakes": ["2"]}, TWO_RULES))
-    paired = stats.ttest_rel(*np.log(values[0].T[::-1])).confidence_interval()
-    assert effects.loc[0, ["ratio_low", "ratio_high"]].tolist() == pytest.approx(np.exp(paired))
+
+    effects = effects_table(Experiment(np.exp(values[0]), {"snakes": ["2"]}, TWO_RULES))
+    paired = stats.ttest_rel(*values[0].T[::-1]).confidence_interval()
+    unseen = stats.binomtest(0, 8).proportion_ci().high * values[0].mean(axis=1).std(ddof=1)
+    assert np.log(effects.ratio_high[0]) == pytest.approx(np.hypot(paired.high, unseen))
+
+
+def test_boards_that_all_finish_do_not_prove_that_every_board_does():
+    experiment = Experiment(np.ones((2, 30)), {"snakes": ["4", "16"]}, ONE_RULE, "win_probability")
+    cell, effect = cells_table(experiment).iloc[0], effects_table(experiment).iloc[0]
+    exact = stats.binomtest(30, 30).proportion_ci()
+    assert (cell.response_low, cell.response_high) == pytest.approx(tuple(exact))
+    assert effect.effect_low < -0.1
+
+
+def table_of(*cells):
+    table = effects_table(Experiment(np.array(cells), {"snakes": ["4", "16"]}, ONE_RULE))
+    table.attrs = {"boards": 2 * len(cells[0]), "left_out": 0, "shared": "", "words": "turns"}
+    return table
+
+
+@pytest.mark.parametrize(
+    ("boards", "spread", "measure", "words"),
+    [
+        (30, 0.1, "effect", "changes it by ≈+"),
+        (30, 0.8, "ratio", "multiplies it by ≈"),
+        (4, 0.1, "effect", "under five boards gives no interval"),
+    ],
+)
+def test_the_answer_the_table_and_the_figure_lead_with_a_measure_that_is_bounded(
+    boards, spread, measure, words
+):
+    table = table_of(*np.random.default_rng(1).lognormal([[3], [5]], spread, (2, boards)))
+    results = SimpleNamespace(names=lambda *_: ["mine"], table=lambda _: table)
+    assert words in experiment_listings.experiments(results).rows[0]["answer"]
+    shown = [column.name for column in experiment_listings.effects(results, "mine").shown_columns]
+    assert shown[2] == measure
+    (axes,) = experiments.effects("", table).axes
+    assert axes.lines[0].get_xdata() == table[measure][0]
+
+
+def test_a_comparison_of_ratios_takes_each_step_in_the_direction_of_its_own_ratio():
+    """More snakes raise the mean, by one long board, and lower the geometric mean."""
+    few, many = np.full(5, 16.0), np.array([1, 1, 1, 1, 1024.0])
+    values = np.array([few, 2 * few, many, 2 * many])
+    compared = effects_table(Experiment(values, CELLS, ONE_RULE)).iloc[-1]
+    assert (compared.kind, compared.ratio) == ("comparison", pytest.approx((16 / 4) / 2))
 
 
 def test_planted_effects_are_found_and_boards_with_no_mean_are_left_out():
@@ -105,12 +153,4 @@ def test_planted_effects_are_found_and_boards_with_no_mean_are_left_out():
     overall = effects_table(experiment).query("under == ''")
     assert overall.effect.tolist() == pytest.approx([5, -9, 3, 2, 0, 0, 5 - 9])
     assert cells_table(experiment).boards.tolist() == [5, 5, 5, 5, 4, 4, 5, 5]
-    assert (experiment.left_out, experiment.fewest_in_a_cell) == (1, 4)
-
-
-@pytest.mark.slow
-def test_a_study_of_few_boards_says_that_its_intervals_may_be_too_narrow(finished):
-    effects = read_table(finished.folder / DATASET.replace("dataset", "effects"))
-    assert about(effects).startswith("12 random boards") and "too narrow" in about(effects)
-    effects.attrs["fewest"] = 30
-    assert "too narrow" not in about(effects)
+    assert experiment.left_out == 1

@@ -14,6 +14,7 @@ import pytest
 
 from ladderlab import Board, InputError
 from ladderlab.campaigns import rows, work
+from ladderlab.campaigns.overview import summarise_dataset
 from ladderlab.campaigns.work import Work
 from ladderlab.workflow.batches import planned_file
 from ladderlab.workflow.campaigns import plan_campaigns
@@ -187,3 +188,43 @@ def test_rows_are_those_of_their_version():
     found.to_csv("now.csv", index=False, float_format="%.9g")
     pinned = pd.read_csv(STORED / f"rows-{work.ROW_VERSION}.csv")
     pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pinned, rtol=1e-6, atol=1e-6)
+
+
+VARIED = "boards: {generate: {count: 5, squares: 20, ladders: 1}, vary: {snakes: %s}}\n"
+
+
+@pytest.mark.parametrize(
+    ("twice", "once"),
+    [
+        (VARIED % [1, 2] + "players: [1, 1]", VARIED % [1, 2]),
+        (VARIED % [1, 2] + "players: [3, 1, 3.0]", VARIED % [1, 2] + "players: [3, 1]"),
+        (VARIED % [1, 2, [1, 1]], VARIED % [1, 2]),
+        (
+            VARIED % [1, 2] + "rules: {die: [4, 1d4, [4, 3, 2, 1]]}",
+            VARIED % [1, 2] + "rules: {die: 4}",
+        ),
+    ],
+)
+def test_what_is_listed_twice_counts_once(twice, once):
+    assert_as_from_nothing(run(twice)[0], once)
+
+
+def overview(text):
+    run(text)
+    return summarise_dataset(Path("results/campaigns/mine/dataset"), Work(**plan(text).work))[0]
+
+
+def test_rule_sets_that_read_alike_do_not_count_a_board_twice():
+    found = overview(
+        BOARDS % 3 + "rules: {throws: [{5: {'2': 9}}, {5: {'2': 1}}]}\nplayers: [1, 3]"
+    )
+    assert found.boards.tolist() == [3] * 4
+    assert found.mean_rounds.is_unique
+
+
+def test_a_figure_that_is_missing_is_not_passed_over():
+    text = BOARDS % 2 + "rules: {meeting: capture}\nplayers: [1, 2]\nexact_states: 0"
+    assert run(text)[0].status.tolist() == ["ok", "not solved"] * 2
+    assert overview(text)[["not_ok", "averaged"]].to_numpy().tolist() == [[0, 2], [2, 0]]
+    (row,) = rows.board_rows("", Board(9), Work([{}], [3], 99, False, 1, 2, excitement=True))
+    assert "No excitement, as" in row["note"]

@@ -13,7 +13,8 @@ from ladderlab.estimate import Estimate
 @pytest.mark.system
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX and Poppler")
 def test_the_page_gives_the_answer_under_each_finish_rule(tmp_path):
-    page, project = (CHECKOUT / "docs/experiments.md").read_text("utf-8"), Project(tmp_path)
+    page, project = (CHECKOUT / "docs/campaigns.md").read_text("utf-8"), Project(tmp_path)
+    page = page.partition("## Experiments")[2]
     project.ladderlab("init")
     for name, text in re.findall(r"(?s)```yaml\n# (\S+)\n(.*?)```", page):
         project.write(name, text)
@@ -28,5 +29,6 @@ def test_the_page_gives_the_answer_under_each_finish_rule(tmp_path):
     assert effects.under.tolist() == ["", "finish stay", "finish overshoot"]
     for row in effects.to_dict("records"):
         assert Estimate.from_row(row, "effect").text(signed=True).replace(" ", "") in printed
+        assert Estimate.from_row(row, "ratio").text().replace(" ", "") in printed
     assert len(re.findall(r"Underfinish(stay|overshoot),[^.]*mattersmore", printed)) == 2
     assert "Effectsonthemeanrounds" in printed  # the figure

@@ -1,11 +1,11 @@
 """The tables of an experiment: each cell's mean, and the factors' effects and interactions."""
 
-import math
 from collections.abc import Iterator
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
@@ -41,17 +41,17 @@ def measure(
     dataset: Path, work: Work, levels: dict[str, list[str]], response: str
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     """The tables `effects` and `cells` of a campaign's dataset, and the facts that go with them."""
-    values = pq.read_table(dataset, columns=[response])[response].to_numpy()
-    experiment = Experiment(values, levels, work)
+    rows = pq.read_table(dataset, columns=[response, "status"])
+    experiment = Experiment(rows[response].to_numpy(), levels, work, response)
+    cut = response == "simulated_mean" and "capped" in rows["status"].unique().to_pylist()
     if left_out := experiment.left_out:
         problem = f"{left_out:,} boards have no finite {response} in some row"
         print(f"warning: campaign {dataset.parent.name}: {problem}, so its effects leave them out")
     facts = {
         "response": response,
-        "words": RESPONSES[response],
+        "words": RESPONSES[response] + " of games that were not cut" * cut,
         "boards": experiment.boards,
         "left_out": left_out,
-        "fewest": experiment.fewest_in_a_cell,
         "shared": experiment.shared,
         "seed": work.seed,
         "rules": work.grid,
@@ -63,8 +63,10 @@ def cells_table(experiment: Experiment) -> pd.DataFrame:
     """The mean response of each cell's boards under each treatment."""
     rows = []
     for levels in experiment.cells.merge(experiment.treatments, "cross").to_dict("records"):
-        mean = experiment.estimate(experiment.weights(_only(levels)))
-        rows.append(levels | mean.columns("response") | {"boards": mean.games})
+        weights = experiment.weights(_only(levels))
+        mean, geometric = experiment.estimate(weights), experiment.ratio(weights)
+        figures = mean.columns("response") | geometric.columns("geometric_mean")
+        rows.append(levels | figures | {"boards": mean.games})
     return pd.DataFrame(rows)
 
 
@@ -88,13 +90,16 @@ def _effects(experiment: Experiment, factors: list[str], held: Weights) -> Itera
     def weights(*steps: _Step) -> Floats:
         return experiment.weights({**held, **{k: v for s in steps for k, v in s.weights.items()}})
 
-    def figures(chosen: Floats) -> dict[str, Any]:
-        effect = experiment.estimate(chosen)
-        ratio = experiment.ratio(chosen).columns("ratio")
-        return effect.columns("effect") | ratio | {"boards": effect.games}
+    def figures(of_means: Floats, of_ratios: Floats | None = None) -> dict[str, Any]:
+        effect = experiment.estimate(of_means)
+        ratio = experiment.ratio(of_means if of_ratios is None else of_ratios)
+        return effect.columns("effect") | ratio.columns("ratio") | {"boards": effect.games}
 
     def size(step: _Step) -> Floats:
-        return math.copysign(1, experiment.estimate(weights(step)).value) * weights(step)
+        """The step taken in the direction that raises the mean, and the geometric mean."""
+        chosen = weights(step)
+        rises = experiment.estimate(chosen).value >= 0, experiment.ratio(chosen).value >= 1
+        return np.array([chosen if up else -chosen for up in rises])
 
     steps = {
         factor: [_Step(factor, level, levels[0]) for level in levels[1:]]
@@ -109,4 +114,4 @@ def _effects(experiment: Experiment, factors: list[str], held: Weights) -> Itera
     for first, second in combinations([name for name in factors if name in experiment.cells], 2):
         one, other = steps[first][-1], steps[second][-1]
         both = one.columns() | other.columns("other_")
-        yield {"kind": "comparison"} | both | figures(size(one) - size(other))
+        yield {"kind": "comparison"} | both | figures(*size(one) - size(other))

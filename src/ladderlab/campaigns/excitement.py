@@ -20,8 +20,8 @@ def excitement_figures(exact: Analysis, players: int, play: Play, asked: bool | 
     games = min(play.games, MAX_GAMES) if asked else 0
     try:
         found = excitement_of(exact, players, games, play.seed, play.turn_cap)
-    except NotSolved:
-        return {}
+    except NotSolved as reason:
+        return {"note": f"No excitement, as {reason}."} if asked else {}
     figures = found.row()
     return {name: figures[name] for name in FLOAT_COLUMNS} | dict.fromkeys(
         WHOLE_COLUMNS, found.games

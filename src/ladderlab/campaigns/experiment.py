@@ -6,6 +6,7 @@ every treatment (a rule set and a number of players), so treatments are compared
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -14,25 +15,46 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ladderlab.campaigns.work import Work
+from ladderlab.compare.measures import SHARES
 from ladderlab.estimate import LEVEL, Estimate
 from ladderlab.moves.table import Floats
 
 Weights = Mapping[str, Mapping[str, float]]
 """For some factors, a weight for some of their levels. Other factors are averaged over evenly."""
+_FEWEST_IN_A_CELL = 5
+"""Fewer boards show nothing of their skewness, and get no interval."""
+_SKEWNESS_FACTOR = 2
+"""The samples whose intervals would miss are those that understate their skewness and spread."""
+_MAX_SKEWNESS = 0.3
+"""Of an estimate. Past this, widened intervals were found to cover too seldom."""
+_ROUNDING = 1e-14
+_WHOLE = ("minimum", "median", "p90")
 
 
 class Experiment:
-    """`values` is a column of the dataset, and `levels` has each factor's level in each cell."""
+    """`values` is the dataset's column `response`; `levels` has each factor's level by cell."""
 
-    def __init__(self, values: Any, levels: Mapping[str, Sequence[str]], work: Work) -> None:
+    def __init__(
+        self,
+        values: Any,
+        levels: Mapping[str, Sequence[str]],
+        work: Work,
+        response: str = "mean_rounds",
+    ) -> None:
+        wins_alone = response == "first_seat_wins" and 1 in work.players
+        self._is_chance = response == "win_probability" or wins_alone
+        """The chance to finish is 1 on most boards, and anything on a few."""
+        self._is_share = self._is_chance or response in ("first_seat_wins", *SHARES)
+        self._step = float(self._is_chance or response in _WHOLE)
+        """How far off a rare board may be, though all those of a sample agree."""
         self.cells, self.treatments = pd.DataFrame(levels), _treatments(work)
         shape = len(self.cells), -1, len(self.treatments), max(len(work.game_seeds), 1)
         by_board = np.asarray(values, float).reshape(shape).mean(axis=3)
         self._kept = np.isfinite(by_board).all(axis=2)
         self._values = np.where(self._kept[..., None], by_board, 1)
-        self._logarithms = np.log(self._values) if (self._values > 0).all() else None
+        positive = (self._values > 0).all() and not self._is_chance
+        self._logarithms = np.log(self._values) if positive else None
         self.boards, self.left_out = int(self._kept.sum()), int((~self._kept).sum())
-        self.fewest_in_a_cell = int(self._kept.sum(axis=1).min())
         self.levels: dict[str, list[str]] = {
             factor: list(dict.fromkeys(column))
             for factor, column in (*self.cells.items(), *self.treatments.items())
@@ -64,33 +86,75 @@ class Experiment:
         return weights
 
     def estimate(self, weights: Floats) -> Estimate:
-        return self._welch(self._values, weights)
+        """A weighted sum of means. An end is infinite if the tail on that side is too long."""
+        found = self._interval(self._values, weights, self._step, tailed=not self._is_share)
+        if not self._is_chance:
+            return found
+        least, most = weights[weights < 0].sum(), weights[weights > 0].sum()
+        low, high = np.clip([found.low, found.high], least, most).tolist()
+        return replace(found, low=low, high=high)
 
     def ratio(self, weights: Floats) -> Estimate:
         """The same for geometric means, as a factor. It needs every response to be above 0."""
         if self._logarithms is None:
             return Estimate(math.nan, math.nan, math.nan, 0, of="boards")
-        found = self._welch(self._logarithms, weights)
+        step = math.log1p(self._step / self._values[self._kept].min(initial=math.inf))
+        found = self._interval(self._logarithms, weights, step, tailed=False)
         with np.errstate(over="ignore"):
             value, low, high = np.exp([found.value, found.low, found.high]).tolist()
         return Estimate(value, low, high, found.games, of="boards")
 
-    def _welch(self, values: Floats, weights: Floats) -> Estimate:
-        """Welch's interval, as cells with more or longer snakes also vary far more."""
+    def _interval(self, values: Floats, weights: Floats, step: float, tailed: bool) -> Estimate:
         used = weights.any(axis=1)
-        kept, scores = self._kept[used], np.einsum("cbt,ct->cb", values[used], weights[used])
+        kept, weights = self._kept[used], weights[used]
         sizes, boards = kept.sum(axis=1), int(kept.sum())
         if not sizes.all():
             return Estimate(math.nan, math.nan, math.nan, boards, of="boards")
-        means, margin = scores.mean(axis=1, where=kept), math.inf
-        if (sizes > 1).all():
-            variances = scores.var(axis=1, ddof=1, where=kept) / sizes
-            margin = math.sqrt(total := variances.sum())
-            if margin:
-                freedom = 1 / ((variances / total) ** 2 / (sizes - 1)).sum()
-                margin *= float(stdtrit(freedom, (1 + LEVEL) / 2))
-        value = float(means.sum())
-        return Estimate(value, value - margin, value + margin, boards, of="boards")
+        scores = np.einsum("cbt,ct->cb", values[used], weights)
+        value = float(scores.mean(axis=1, where=kept).sum())
+        if sizes.min() < _FEWEST_IN_A_CELL:
+            return Estimate(value, -math.inf, math.inf, boards, of="boards")
+
+        def spread(of: Floats) -> Floats:
+            """Each cell's deviation from board to board, over the treatments that have weight."""
+            shares = np.abs(weights) / np.abs(weights).sum(axis=1, keepdims=True)
+            return np.asarray(np.einsum("cbt,ct->cb", of[used], shares).std(1, ddof=1, where=kept))
+
+        tails = np.zeros(len(sizes))
+        if tailed and self._logarithms is not None:
+            # A sample that lacks the rare long games hides its skewness, but hardly this spread.
+            tails = _lognormal_skewness(spread(self._logarithms))
+        # A rule may change most boards alike, and a few by as much as boards differ.
+        added, taken = weights.clip(0).sum(axis=1), (-weights).clip(0).sum(axis=1)
+        steps = np.maximum(step, spread(values) * (added * taken > 0)) * np.maximum(added, taken)
+        unseen = 1 - ((1 - LEVEL) / 2) ** (1 / sizes)  # a share of boards that a sample can miss
+        below, above = np.hypot(_margins(scores, kept, tails), np.linalg.norm(steps * unseen))
+        return Estimate(value, value - float(below), value + float(above), boards, of="boards")
+
+
+def _margins(scores: Floats, kept: Any, tails: Floats) -> Floats:
+    """Welch's margins below and above a sum of means, each widened for cells skewed its way.
+
+    A skewness g of the estimate moves Student's t by g (2 t² + 1) / 6, by the Cornish-Fisher
+    expansion. Each cell's skewness is its sample's, or that in `tails` if that is larger.
+    """
+    sizes, means = kept.sum(axis=1), scores.mean(axis=1, where=kept)
+    variances = scores.var(axis=1, ddof=1, where=kept) / sizes
+    if (error := math.sqrt(variances.sum())) <= _ROUNDING * np.abs(means).max():
+        return np.zeros(2)
+    shares, sides = variances / error**2, np.array([[-1], [1]])
+    t = float(stdtrit(1 / (shares**2 / (sizes - 1)).sum(), (1 + LEVEL) / 2))
+    cubes = (((scores - means[:, None]) / error) ** 3).sum(axis=1, where=kept)
+    seen = sides * cubes / (sizes * (sizes - 1) * np.maximum(sizes - 2, 1))
+    feared = (sides * means > 0) * tails * shares**1.5 / np.sqrt(sizes)
+    skewness = _SKEWNESS_FACTOR * np.maximum(seen, feared).sum(axis=1)
+    margins = error * (t + skewness * (2 * t**2 + 1) / 6)
+    return np.where(feared.sum(axis=1) > _MAX_SKEWNESS, math.inf, margins)
+
+
+def _lognormal_skewness(deviations: Floats) -> Floats:
+    variations = np.expm1(np.minimum(deviations, 10) ** 2)
+    return np.asarray((variations + 3) * np.sqrt(variations))
 
 
 def _treatments(work: Work) -> pd.DataFrame:

@@ -10,12 +10,9 @@ from pydantic import AfterValidator, Field
 from ladderlab.campaigns.generator import Generator, Span
 from ladderlab.reading.fields import Listed, Schema
 
-Levels = Annotated[
-    tuple[Span, ...],
-    Listed,
-    Field(min_length=1),
-    AfterValidator(lambda levels: tuple(dict.fromkeys(levels))),
-]
+EachOnce = AfterValidator(lambda levels: tuple(dict.fromkeys(levels)))
+"""A level that was listed twice would have twice the weight in every mean."""
+Levels = Annotated[tuple[Span, ...], Listed, Field(min_length=1), EachOnce]
 _COUNTED = ("squares", "ladders", "snakes")
 """The factors that are columns of every dataset, where they hold each board's own number."""
 

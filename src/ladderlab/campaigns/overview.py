@@ -22,11 +22,22 @@ def summarise_dataset(
 ) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
     """The overview, with a row for each rule set and number of players; the sample; its facts."""
     with pq.ParquetFile(dataset) as file:
-        parts = (batch.to_pandas() for batch in file.iter_batches(20_000, columns=COLUMNS))
+        rows_a_board = len(work.cases)
+        batches = file.iter_batches(max(20_000 // rows_a_board, 1) * rows_a_board, columns=COLUMNS)
+        parts = (_told_apart(batch.to_pandas(), work) for batch in batches)
         if seeds := work.game_seeds:  # the others repeat the same cases
             parts = (part[part.game_seed == seeds[0]] for part in parts)
         rows = file.metadata.num_rows // max(len(seeds), 1)
         return *summarise_parts(parts, rows), {"rows": rows}
+
+
+def _told_apart(part: pd.DataFrame, work: Work) -> pd.DataFrame:
+    """Whole boards' rows, with a number on rule sets that read alike, lest a board count twice."""
+    board, case = np.divmod(np.arange(len(part)), rows_a_board := len(work.cases))
+    rule_set = pd.Series(case // (rows_a_board // len(work.grid)) + 1)
+    alike = rule_set.groupby([board, part.rules]).transform("nunique") > 1
+    numbered = "rule set " + rule_set.astype(str) + ", " + part.rules
+    return part.assign(rules=numbered.where(alike, part.rules))
 
 
 def summarise_parts(parts: Iterable[pd.DataFrame], rows: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -50,6 +61,6 @@ def summarise_parts(parts: Iterable[pd.DataFrame], rows: int) -> tuple[pd.DataFr
         )
     overview = pd.concat(totals).groupby(GROUP, sort=False).sum().reset_index()
     # Rows may share a seed, so their errors cannot be counted on to cancel: the ends are averaged.
-    overview[_ROUNDS] = overview[_ROUNDS].div(overview.pop("averaged"), axis=0)
+    overview[_ROUNDS] = overview[_ROUNDS].div(overview.averaged, axis=0)
     overview.loc[overview.races == 0, _ROUNDS[1:]] = np.nan
     return overview, pd.concat(samples)

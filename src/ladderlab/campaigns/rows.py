@@ -12,7 +12,7 @@ from ladderlab.board.model import Board
 from ladderlab.board.rolls import either
 from ladderlab.campaigns.excitement import FLOAT_COLUMNS, WHOLE_COLUMNS, excitement_figures
 from ladderlab.campaigns.played import Play, played_figures, race_figures
-from ladderlab.campaigns.work import Case, Row, Work
+from ladderlab.campaigns.work import Case, Row, Work, lacks_its_race
 from ladderlab.compare.races import NotSolved, solve_race
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import Analysis, analyse
@@ -76,7 +76,8 @@ class _Solved:
             best = _best_play(self._board, players)
             return [best | seed for seed in seeds]
         exact, solo = self._alone
-        return [solo | row for row in _races(exact, players, seeds, self._work)]
+        rows = [solo | row for row in _races(exact, players, seeds, self._work)]
+        return [row | {"status": "not solved"} if lacks_its_race(row) else row for row in rows]
 
 
 def _best_play(board: Board, players: int) -> Row:
@@ -156,7 +157,8 @@ def _races(exact: Analysis, players: int, seeds: list[Row], work: Work) -> Itera
     for seed in seeds:
         play = Play(work.games, seed["seed"], work.turn_cap, work.method, work.stream)
         played = played_figures(exact, race, players, play) if work.games and playable else {}
-        yield row | seed | played | excitement_figures(exact, players, play, work.excitement)
+        found = row | seed | played
+        yield excitement_figures(exact, players, play, work.excitement) | found
 
 
 def _most_exact_states(work: Work, players: int) -> int:

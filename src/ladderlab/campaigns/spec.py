@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from ladderlab.board.readers.choice import checked_shape
 from ladderlab.board.rules import Natural, Rules
-from ladderlab.campaigns.factorial import Cell, Factors
+from ladderlab.campaigns.factorial import Cell, EachOnce, Factors
 from ladderlab.campaigns.generator import MAX_BOARDS, Generator, Positive
 from ladderlab.campaigns.work import Work
 from ladderlab.compare.measures import MEASURES, NEED_CHANCES
@@ -118,7 +118,7 @@ class Campaign(Schema):
     pairs: Pairs | None = None
     rules: dict[Any, Any] = Field(default_factory=dict)
     players: Annotated[
-        tuple[Annotated[Positive, Field(le=100)], ...], Listed, Field(min_length=1)
+        tuple[Annotated[Positive, Field(le=100)], ...], Listed, Field(min_length=1), EachOnce
     ] = (1,)
     games: Annotated[Natural, Field(le=MAX_GAMES)] = 0
     method: Annotated[Method, Keyword] = "rolls"

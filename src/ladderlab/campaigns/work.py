@@ -91,13 +91,17 @@ JUDGED_BY = ("players", "capped", "status", "ending", "method", "simulation_meth
 """The columns that `holds_under` and `still_right` read."""
 
 
+def lacks_its_race(row: Row) -> bool:
+    """Whether the race was neither solved nor played, and the status does not say so."""
+    return bool(row["method"] == "none" and row["status"] == "ok")
+
+
 def still_right(row: Row, version: int) -> bool:
     """Whether a row of this version is what today's code would give."""
-    # In version 1, an error with one number of players emptied the rows of the others too,
-    # and a game that the cap stopped could pass for a trapped one, or a race for a draw.
-    # Its multinomial draws followed NumPy's release.
-    if version == 1:
-        named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
-        replayable = row["simulation_method"] != "multinomial"
-        return replayable and row["ending"] is not None and (named_as_cut or not row["capped"])
-    return version == ROW_VERSION
+    if version != 1:
+        return version == ROW_VERSION
+    emptied = row["ending"] is None  # by an error, perhaps with another number of players
+    named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
+    may_hide_cut_games = row["capped"] and not named_as_cut  # as trapped ones, or as draws
+    drawn_by_numpy = row["simulation_method"] == "multinomial"  # so its seed does not replay it
+    return not (emptied or may_hide_cut_games or drawn_by_numpy or lacks_its_race(row))

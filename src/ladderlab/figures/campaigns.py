@@ -11,7 +11,7 @@ from ladderlab.figures.wording import spelt_out
 
 MAX_GROUPS = 12
 MAX_PAIRS = 10
-_NONE_FINISH = "No board in this campaign is sure to finish."
+_NONE_FINISH = "No board in this campaign has a mean that is finite and was found."
 
 
 def _labels(groups: pd.DataFrame) -> tuple[list[str], str]:
@@ -27,7 +27,8 @@ def _labels(groups: pd.DataFrame) -> tuple[list[str], str]:
 
 def _footer(title: str, shared: str, overview: pd.DataFrame, shown: int) -> str:
     cut = f" The first {shown} of {len(overview)} groups." if shown < len(overview) else ""
-    return f"{title}: {overview.boards.max():,} boards{shared and '; '}{shared}.{cut}"
+    boards = " to ".join(f"{n:,}" for n in sorted({overview.boards.min(), overview.boards.max()}))
+    return f"{title}: {boards} boards in each group{shared and '; '}{shared}.{cut}"
 
 
 def lengths(title: str, overview: pd.DataFrame, sample: pd.DataFrame) -> Figure:
@@ -39,6 +40,8 @@ def lengths(title: str, overview: pd.DataFrame, sample: pd.DataFrame) -> Figure:
     if finite.empty:
         return style.notice(heading, footer, _NONE_FINISH)
     footer += " Boxes span the middle half of the boards, and whiskers 5% to 95%."
+    if left_out := (groups.boards - groups.averaged).max():
+        footer += f" Boards with no finite mean are left out: up to {left_out:,} in a group."
     if len(played := finite[finite.mean_rounds_low.notna()]):
         margin = ((played.mean_rounds_high - played.mean_rounds_low) / 2).max()
         footer += (
@@ -70,7 +73,7 @@ def lengths(title: str, overview: pd.DataFrame, sample: pd.DataFrame) -> Figure:
 
 def outcomes(title: str, overview: pd.DataFrame) -> Figure:
     """How many boards are always, sometimes and never finished."""
-    by_rules = overview.drop_duplicates("rules").assign(players=1)
+    by_rules = overview[overview.players == overview.players.min()].assign(players=1)
     groups = by_rules.head(MAX_GROUPS)
     labels, shared = _labels(groups)
     footer = _footer(title, shared, by_rules, len(groups))
@@ -140,7 +143,7 @@ def crowding(board: Board, groups: pd.DataFrame) -> Figure:
     """The effect of two short jumps, by how many of them crowd the longest ladder's run-up."""
     heading = "Crowding the run-up to the longest ladder"
     if groups.empty:
-        return style.notice(heading, style.caption(board), "There is no ladder to crowd.")
+        return style.notice(heading, style.caption(board), "It needs a ladder, and a finite mean.")
     foot = int(groups.ladder.iloc[0])
     note = f"Pairs of added jumps, each at most one roll long; ladder {foot}→{board.jumps[foot]}."
     figure, axes = style.new_figure(heading, style.caption(board, note), 0.55)

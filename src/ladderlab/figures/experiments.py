@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ladderlab.figures import style
 
@@ -13,7 +15,6 @@ MAX_EFFECTS = 24
 MAX_SERIES = 4
 MAX_LINES = 7
 MAX_PANELS = 3
-_ENOUGH_IN_A_CELL = 30  # from here the intervals of the shipped study cover 93% or more
 _MARKERS = "osD^vPX"
 _STEP = ["kind", "factor", "level", "other_factor", "other_level"]
 _NOTHING = "No factor has two levels with boards that finish."
@@ -37,14 +38,30 @@ def about(table: pd.DataFrame) -> str:
     facts = table.attrs
     left_out = f", leaving out {facts['left_out']:,} with no finite value" * bool(facts["left_out"])
     shared = f"; {facts['shared'].replace('_', ' ')}" * bool(facts["shared"])
-    return f"{facts['boards']:,} random boards{left_out}{shared}.{caution(table)}"
+    return f"{facts['boards']:,} random boards{left_out}{shared}."
 
 
-def caution(table: pd.DataFrame) -> str:
-    """A few boards often miss the rare long games, which narrows the interval as it shifts it."""
-    if table.attrs["fewest"] >= _ENOUGH_IN_A_CELL:
-        return ""
-    return f" With under {_ENOUGH_IN_A_CELL} boards in a cell, the intervals may be too narrow."
+def leading(table: pd.DataFrame, plain: str = "effect", geometric: str = "ratio") -> str:
+    """The column to lead with: of plain means, unless a long tail leaves one's interval open."""
+    widths = (table[f"{name}_high"] - table[f"{name}_low"] for name in (plain, geometric))
+    return geometric if (np.isinf(next(widths)) & np.isfinite(next(widths))).any() else plain
+
+
+def about_intervals(table: pd.DataFrame, name: str) -> str:
+    """Why this column leads, or why some of its intervals are missing, if that needs saying."""
+    geometric = " A few very long games leave plain means unbounded, so geometric means are used."
+    missing = " A cell of under five boards gives no interval."
+    is_missing = bool(np.isinf(table[f"{name}_high"]).any())
+    return geometric * (name in ("ratio", "geometric_mean")) + missing * is_missing
+
+
+def _by_factors(axis: Axis) -> None:
+    """Label a logarithmic axis in plain numbers, however little of a decade it spans."""
+    low, high = axis.get_view_interval()
+    wide = LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,))
+    axis.set_major_locator(wide if high > 5 * low else MaxNLocator(5))
+    axis.set_major_formatter("{x:,g}")
+    axis.set_minor_locator(NullLocator())
 
 
 def effects(title: str, table: pd.DataFrame) -> Figure:
@@ -57,25 +74,29 @@ def effects(title: str, table: pd.DataFrame) -> Figure:
     lines = overall.head(MAX_EFFECTS).assign(place=lambda rows: np.arange(len(rows)))
     series = drawn.under.unique()[: MAX_SERIES if drawn.under.nunique() <= MAX_SERIES else 1]
     cut = f" The first {len(lines)} of {len(overall)} effects." * (len(lines) < len(overall))
-    footer = (
-        f"{title}: {about(table)} Lines are 95% intervals over boards. Below the dotted line, "
-        f"how much more one step does when the other is also made.{cut}"
-    )
+    name = leading(table)
+    footer = f"{title}: {about(table)} Lines are 95% intervals over boards."
+    footer += about_intervals(table, name)
+    if (mains := (lines.kind == "effect").sum()) < len(lines):
+        footer += " Below the dotted line, how much more one step does when the other is also made."
     aspect = style.aspect_for_lines(2.6 * len(lines) + 6)
-    figure, axes = style.new_figure(heading, footer, aspect)
+    figure, axes = style.new_figure(heading, footer + cut, aspect)
     for index, under in enumerate(series):
         rows = drawn[drawn.under == under].merge(lines[[*_STEP, "place"]])
         look = {"color": style.PALETTE[index - 1], "label": under or "overall"}
         places = rows.place + 0.22 * (index - (len(series) - 1) / 2)
-        axes.hlines(places, rows.effect_low, rows.effect_high, look["color"], lw=1)
-        axes.plot(rows.effect, places, _MARKERS[index], **look)
+        axes.hlines(places, rows[f"{name}_low"], rows[f"{name}_high"], look["color"], lw=1)
+        axes.plot(rows[name], places, _MARKERS[index], **look)
     labels = [effect_in_words(row).replace(" with ", "\nwith ") for row in lines.to_dict("records")]
     axes.set_yticks(lines.place, labels)
     axes.set_ylim(len(lines) - 0.5, -0.5)
-    axes.axvline(0, color=style.GREY, lw=0.6)
-    if (mains := (lines.kind == "effect").sum()) < len(lines):
+    axes.axvline(int(name == "ratio"), color=style.GREY, lw=0.6)
+    if mains < len(lines):
         axes.axhline(mains - 0.5, color=style.GREY, lw=0.6, ls=":")
     axes.set_xlabel(f"Change in the {table.attrs['words']}")
+    if name == "ratio":
+        axes.set(xscale="log", xlabel=f"Factor on the {table.attrs['words']}")
+        _by_factors(axes.xaxis)
     axes.grid(axis="x")
     if len(series) > 1:
         style.legend_above(axes, 2, loc="lower right", bbox_to_anchor=(1, 1))
@@ -94,20 +115,22 @@ def cells(title: str, table: pd.DataFrame) -> Figure:
     cut = " The other cells are in the table." * (
         panels.nunique() > MAX_PANELS or lines.nunique() > MAX_LINES
     )
-    footer = f"{title}: {about(table)} Lines up and down are 95% intervals over boards.{cut}"
+    name = leading(table, "response", "geometric_mean")
+    footer = f"{title}: {about(table)} Lines up and down are 95% intervals over boards."
+    footer += about_intervals(table, name) + cut
     figure, grid = style.new_figure(heading, footer, 0.6, columns=len(shown), sharey=True)
     for axes, panel in zip(np.atleast_1d(grid), shown, strict=True):
         for index, line in enumerate(lines.unique()[:MAX_LINES]):
             rows, colour = table[(panels == panel) & (lines == line)], style.PALETTE[index]
             places = rows[across].map(levels.index) + 0.04 * index
-            axes.vlines(places, rows.response_low, rows.response_high, colour, lw=1)
-            axes.plot(places, rows.response, marker=_MARKERS[index], color=colour, label=line)
+            axes.vlines(places, rows[f"{name}_low"], rows[f"{name}_high"], colour, lw=1)
+            axes.plot(places, rows[name], marker=_MARKERS[index], color=colour, label=line)
         step = 1 + len(levels) * len(shown) // 13
         axes.set_xticks(range(0, len(levels), step), levels[::step])
         axes.set(title=panel.replace(", ", "\n"), xlabel=across.replace("_", " ").capitalize())
         axes.grid(axis="y")
     first = np.atleast_1d(grid)[0]
-    first.set_ylabel(table.attrs["words"].capitalize())
+    first.set_ylabel(table.attrs["words"].capitalize() + ", geometric mean" * (name != "response"))
     if lines.nunique() > 1:
         low, high = first.get_ylim()
         first.set_ylim(low, high + 0.1 * min(lines.nunique(), MAX_LINES) * (high - low))

@@ -119,9 +119,13 @@ def campaign(results: Results, name: str) -> Listing:
             Column(ending, ending.capitalize(), whole)
             for ending in ("always", "sometimes", "never")
         ),
+        Column("averaged", "With a mean", whole),
         Column("mean_rounds", "Rounds", number),
     ]
-    about = f"Campaign {name}: how many boards end, and the mean rounds on those that always do."
+    about = (
+        f"Campaign {name}: how many boards one player finishes, and the average of the mean "
+        "rounds on those where it is finite and was found."
+    )
     rows = results.rows(f"campaigns/{name}/overview")
     return Listing(f"campaigns/{name}", about, columns, rows, row_name="{}; {} playing")
 

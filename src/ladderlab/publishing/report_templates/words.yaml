@@ -64,7 +64,7 @@ figures:
   race_changes: Where the best choice against an opponent differs from the best choice alone.
   checks: The exact figures against games that were played with those choices.
   convergence: The more games are played, the closer their average comes to the exact answer.
-  campaigns/effects: What each change does to the game. A line that crosses zero may be luck.
+  campaigns/effects: What each change does to the game. A line that crosses the upright one may be luck.
   campaigns/cells: The average over the random boards of each combination.
   campaigns/lengths: How the mean length varies over the campaign's boards.
   outcomes: The share of the campaign's boards that always, sometimes or never end.
