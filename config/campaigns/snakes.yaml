@@ -1,4 +1,4 @@
-# Do the number or the length of snakes matter more? docs/experiments.md goes through it.
+# Do the number or the length of snakes matter more? docs/campaigns.md goes through it.
 title: The number and the length of snakes
 boards:
   generate: {count: 100, squares: 100, ladders: 8, ladder_length: [5, 40]}
