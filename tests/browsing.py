@@ -1,4 +1,4 @@
-"""Debian's Chromium, driven by Playwright, as a phone and as a desktop."""
+"""Debian's Chromium, or Firefox, driven by Playwright, as a phone and as a desktop."""
 
 import shutil
 from contextlib import contextmanager
@@ -17,6 +17,15 @@ def chromium():
     assert program, "these tests need Chromium on the PATH"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@contextmanager
+def firefox():
+    """An ordinary Firefox, through WebDriver BiDi. docs/editor.md names the versions."""
+    program = shutil.which("firefox") or shutil.which("firefox-esr")
+    assert program, "these tests need Firefox on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
 
 
 @contextmanager

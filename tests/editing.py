@@ -16,7 +16,11 @@ class Editor:
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         command = [sys.executable, "-P", "-m", "ladderlab", "edit", *arguments]
         self.process = subprocess.Popen(
-            [*command, *["--no-browser"] * (not browser), "--port", str(port)],
+            [
+                *command,
+                *["--no-browser"] * (not browser),
+                *["--port", str(port)] * (port is not None),
+            ],
             cwd=folder,
             env=environment,
             stdout=subprocess.PIPE,

@@ -5,7 +5,7 @@ import pytest
 from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race, solve_choices
 from ladderlab.compare.races import pair_wins
 from ladderlab.editor import answers
-from ladderlab.editor.work import Company
+from ladderlab.editor.edits import RaceSettings
 from ladderlab.simulation.races import simulate_race
 
 PLAIN = Board(12, {2: 7, 10: 3})
@@ -36,8 +36,8 @@ def test_a_race_of_lone_best_play_is_refused_by_the_rule_that_it_would_drop(rule
 @pytest.mark.parametrize("card", [answers.race, answers.excitement, answers.crowd])
 def test_the_editor_names_the_two_boxes(card, choice):
     with pytest.raises(InputError, match=r"(declined|choose from)”.*“Landing on another player”"):
-        card(PLAIN.with_rules(meeting="capture", **choice), Company())
-    assert card(PLAIN.with_rules(**choice), Company())["method"]
+        card(PLAIN.with_rules(meeting="capture", **choice), RaceSettings())
+    assert card(PLAIN.with_rules(**choice), RaceSettings())["method"]
 
 
 def test_the_race_of_two_with_a_choice_of_dice_keeps_the_rule():

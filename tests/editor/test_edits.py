@@ -3,6 +3,8 @@
 import contextlib
 import json
 import math
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -18,11 +20,11 @@ from ladderlab import (
     solve_choices,
 )
 from ladderlab.editor import answers
-from ladderlab.editor.designing import Wish, brief_for
+from ladderlab.editor.boxes import BOXES
+from ladderlab.editor.designing import DesignGoal, brief_for
+from ladderlab.editor.edits import _EDITS, RaceSettings, Snapshot, described, edited
 from ladderlab.editor.shading import shading
-from ladderlab.editor.sketch import _EDITS, Sketch, edited
-from ladderlab.editor.view import sketch_view
-from ladderlab.editor.work import Company
+from ladderlab.editor.view import board_view
 from ladderlab.errors import InputError
 
 SMALL = Board(20, {3: 11, 11: 15, 18: 6}, labels={3: "Helped"})
@@ -35,7 +37,7 @@ ODD = Board(
 
 def test_a_moved_jump_takes_its_pin_and_label_along():
     moved = edited(
-        Sketch(SMALL, frozenset({3})), {"kind": "jump", "start": 4, "end": 11, "replacing": 3}
+        Snapshot(SMALL, frozenset({3})), {"kind": "jump", "start": 4, "end": 11, "replacing": 3}
     )
     assert moved.board.jumps == {4: 11, 11: 15, 18: 6}
     assert (moved.pinned, moved.board.labels) == ({4}, {4: "Helped"})
@@ -57,12 +59,12 @@ def test_a_moved_jump_takes_its_pin_and_label_along():
 )
 def test_an_illegal_edit_is_refused_with_its_reason(edit, reason):
     with pytest.raises(InputError, match=reason):
-        edited(Sketch(SMALL), edit)
+        edited(Snapshot(SMALL), edit)
 
 
 @pytest.mark.parametrize("board", [ODD, read_board("goose"), read_board("efron")], ids=repr)
 def test_what_a_box_shows_can_be_typed_back(board):
-    view = sketch_view(Sketch(board))
+    view = board_view(Snapshot(board))
     boxes = [
         {"kind": "rule", "name": name, "value": value} for name, value in view["rules"].items()
     ]
@@ -73,12 +75,14 @@ def test_what_a_box_shows_can_be_typed_back(board):
     ]
     for box in boxes:
         if box["value"] != "":
-            assert edited(Sketch(board), box).board == board, box
+            assert edited(Snapshot(board), box).board == board, box
 
 
 _TYPED = st.sampled_from(["", "2d6", "1, 6", "[1", "{a: 1}", "-3", "1e999", "rescue", "\ud800"])
 _ANY = st.one_of(st.integers(-2, 22), _TYPED, st.sampled_from([None, True, 2.5, math.nan, [], {}]))
-_NAMES = st.sampled_from([*Rules.model_fields, "move", "go_to", "hold", "miss_turns", "self"])
+_NAMES = st.sampled_from(
+    [*Rules.model_fields, "move", "go_to", "hold", "miss_turns", "players", "self"]
+)
 _FIELDS = dict.fromkeys(("start", "end", "square", "value"), _ANY)
 
 
@@ -90,11 +94,12 @@ _FIELDS = dict.fromkeys(("start", "end", "square", "value"), _ANY)
     )
 )
 def test_any_edit_is_refused_or_gives_a_board_that_can_be_kept_and_shown(edit):
-    sketch = Sketch(SMALL)
+    snapshot = Snapshot(SMALL)
     with contextlib.suppress(InputError):
-        sketch = edited(sketch, edit)
-    assert Sketch.from_json(sketch.as_json()) == sketch
-    json.dumps(sketch_view(sketch), ensure_ascii=False).encode()
+        snapshot = edited(snapshot, edit)
+        assert described(Snapshot(SMALL), edit)
+    assert Snapshot.from_json(snapshot.as_json()) == snapshot
+    json.dumps(board_view(snapshot), ensure_ascii=False).encode()
 
 
 @pytest.mark.parametrize(
@@ -112,47 +117,120 @@ def test_each_shade_is_the_mean_of_the_board_after_that_drop(board, fixed, movin
         start, end = (square, fixed) if moving_start else (fixed, square)
         drop = {"kind": "jump", "start": start, "end": end, "replacing": replacing}
         try:
-            mean = analyse(edited(Sketch(board), drop).board).mean
+            mean = analyse(edited(Snapshot(board), drop).board).mean
         except InputError as error:
             assert outcome == str(error)
         else:
             assert outcome == (pytest.approx(mean) if math.isfinite(mean) else None)
 
 
-def test_a_board_that_cannot_be_finished_gives_its_traps():
-    found = answers.length(Board(6, {3: 1, 4: 2}, {"die": 2}), Company())
-    assert found["traps"] == [0, 1, 2] and "never be finished" in found["warning"]
+WALL = {square: square - 30 for square in range(54, 60)}
+
+
+@pytest.mark.parametrize(
+    ("board", "causes", "words"),
+    [
+        (Board(100, WALL), [*WALL], "never be finished. The snakes on 54 to 59 block the way"),
+        (Board(100, WALL, {"dice": [4, 6]}), [*WALL], "The snakes on 54 to 59 block"),
+        (Board(100, WALL, {"extra_roll_on": 6}), [*WALL], "The snakes on 54 to 59 block"),
+        (Board(100, WALL | {2: 70}), [*WALL], "of games end. The snakes on 54 to 59 block"),
+        (Board(6, {3: 1, 4: 2}, {"die": 2}), [3, 4], "The snakes on 3 and 4 block"),
+        (Board(9, {9: 2}), [9], "The snake on 9 blocks"),
+        (Board(30, rules={"die": "2d6"}), [29], "No roll can move a player from square 29."),
+        (Board(30, rules={"enter_on": 9}), [0], "No roll can move a player from the start."),
+        (read_board("goose"), [31, 52], "alone. A player waits for rescue on 31 and 52."),
+    ],
+    ids=repr,
+)
+def test_a_board_that_may_not_end_has_its_cause_named_and_marked(board, causes, words):
+    found = answers.length(board, RaceSettings())
+    assert found["causes"] == causes and words in found["warning"]
+
+
+@pytest.mark.parametrize("board", [Board(100, WALL | {2: 70}), read_board("goose")], ids=repr)
+def test_no_figure_of_a_board_that_may_not_end_is_a_dash(board):
+    two = RaceSettings(players=2)
+    length, race = answers.length(board, two), answers.race(board, two)
+    assert not re.search("[–∞]|nan", json.dumps([length, race], ensure_ascii=False))
+    assert length["mean"] == f"{analyse(board).mean_if_finished:.2f}" and length["p90"] == "never"
+    assert race["most"].endswith("in the games that end.")
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("setting", "players", "13"), "“Players” cannot be 13; give a whole number from 1 to 12,"),
+        (("setting", "seconds_per_turn", ""), "“Seconds a roll” cannot be empty; give a time"),
+        (("effect", "miss_turns", "-1"), "“misses turns” cannot be -1; give a whole number"),
+        (("rule", "die", "[1"), "“Die” cannot be [1; give its sides, such as 6"),
+        (("rule", "dice", "6"), "“Dice to choose from” cannot be 6; give two dice or more"),
+        (("rule", "extra_roll_on", "doubles"), "set “Die” to several, such as 2d6"),
+        (("rule", "restart_square", "40"), "“Sent back to square” 40 is not before the end"),
+        (("effect", "go_to", "3"), "“moves on, or back” and “goes to square” both move"),
+        (("columns", "", "50"), "“Columns”: 50 columns; use 1 to 30. It takes a whole number,"),
+    ],
+)
+def test_a_refusal_names_the_box_and_gives_an_example(edit, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        edited(Snapshot(ODD), dict(zip(("kind", "name", "value"), edit, strict=True), square=9))
+
+
+def test_the_designers_refusals_name_its_boxes():
+    with pytest.raises(InputError, match="“Snakes in all” cannot be -1; give a whole number"):
+        DesignGoal.typed({"target": "15", "snakes": "-1"})
+    with pytest.raises(InputError, match=r"^“Aim for”: no game is shorter"):
+        brief_for(Snapshot(), DesignGoal(target=0.1))
+
+
+def test_each_box_is_called_what_the_page_calls_it():
+    page = (Path(answers.__file__).parent / "page/index.html").read_text()
+    labelled = re.findall(r"<label[^>]*>([^<]+?)\s*<(?:input|select)([^>]*data-edit[^>]*)", page)
+    for label, attributes in labelled:
+        key = re.findall(r'(?:data-edit|name)="(\w+)"', attributes)[-1]
+        assert BOXES[key][0] == label
+    assert len(labelled) > 25
+
+
+def test_the_shortest_game_is_marked_in_the_shading():
+    found = shading(SMALL, 6, True, 18)
+    means = {n: mean for n, mean in enumerate(found["outcomes"]) if isinstance(mean, float)}
+    assert found["shortest"] == [min(means, key=means.get)]
 
 
 def test_a_board_with_choices_is_played_as_well_as_can_be():
     board = SMALL.with_rules(dice=[2, 6])
-    assert answers.length(board, Company())["mean"] == f"{solve_choices(board).mean:.2f}"
+    assert answers.length(board, RaceSettings())["mean"] == f"{solve_choices(board).mean:.2f}"
 
 
 def test_a_simulated_race_says_so_and_its_interval_holds_the_exact_answer(monkeypatch):
-    board, company = SMALL.with_rules(meeting="capture"), Company(players=3, seconds_per_turn=60)
+    board, settings = (
+        SMALL.with_rules(meeting="capture"),
+        RaceSettings(players=3, seconds_per_turn=60),
+    )
     turns = analyse_race(board, 3).mean_turns
-    assert answers.race(board, company)["minutes"] == f"{turns:.1f}"
+    assert answers.race(board, settings)["minutes"] == f"{turns:.1f}"
     monkeypatch.setattr(answers, "MAX_EXACT_STATES", 0)
-    played = answers.race(board, company)
+    played = answers.race(board, settings)
     assert played["method"] == "simulated" and "50,000 simulated races" in played["note"]
-    figures = [played["minutes"], played["minutes_p90"], *played["seats"]]
+    figures = [played["interval"], played["most"].partition("within ")[2], *played["seats"]]
     assert all(figure.startswith("≈") and ("±" in figure or " to " in figure) for figure in figures)
-    value, margin = map(float, played["minutes"][1:].split("±"))
+    value, margin = map(float, played["interval"][1:].split("±"))
     assert abs(value - turns) < 2 * margin
 
 
 def test_the_brief_keeps_any_pin_and_the_special_squares():
     board = Board(100, {2: 5, 30: 8, 40: 70}, special={9: {"miss_turns": 1}})
-    brief = brief_for(Sketch(board, frozenset({2, 30})), Company(players=3), Wish(target=12))
+    brief = brief_for(
+        Snapshot(board, frozenset({2, 30}), RaceSettings(players=3)), DesignGoal(target=12)
+    )
     assert brief.frame == board.with_jumps({2: 5, 30: 8})
     assert (brief.players, brief.targets) == (3, {"minutes": 12})
 
 
 def test_the_designer_is_asked_for_a_tidy_board_unless_the_pins_rule_one_out():
-    def brief(pin, **wish):
-        sketch = Sketch(Board(100, pin), frozenset(pin))
-        return brief_for(sketch, Company(), Wish(target=12, **wish))
+    def brief(pin, **goal):
+        snapshot = Snapshot(Board(100, pin), frozenset(pin))
+        return brief_for(snapshot, DesignGoal(target=12, **goal))
 
     assert (brief({30: 8}).tidy, brief({30: 8}).lengths) == (True, (6, 60))
     assert (brief({98: 4}).tidy, brief({98: 4}).lengths) == (True, (6, 94))
@@ -162,14 +240,17 @@ def test_the_designer_is_asked_for_a_tidy_board_unless_the_pins_rule_one_out():
 
 
 def test_a_jump_that_goes_takes_its_label():
-    sketch = Sketch(Board(20, {3: 11, 18: 6}, labels={3: "Up", 7: "Rest", 18: "Down"}), {18})
-    assert edited(sketch, {"kind": "remove", "start": 18}).board.labels == {3: "Up", 7: "Rest"}
-    assert edited(sketch, {"kind": "clear"}).board.labels == {7: "Rest", 18: "Down"}
-    assert brief_for(sketch, Company(), Wish(target=3)).labels == {7: "Rest", 18: "Down"}
+    snapshot = Snapshot(Board(20, {3: 11, 18: 6}, labels={3: "Up", 7: "Rest", 18: "Down"}), {18})
+    assert edited(snapshot, {"kind": "remove", "start": 18}).board.labels == {3: "Up", 7: "Rest"}
+    assert edited(snapshot, {"kind": "clear"}).board.labels == {7: "Rest", 18: "Down"}
+    assert brief_for(snapshot, DesignGoal(target=3)).labels == {
+        7: "Rest",
+        18: "Down",
+    }
 
 
 def test_the_excitement_of_a_crowd_is_played_and_marked():
-    shown = answers.crowd(SMALL, Company(players=5))
+    shown = answers.crowd(SMALL, RaceSettings(players=5))
     assert shown["method"] == "simulated" and "10,000 simulated races" in shown["note"]
     value, margin = map(float, shown["lead_changes"].removeprefix("≈").split("±"))
     assert abs(value - analyse_excitement(SMALL, 5, seed=1).lead_changes) < 2 * margin
@@ -178,5 +259,5 @@ def test_the_excitement_of_a_crowd_is_played_and_marked():
 def test_printing_says_each_time_that_a_font_is_missing():
     board = Board(4, title="\U0010fffc")  # a private letter, which no font has
     for _ in range(2):
-        pdf, warning = answers.printout(board, Company(), "counters", "ink")
+        pdf, warning = answers.printout(board, RaceSettings(), "counters", "ink")
         assert pdf.startswith(b"%PDF") and "no installed font has" in warning

@@ -1,6 +1,7 @@
 """Each guard, on a server that these tests start."""
 
 import json
+import mimetypes
 import socket
 import subprocess
 import sys
@@ -12,8 +13,9 @@ import psutil
 import pytest
 from editing import Editor
 
-from ladderlab.editor.app import Api
+from ladderlab.editor.app import Api, make_app
 from ladderlab.editor.guards import MAX_REQUEST_BYTES, is_private, secret_for, signed
+from ladderlab.editor.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def editor(tmp_path_factory):
 def rename(editor, headers):
     """The status of an edit that is in order but for these headers, and whether it was made."""
     before = editor.ask("view")["view"]["revision"]
-    body = json.dumps({"kind": "title", "value": "Mine", "revision": before})
+    body = json.dumps({"kind": "title", "value": f"After {before}", "revision": before})
     given = {name: value for name, value in (editor.headers | headers).items() if value}
     status, *_ = editor.request("POST", "/api/edit", body, given)
     return status, editor.ask("view")["view"]["revision"] != before
@@ -132,14 +134,24 @@ def test_sizes_that_would_mean_endless_work_are_refused(editor):
     for edit in [
         {"kind": "squares", "value": 10**9},
         {"kind": "rule", "name": "die", "value": "1000d1000"},
-        {"kind": "company", "name": "players", "value": 5000},
-        {"kind": "design", "wish": {"target": 15, "ladders": 10**6}},
+        {"kind": "setting", "name": "players", "value": 5000},
+        {"kind": "design", "goal": {"target": 15, "ladders": 10**6}},
     ]:
         assert editor.change("edit", **edit)["refused"]
 
 
 @pytest.mark.parametrize(
-    "name", ["../new.yaml", "{outer}/new.yaml", "link/new.yaml", "Snakefile.py", ".git/a.yaml", 7]
+    "name",
+    [
+        "../new.yaml",
+        "{outer}/new.yaml",
+        "link/new.yaml",
+        "Snakefile.py",
+        "~/new",
+        "~no one/new",
+        ".git/a.yaml",
+        7,
+    ],
 )
 def test_it_writes_only_boards_and_only_where_it_was_started(editor, name):
     outer = editor.folder.parent
@@ -159,6 +171,19 @@ def test_an_edit_of_a_board_that_has_since_changed_is_refused(editor):
     editor.ask("edit", kind="jump", start=3, end=30, revision=seen)
     late = editor.ask("edit", kind="undo", revision=seen)
     assert "changed elsewhere" in late["refused"] and len(late["view"]["jumps"]) == 1
+
+
+def test_a_script_is_served_as_one_whatever_the_system_calls_it(tmp_path, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    with make_app(Workspace(tmp_path), "secret").test_client().get("/page/main.js") as response:
+        assert response.mimetype == "text/javascript"
+
+
+def test_an_edit_of_discarded_work_goes_to_no_other_board(editor):
+    seen = editor.ask("view")["view"]
+    reply = editor.ask("edit?work=gone", kind="jump", start=4, end=40, revision=seen["revision"])
+    assert reply["refused"] and reply["view"]["jumps"] == seen["jumps"]
 
 
 def test_a_port_in_use_is_explained(tmp_path):

@@ -1,11 +1,16 @@
-"""A user's work in the browser, on a phone and on a desktop, checked against the library."""
+"""A user's work in the browser, on a phone and on a desktop, checked against the library.
 
+With TEST_BROWSER=firefox the desktop tests run in Firefox.
+"""
+
+import os
 import re
 import subprocess
 import sys
+import time
 
 import pytest
-from browsing import SCREENS, chromium, new_page, overflows
+from browsing import SCREENS, chromium, firefox, new_page, overflows
 from editing import Editor
 from playwright.sync_api import expect
 from project import CHECKOUT
@@ -15,13 +20,14 @@ from ladderlab.compare.excitement import analyse_excitement
 from ladderlab.design.tidiness import untidy_jumps
 
 pytestmark = pytest.mark.system
+IN_FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"
 TITLE, LABEL = "<img src=x> & $1", "<b>Mud</b>"
 HOLD_TWO_REPLIES = """() => {
     const plain = fetch;
     window.held = [];
     window.fetch = async (address, { signal, ...options }) => {
         const reply = await plain(address, options);
-        if (address.endsWith("figures") && held.length < 2) {
+        if (address.includes("figures") && held.length < 2) {
             await new Promise((release) => (document.body.dataset.held = held.push(release)));
         }
         return reply;
@@ -33,7 +39,7 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as started:
+    with firefox() if IN_FIREFOX else chromium() as started:
         yield started
 
 
@@ -45,9 +51,12 @@ def editor(tmp_path_factory):
 
 @pytest.fixture
 def page(request, browser, editor):
-    editor.change("edit", kind="new")
-    editor.change("edit", kind="company", name="players", value=4)
-    with new_page(browser, getattr(request, "param", "desktop")) as opened:
+    screen = getattr(request, "param", "desktop")
+    if IN_FIREFOX and screen == "phone":
+        pytest.skip("only Chromium can be driven as a phone")
+    editor.change("edit", kind="setting", name="players", value=2)  # so that no race is played
+    editor.change("open")
+    with new_page(browser, screen) as opened:
         opened.set_default_timeout(PATIENCE)
         opened.goto(editor.address)
         shows(opened, Board(100))
@@ -56,6 +65,9 @@ def page(request, browser, editor):
 
 
 on_both = pytest.mark.parametrize("page", SCREENS, indirect=True)
+
+
+on_a_phone = pytest.mark.parametrize("page", ["phone"], indirect=True)
 
 
 def figure(page, name):
@@ -77,16 +89,35 @@ def middle(page, square):
     )
 
 
+def has_jumps(page, jumps):
+    """As the Jumps tab lists them, once every change that was asked for has been answered."""
+    page.evaluate("import('/page/server.js').then((server) => server.settled())")
+    names = [f"{'Ladder' if e > s else 'Snake'} {s} → {e}" for s, e in sorted(jumps.items())]
+    expect(page.locator("#jumps span")).to_have_text(names)
+
+
+def finger(page):
+    """Each touch carries its own time, so that a busy machine cannot turn a swipe into a hold."""
+    session, began = page.context.new_cdp_session(page), time.time()
+
+    def touch(kind, seconds, *points):
+        event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": began + seconds}
+        session.send("Input.dispatchTouchEvent", event)
+
+    return touch
+
+
 def drag(page, start, end, meanwhile=lambda: None):
-    """With a finger on the phone, and with the mouse on the desktop."""
+    """With a finger that rests first on the phone, and with the mouse on the desktop."""
     page.locator("#board").scroll_into_view_if_needed()
     first, last = middle(page, start), middle(page, end)
     if page.screen == "phone":
-        session = page.context.new_cdp_session(page)
-        for kind, points in (("touchStart", [first]), ("touchMove", [last]), ("touchEnd", [])):
-            if kind == "touchEnd":
-                meanwhile()
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        touch = finger(page)
+        touch("Start", 0, first)
+        expect(page.locator("#put-back")).to_be_visible()
+        touch("Move", 0.45, last)
+        meanwhile()
+        touch("End", 0.6)
     else:
         page.mouse.move(**first)
         page.mouse.down()
@@ -95,8 +126,19 @@ def drag(page, start, end, meanwhile=lambda: None):
         page.mouse.up()
 
 
+def add_jumps(page, jumps):
+    press(page, "Jumps", "tab")
+    for start, end in jumps.items():
+        page.locator("#new-jump").get_by_label("From").fill(str(start))
+        enter(page, "To", end)
+        expect(page.locator("#new-jump").get_by_label("From")).to_have_value("")
+
+
 def press(page, name, role="button"):
     target = page.get_by_role(role, name=name, exact=True).last
+    if getattr(page, "pressed", None) == name:
+        page.wait_for_timeout(450)  # or it would be a double click
+    page.pressed = name
     target.tap() if page.screen == "phone" else target.click()
 
 
@@ -129,11 +171,13 @@ def test_from_an_empty_board_to_a_saved_file_and_a_pdf(page, editor, tmp_path):
             expect(page.locator(f'[data-mean="{square}"]')).to_have_text(f"{mean:.1f}")
         fills = (page.locator(f'[data-square="{n}"]').get_attribute("style") for n in (10, 30))
         assert [re.search(r"--(\w+)", fill)[1] for fill in fills] == ["longer", "shorter"]
+        expect(page.locator("[data-shortest]")).to_have_attribute("data-shortest", "36")
 
     drag(page, 16, 22, shaded)
     shows(page, board := board.with_jumps({3: 22, 33: 9}))
     press(page, "Undo")
     shows(page, board.with_jumps({3: 16, 33: 9}))
+    expect(page.locator("#turns-before")).to_contain_text(f"{analyse(board).mean:.2f}")
     press(page, "Redo")
     shows(page, board)
 
@@ -149,7 +193,7 @@ def test_from_an_empty_board_to_a_saved_file_and_a_pdf(page, editor, tmp_path):
         "length.std": f"{exact.std:.2f}",
         "length.median": f"{exact.median}",
         "race.minutes": f"{race.rolls.mean / 6:.1f}",
-        "race.pace": "for 3 players at 10 seconds a roll",
+        "race.most": re.compile("for 3 players at 10 seconds a roll"),
         "excitement.lead_changes": f"{analyse_excitement(board).lead_changes:.2f}",
         "crowd.lead_changes": re.compile(r"≈[\d.]+ ± [\d.]+"),
     }.items():
@@ -217,20 +261,20 @@ def test_refusals_and_traps(page):
     press(page, "Rules", "tab")
     enter(page, "Die", 2)
     enter(page, "Squares", 9)
-    shows(page, board := Board(9, rules={"die": 2}))
+    shows(page, Board(9, rules={"die": 2}))
     choose(page, 5)
     press(page, "Square", "tab")
     press(page, "Draw a jump from here")
     choose(page, 1)
     drag(page, 6, 2)
     expect(page.locator("#warning")).to_contain_text("can never be finished")
-    traps = page.eval_on_selector_all("[data-trap]", "all => all.map((t) => +t.dataset.trap)")
-    assert traps == analyse(board.with_jumps({5: 1, 6: 2})).traps == [0, 1, 2, 3, 4]
+    expect(page.locator("#warning")).to_contain_text("The snakes on 5 and 6 block the way")
+    marked = page.eval_on_selector_all("[data-cause]", "all => all.map((t) => +t.dataset.cause)")
+    assert marked == [5, 6]
 
     reason = "Square 5 already starts a snake to 1"
     drag(page, 6, 5, lambda: expect(page.locator("#readout")).to_contain_text(reason))
     expect(page.locator("#toast")).to_contain_text(reason)
-    press(page, "Rules", "tab")
     enter(page, "Squares", 4)
     expect(page.locator("#toast")).to_contain_text("off the board")
     expect(page.get_by_label("Squares", exact=True)).to_have_value("9")
@@ -253,9 +297,12 @@ def test_the_designer_can_be_cancelled_and_fills_in_around_a_pin(page, editor):
     shows(page, drawn := Board(100, {4: 37, 90: 50}))
     press(page, "Pin Snake 90 → 50")
     press(page, "Designer", "tab")
+    enter(page, "Players", 4)
+    expect(page.locator("#cancel")).to_be_disabled()
     press(page, "Fill in the board")
-    press(page, "Cancel")
+    page.locator("#cancel").dblclick(delay=60)
     expect(page.locator("#outcome")).to_contain_text("Cancelled")
+    assert not editor.ask("view")["view"]["design"]["running"]
     shows(page, drawn)
     press(page, "Fill in the board")
     # A first search compiles its kernels.
@@ -284,27 +331,165 @@ def test_opening_files_and_being_asked_before_one_is_replaced(page, editor):
     press(page, "Replace it")
     expect(page.locator("#file")).to_have_text("attic.yaml")
     assert read_board(theirs) == board
+    assert theirs.with_stem("attic-old").read_text() == "squares: 9\n"
 
     press(page, "Open")
     press(page, "goose")
+    expect(page.locator("#title")).to_have_value("The Game of the Goose")
+    enter(page, "Players", 4)
     expect(figure(page, "race.method")).to_have_text("simulated")
-    expect(figure(page, "race.minutes")).to_have_text(re.compile(r"≈[\d.]+ ± [\d.]+"))
+    expect(page.locator("#race .headline")).to_have_text(re.compile(r"about \d+\.\d minutes"))
+    expect(figure(page, "race.interval")).to_have_text(re.compile(r"≈[\d.]+ ± [\d.]+"))
 
 
-def test_a_page_carries_on_when_a_killed_server_is_started_again(browser, tmp_path):
+@on_a_phone
+def test_a_swipe_scrolls_and_only_a_finger_that_rests_first_drags(page):
+    page.set_viewport_size({"width": 320, "height": 640})
+    drag(page, 4, 37)
+    has_jumps(page, {4: 37})
+    for square in (37, 12):  # the end of a ladder, and nothing
+        page.evaluate("scrollTo(0, 0)")
+        touch, at = finger(page), middle(page, square)
+        touch("Start", 0, at)
+        for step in range(1, 6):
+            touch("Move", 0.03 * step, at | {"y": at["y"] - 25 * step})
+        touch("End", 0.6)  # at rest, so that the page does not glide on
+        page.wait_for_function("() => scrollY > 50")
+    has_jumps(page, {4: 37})
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("#save")).to_be_in_viewport(ratio=1)
+
+
+def test_a_click_that_slips_only_chooses_and_a_body_moves_its_jump(page):
+    edge = page.locator('[data-square="15"]').bounding_box()
+    x, y = edge["x"] + edge["width"] - 2, edge["y"] + edge["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 4, y)
+    page.mouse.up()
+    expect(page.locator("#selected")).to_have_value("15")
+    has_jumps(page, {})
+    drag(page, 85, 5)
+    has_jumps(page, {85: 5})
+    drag(page, 45, 47)
+    has_jumps(page, {87: 7})
+
+
+@on_both
+def test_a_double_click_acts_once(page):
+    add_jumps(page, {3: 30, 40: 8, 60: 20})
+    remove = page.get_by_label("Remove Ladder 3 → 30")
+    remove.scroll_into_view_if_needed()
+    box = remove.bounding_box()
+    at = {"x": box["x"] + 20, "y": box["y"] + 10}
+    touch = page.screen == "phone" and finger(page)
+    for count in (1, 2):
+        if touch:
+            touch("Start", 0.15 * count, at)
+            touch("End", 0.15 * count + 0.05)
+        else:
+            page.mouse.move(**at)
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+        has_jumps(page, {40: 8, 60: 20})  # so another row is under the second click
+
+
+def test_a_slow_click_straight_after_typing_is_not_lost(page):
+    drag(page, 90, 50)
+    choose(page, 90)
+    label = "Forgot to wash behind the ears, and was sent back upstairs before supper"
+    page.get_by_label("Label", exact=True).fill(label)
+    page.locator("#touching").get_by_label("Pin Snake 90 → 50").hover()
+    page.mouse.down()
+    page.wait_for_timeout(100)
+    expect(page.locator("#key")).to_have_text(f"A (90) {label}")
+    page.mouse.up()
+    expect(page.locator("#drawn .pin")).to_have_count(1)
+
+
+def test_a_move_that_is_given_up_changes_nothing(page):
+    add_jumps(page, {40: 8})
+    press(page, "Move Snake 40 → 8")
+    press(page, "Cancel")
+    add_jumps(page, {3: 30})
+    has_jumps(page, {3: 30, 40: 8})
+    press(page, "Move Ladder 3 → 30")
+    enter(page, "To", 31)
+    has_jumps(page, {3: 31, 40: 8})
+    press(page, "Square", "tab")
+    choose(page, 40)
+    press(page, "Move Snake 40 → 8")
+    page.get_by_label("Label", exact=True).click()
+    choose(page, 55)
+    expect(page.locator("#selected")).to_have_value("55")
+    has_jumps(page, {3: 31, 40: 8})
+
+
+def test_typing_acts_at_once_and_undo_takes_back_the_last_action(page):
+    drag(page, 40, 8)
+    page.get_by_label("Squares", exact=True).fill("64")
+    shows(page, board := Board(64, {40: 8}))
+    press(page, "Rules", "tab")
+    (again := page.get_by_label("Roll again after")).press_sequentially("6")
+    shows(page, board.with_rules(extra_roll_on=6))
+    again.press("Control+z")
+    shows(page, board)
+    expect(again).to_have_value("")
+    again.press_sequentially("x")
+    expect(page.locator("#toast")).to_contain_text("“Roll again after” cannot be x")
+    again.press("Control+z")
+    expect(again).to_have_value("")
+    enter(page, "Players", 1)
+    press(page, "Undo")
+    expect(page.locator("#toast")).to_have_text("Undid the change to “Players”.")
+    expect(page.locator("#race [name=players]")).to_have_value("2")
+    shows(page, board)
+
+
+@on_both
+def test_unsaved_work_is_found_under_open_and_can_be_discarded(page):
+    page.on("dialog", lambda question: question.accept())
+    enter(page, "Title", title := f"Never saved on the {page.screen}")
+    press(page, "Open")
+    press(page, "store")
+    shows(page, store := read_board("store"))
+    enter(page, "Squares", 110)
+    expect(page.locator("#file")).to_contain_text("unsaved changes")
+    press(page, "Discard")
+    shows(page, store)
+    press(page, "Open")
+    page.locator("#unsaved b", has_text=title).click()
+    expect(page.locator("#title")).to_have_value(title)
+    press(page, "Open")
+    press(page, f"Discard {title}")
+    expect(page.locator("#unsaved b", has_text=title)).to_have_count(0)
+
+
+def test_a_page_carries_on_with_its_own_board_after_a_restart(browser, tmp_path):
     with new_page(browser, "desktop") as page:
+        sent = []
+        page.on("request", lambda request: sent.append(f"{request.url} {request.headers}"))
         with Editor(tmp_path) as first:
-            page.goto(first.address)
+            page.goto(first.site)
+            expect(page.locator("#trouble")).to_contain_text("lacks the secret")
+            page.evaluate("(address) => location.assign(address)", first.address)
             shows(page, Board(100))
             drag(page, 3, 60)
-            shows(page, Board(100, {3: 60}))
+            press(page, "Save")
+            enter(page, "File name", "mine")
+            expect(page.locator("#file")).to_have_text("mine.yaml")
             first.process.kill()
         drag(page, 98, 5)
         expect(page.locator("#trouble")).to_contain_text("Your work is kept")
-        with Editor(tmp_path, port=first.port):
+        with Editor(tmp_path, "store", port=None) as second:
+            assert second.address == first.address
             expect(page.locator("#trouble")).to_be_hidden()
             drag(page, 98, 5)
             shows(page, Board(100, {3: 60, 98: 5}))
+            page.reload()
+            shows(page, Board(100, {3: 60, 98: 5}))
+            assert not any(first.secret in each for each in sent if "/api/" in each)
+            assert not page.context.cookies()
             page.close()
         page.errors[:] = [error for error in page.errors if "Failed to load" not in error]
 

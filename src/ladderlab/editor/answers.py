@@ -10,12 +10,13 @@ from ladderlab.board.model import Board
 from ladderlab.choices.solution import solve_choices
 from ladderlab.compare.excitement import analyse_excitement
 from ladderlab.compare.races import analyse_race
-from ladderlab.editor.work import Company
+from ladderlab.editor.boxes import box_name
+from ladderlab.editor.edits import RaceSettings
+from ladderlab.editor.traps import explain
 from ladderlab.errors import InputError
-from ladderlab.estimate import UNPLAYED, Estimate
+from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.durations import Race
-from ladderlab.exact.lone_game import LoneGame
 from ladderlab.figures.wording import number, pace, share, whole
 from ladderlab.moves.models import Model
 
@@ -40,49 +41,35 @@ def as_played(board: Board) -> Board | Model:
 
 def _winnable(board: Board) -> Board | Model:
     if board.rules.offers_choice and board.tokens_meet:
-        choice = "Dice to choose from" if board.rules.dice else "A ladder may be declined"
-        meeting = "rescue" if board.rules.meeting == "share" else "Landing on another player"
-        raise InputError(f"races are not worked out with both “{choice}” and “{meeting}”; drop one")
+        choice = box_name("dice" if board.rules.dice else "optional_ladders")
+        meeting = "a wait for rescue" if board.rules.meeting == "share" else box_name("meeting")
+        raise InputError(f"races are not worked out with both {choice} and {meeting}; drop one")
     game = as_played(board)
     if analyse(game).ending == "never" and not board.tokens_meet:
         raise InputError("nobody can ever win on this board")
     return game
 
 
-def length(board: Board, company: Company) -> Answer:
+def length(board: Board, settings: RaceSettings) -> Answer:
     """One player's game."""
     exact = analyse(as_played(board))
-    traps = _traps(board, exact)
-    return {
-        "mean": number(exact.mean),
-        "std": number(exact.std),
+    if exact.ending == "never":
+        return explain(board, exact) | {"problem": "A player alone never finishes."}
+    is_sure = exact.ending == "always"
+
+    def over_by(part: float) -> str:
+        return "never" if exact.win_probability < part else whole(exact.quantile(part))
+
+    return explain(board, exact) | {
+        "mean": number(exact.mean_if_finished),
+        "of": "on average" if is_sure else "on average, in the games that end",
+        "std": number(math.sqrt(exact.variance_if_finished)),
         "minimum": whole(exact.minimum),
-        "median": whole(exact.median),
-        "p90": whole(exact.quantile(_MOST)),
-        "traps": traps,
-        "warning": _warning(board, exact, traps),
+        "median": over_by(0.5),
+        "p90": over_by(_MOST),
         "note": "With the best choices." if board.rules.offers_choice else "",
         **_bars(exact.pmf),
     }
-
-
-def _traps(board: Board, exact: Any) -> list[int]:
-    if not board.rules.offers_choice:
-        return exact.traps
-    best = solve_choices(board)
-    return np.flatnonzero(best.visited & (best.win_chances == 0)).tolist()
-
-
-def _warning(board: Board, exact: LoneGame, traps: list[int]) -> str:
-    if exact.ending == "always":
-        return ""
-    listed = ", ".join(map(str, traps[:8])) + f" and {len(traps) - 8} more" * (len(traps) > 8)
-    where = f" There is no way to the finish from the striped squares: {listed}." * bool(traps)
-    if exact.ending == "never":
-        return f"This board can never be finished.{where}"
-    who = "A lone player is never rescued, so only" if board.has_rescue else "Only"
-    ends, mean = share(exact.win_probability), number(exact.mean_if_finished)
-    return f"{who} {ends} of games end, and those take {mean} turns on average.{where}"
 
 
 def _bars(pmf: np.ndarray) -> Answer:
@@ -95,71 +82,74 @@ def _bars(pmf: np.ndarray) -> Answer:
     return {"bars": (bars / width).tolist(), "turns_per_bar": width}
 
 
-def race(board: Board, company: Company) -> Answer:
+def race(board: Board, settings: RaceSettings) -> Answer:
     """Minutes and seats. If they had to be simulated, each is marked and has its interval."""
     game = _winnable(board)
-    found = analyse_race(game, company.players, exact_states=MAX_EXACT_STATES, games=RACES)
-    figures = (_simulated if found.games else _exact)(found, company.seconds_per_turn)
-    notes = [
-        figures.pop("note", ""),
-        "Minutes are those of the games that someone wins." if figures["nobody"] else "",
-        _BEST_PLAY if board.rules.offers_choice else "",
-    ]
-    return figures | {
-        "pace": pace(company.players, company.seconds_per_turn),
+    found = analyse_race(game, settings.players, exact_states=MAX_EXACT_STATES, games=RACES)
+    if not found.seat_wins.any():
+        played = f"in any of {found.games:,} simulated races" if found.games else "on this board"
+        raise InputError(f"nobody ever wins {played}")
+    seconds = settings.seconds_per_turn
+    if math.isnan(minutes := found.minutes(seconds)):
+        raise InputError("games on this board are too long to time; take out some snakes")
+    mean, (seats, nobody) = found.minutes_estimate(seconds), _chances(found)
+    which = ", in the games that end" * bool(nobody)
+    sentences = [f"That is {pace(settings.players, seconds)}{which}."]
+    if math.isfinite(most := found.minutes(seconds, _MOST)):
+        played = found.minutes_estimate(seconds, _MOST)
+        within = played.text(most_decimals=1) if played else number(most, 1)
+        sentences.append(f"Nine games in ten end within {within} minutes.")
+    notes = [mean.note if mean else "", _BEST_PLAY * board.rules.offers_choice]
+    return {
+        "minutes": number(minutes, 1),
+        "interval": mean.text() if mean else "",
+        "most": " ".join(sentences),
         "method": found.method,
         "chances": found.seat_wins.tolist(),
+        "seats": seats,
+        "nobody": nobody,
         "note": " ".join(filter(None, notes)),
     }
 
 
-def _exact(found: Race, seconds: float) -> Answer:
-    return {
-        "minutes": number(found.minutes(seconds), 1),
-        "minutes_p90": number(found.minutes(seconds, _MOST), 1),
-        "seats": [share(chance) for chance in found.seat_wins],
-        "nobody": share(found.nobody_wins) if found.nobody_wins > 1e-9 else "",
-    }
+def _chances(found: Race) -> tuple[list[str], str]:
+    """Each seat's chance of winning, and that of nobody if there is any."""
+    if found.games:
+        seats = [seat.text(percent=True) for seat in found.seat_estimates]
+        nobody = found.estimates["nobody_wins"].text(percent=True)
+    else:
+        seats, nobody = [share(chance) for chance in found.seat_wins], share(found.nobody_wins)
+    return seats, nobody * (found.nobody_wins > 1e-9)
 
 
-def _simulated(found: Race, seconds: float) -> Answer:
-    mean, most = (found.minutes_estimate(seconds, part) or UNPLAYED for part in (None, _MOST))
-    return {
-        "minutes": mean.text(),
-        "minutes_p90": most.text(),
-        "seats": [seat.text(percent=True) for seat in found.seat_estimates],
-        "nobody": found.estimates["nobody_wins"].text(percent=True) if found.nobody_wins else "",
-        "note": most.note,
-    }
-
-
-def excitement(board: Board, company: Company) -> Answer:
+def excitement(board: Board, settings: RaceSettings) -> Answer:
     """Of a race of two, for which every measure is defined."""
     return _excitement_of(board, 2, RACES)
 
 
-def crowd(board: Board, company: Company) -> Answer:
-    """The excitement of a company of three or more, which has to be played."""
-    return _excitement_of(board, company.players, CROWD_RACES)
+def crowd(board: Board, settings: RaceSettings) -> Answer:
+    """The excitement of a race of three or more, which has to be played."""
+    return _excitement_of(board, settings.players, CROWD_RACES)
 
 
 def _excitement_of(board: Board, players: int, races: int) -> Answer:
     (row,) = analyse_excitement(_winnable(board), players, games=races).table().to_dict("records")
-    answer = {"method": row["method"], "note": _BEST_PLAY if board.rules.offers_choice else ""}
+    answer, marks = {"method": row["method"]}, ""
     for name, is_share in _EXCITEMENT.items():
         if estimate := Estimate.from_row(row, name):
-            answer |= {name: estimate.text(percent=is_share), "note": estimate.note}
-        else:
+            answer[name], marks = estimate.text(percent=is_share), estimate.note
+        elif not math.isnan(row[name]):
             answer[name] = share(row[name]) if is_share else number(row[name])
-    return answer
+    choices = f"{_BEST_PLAY} The leader is whoever expects to finish first."
+    return answer | {"note": f"{marks} {choices * board.rules.offers_choice}".strip()}
 
 
-def printout(board: Board, company: Company, form: str, theme: str) -> tuple[bytes, str]:
+def printout(board: Board, settings: RaceSettings, form: str, theme: str) -> tuple[bytes, str]:
     """The PDF, and a word on any font that it lacks."""
     from ladderlab import plot  # most sittings never print
     from ladderlab.figures.fonts import MissingFont
 
     with warnings.catch_warnings(record=True, action="always", category=MissingFont) as caught:
-        pdf = plot.printout(board, form, theme=theme, seconds_per_turn=company.seconds_per_turn)  # type: ignore[arg-type]
+        pdf = plot.printout(board, form, theme=theme, seconds_per_turn=settings.seconds_per_turn)  # type: ignore[arg-type]
     missing = (str(each.message) for each in caught or () if each.category is MissingFont)
     return pdf, next(missing, "")

@@ -1,25 +1,24 @@
 """What the page may ask. A refusal is an ordinary reply, `{"refused": reason}`."""
 
+import mimetypes
 import secrets
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Lock
 from typing import Any
 from urllib.parse import quote
 
 from flask import Flask, Response, abort, request
 
 from ladderlab.board.files import read_board
-from ladderlab.board.model import Board
 from ladderlab.editor import answers, files, guards
-from ladderlab.editor.design_job import DesignJob
-from ladderlab.editor.designing import Wish
-from ladderlab.editor.desk import Desk
+from ladderlab.editor.design_job import BOARD_CHANGED, DesignJob
+from ladderlab.editor.designing import DesignGoal
+from ladderlab.editor.edits import Snapshot
 from ladderlab.editor.shading import shading
-from ladderlab.editor.sketch import edited
-from ladderlab.editor.work import Company
+from ladderlab.editor.work import Work
 from ladderlab.editor.workers import Superseded, Worker
+from ladderlab.editor.workspace import Workspace
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import shown, whole
 from ladderlab.reading.locations import PIPELINE
@@ -28,6 +27,7 @@ from ladderlab.reading.text import MAX_FILE_BYTES
 MAX_SECONDS = 60
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + guards.MAX_REQUEST_BYTES
 _PAGE = Path(__file__).with_name("page")
+_PAGE_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _FIGURES = {name: getattr(answers, name) for name in ("length", "race", "excitement", "crowd")}
 _PATIENCE = dict.fromkeys(_FIGURES, 2) | {"length": 0.5, "shading": 0.5, "print": 0, "read": 0}
 _OUT_OF_DATE = "the board had changed elsewhere, and is now up to date here; do that again"
@@ -35,111 +35,134 @@ Reply = dict[str, Any]
 
 
 class Api:
-    """Each public method answers `/api/<its name>`. The lock is never held over mathematics."""
+    """Each public method answers `/api/<its name>`, for the work that the request names."""
 
-    ROUTES = ("view", "edit", "figures", "shading", "files", "open", "upload", "save", "print")
+    ROUTES = (
+        *("view", "edit", "figures", "shading", "print"),
+        *("files", "open", "upload", "save", "discard"),
+    )
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._lock = desk, Lock()
-        self._design = DesignJob(desk, self._lock)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._design = workspace, DesignJob(workspace)
         self._workers = {name: Worker(MAX_SECONDS, wait) for name, wait in _PATIENCE.items()}
+        self._read = partial(self._workers["read"].run, read_board)
 
-    def _view(self) -> Reply:
-        return {"view": self._desk.view() | {"design": self._design.view()}}
+    def _after(self, act: Callable[[Work], Work | None], seen: Reply | None = None) -> Reply:
+        """The view after an act, which may give another work to show.
 
-    def _change(self, asked: Reply | None, change: Callable[[], object]) -> Reply:
-        """A change is refused if it was asked of a board that has changed since."""
-        with self._lock:
+        The act is refused unless the work still has the revision that was `seen`.
+        """
+        with self._workspace.store.locked():
+            named, refusal = request.args.get("work"), {}
+            work = after = self._workspace.work(named)
+            revision, is_other = work.revision, named not in (None, work.id)
             try:
-                if asked is not None and asked.get("revision") != self._desk.revision:
+                if seen is not None and (is_other or seen.get("revision") != revision):
                     raise InputError(_OUT_OF_DATE)
-                before = self._desk.revision
-                question = change()
+                after = act(work) or work
             except InputError as error:
-                return self._view() | _refusal(error)
-            if self._desk.revision != before:
-                self._design.cancel("The search was stopped, because the board was changed.")
-            return self._view() | {"question": question}
+                refusal = _refusal(error)
+            if (after.id, after.revision) != (work.id, revision):
+                self._design.cancel(work, BOARD_CHANGED)
+            view = self._workspace.view(after) | {"design": self._design.view(after)}
+            return {"view": view} | refusal
+
+    def _now(self) -> tuple[Reply, Snapshot]:
+        """The lock is never held over mathematics."""
+        with self._workspace.store.locked():
+            work = self._workspace.work(request.args.get("work"))
+            return {"work": work.id, "revision": work.revision}, work.snapshot
 
     def view(self) -> Reply:
-        with self._lock:
-            return self._view()
+        return self._after(lambda _: None)
 
     def edit(self) -> Reply:
         asked = _asked()
-        return self._change(asked, partial(self._edit, asked))
+        return self._after(partial(self._edit, asked), asked)
 
-    def _edit(self, asked: Reply) -> None:
-        work = self._desk.work
+    def _edit(self, asked: Reply, work: Work) -> None:
         match asked.get("kind"):
             case "design":
-                return self._design.start(Wish.parse(asked.get("wish")))
+                self._design.start(work, DesignGoal.typed(asked.get("goal")))
             case "cancel":
-                return self._design.cancel("Cancelled. The board is as it was.")
-            case "new":
-                return self._desk.open_untitled()
-            case "undo" | "redo" as way:
-                work.travel(1 if way == "redo" else -1)
-            case "company":
-                change = {str(asked.get("name")): asked.get("value")}
-                work.company = Company.parse(dict(work.company) | change)
+                self._design.cancel(work, "Cancelled. The board is as it was.")
+            case "undo":
+                self._workspace.undo(work)
+            case "redo":
+                self._workspace.redo(work)
             case _:
-                work.add(edited(work.sketch, asked))
-        return self._desk.changed()
-
-    def _now(self) -> tuple[int, Board, Company]:
-        with self._lock:
-            return self._desk.revision, self._desk.work.sketch.board, self._desk.work.company
+                self._workspace.edit(work, asked)
 
     def figures(self) -> Reply:
         if (kind := str(_asked().get("kind"))) not in _FIGURES:
             raise InputError(f"there are no figures {shown(kind)}; use {', '.join(_FIGURES)}")
-        revision, board, company = self._now()
-        found = self._workers[kind].run(_FIGURES[kind], board, company)
-        return {"revision": revision, "figures": found}
+        stamp, now = self._now()
+        return stamp | {"figures": self._workers[kind].run(_FIGURES[kind], now.board, now.settings)}
 
     def shading(self) -> Reply:
-        asked, (_, board, _) = _asked(), self._now()
+        asked, board = _asked(), self._now()[1].board
         if not 0 <= (fixed := whole(asked.get("fixed"))) <= board.squares:
             raise InputError(f"square {fixed} is off the board; use 0 to {board.squares}")
-        held = fixed, asked.get("moving") == "start", asked.get("replacing")
-        return self._workers["shading"].run(shading, board, *held)
+        jump = fixed, asked.get("moving") == "start", asked.get("replacing")
+        return self._workers["shading"].run(shading, board, *jump)
 
     def files(self) -> Reply:
-        offered = files.on_offer(self._desk.folder)
+        with self._workspace.store.locked():
+            offered, unsaved = self._workspace.files(), self._workspace.unsaved()
         listed = [{"name": name, "shipped": files.is_shipped(at)} for name, at in offered.items()]
-        return {"files": listed, "themes": _themes(), "folder": str(self._desk.folder)}
+        folder = str(self._workspace.folder)
+        return {"files": listed, "unsaved": unsaved, "themes": _themes(), "folder": folder}
 
     def open(self) -> Reply:
-        name = str(_asked().get("name"))
-        if (path := files.on_offer(self._desk.folder).get(name)) is None:
+        """A listed file by its `name`, some `unsaved` work, or else an empty board."""
+        return self._after(partial(self._open, _asked()))
+
+    def _open(self, asked: Reply, _: Work) -> Work:
+        if "unsaved" in asked:
+            return self._workspace.open_unsaved(str(asked["unsaved"]))
+        if "name" not in asked:
+            return self._workspace.open_new()
+        if (path := self._workspace.files().get(name := str(asked["name"]))) is None:
             raise InputError(f"{shown(name)} is not on the list; choose it as a file instead")
-        read = partial(self._workers["read"].run, read_board)
-        return self._change(None, partial(self._desk.open_file, path, read))
+        return self._workspace.open_file(path, self._read)
 
     def upload(self) -> Reply:
         request.max_content_length = MAX_UPLOAD_BYTES
         contents = {sent.filename or "": sent.read() for sent in request.files.getlist("files")}
         hints = (request.form.get(hint, "").strip() for hint in ("squares", "shape"))
         board = self._workers["read"].run(files.read_sent, contents, *hints)
-        return self._change(None, partial(self._desk.open_untitled, board))
+        return self._after(lambda _: self._workspace.open_new(board))
 
     def save(self) -> Reply:
+        asked, reply = _asked(), {}
+
+        def save(work: Work) -> None:
+            reply["question"] = self._workspace.save(
+                work, asked.get("name"), asked.get("replacing")
+            )
+
+        return self._after(save, asked) | reply
+
+    def discard(self) -> Reply:
         asked = _asked()
-        save = partial(self._desk.save, asked.get("name"), asked.get("replacing"))
-        return self._change(asked, save)
+        name = str(asked.get("unsaved"))
+        return self._after(lambda work: self._workspace.discard(work, name, self._read), asked)
 
     def print(self) -> Response:
-        asked, (_, board, company) = _asked(), self._now()
+        asked, (_, now) = _asked(), self._now()
         if (theme := asked.get("theme", "classic")) not in _themes():
             raise InputError(f"there is no theme {shown(theme)}; use {', '.join(_themes())}")
         form = str(asked.get("form", "a4"))
-        pdf, warning = self._workers["print"].run(answers.printout, board, company, form, theme)
+        pdf, warning = self._workers["print"].run(
+            answers.printout, now.board, now.settings, form, theme
+        )
         return Response(pdf, mimetype="application/pdf", headers={"X-Warning": quote(warning)})
 
 
-def make_app(desk: Desk, secret: str) -> Flask:
-    app, api = Flask(__name__, static_folder=_PAGE, static_url_path="/page"), Api(desk)
+def make_app(workspace: Workspace, secret: str) -> Flask:
+    for suffix, kind in _PAGE_TYPES.items():  # some systems call a script text/plain
+        mimetypes.add_type(kind, suffix)
+    app, api = Flask(__name__, static_folder=_PAGE, static_url_path="/page"), Api(workspace)
     app.config["MAX_CONTENT_LENGTH"] = guards.MAX_REQUEST_BYTES
     challenge = secrets.token_hex()
     app.before_request(partial(guards.refuse_strangers, secret, challenge))

@@ -1,58 +1,68 @@
 """A search that runs behind the page, so that it outlasts a reload and can be cancelled."""
 
-from threading import Lock, Thread, current_thread
+from threading import Thread, current_thread
 from typing import Any
 
 from ladderlab.design.brief import Brief
-from ladderlab.editor.designing import Wish, brief_for, search
-from ladderlab.editor.desk import Desk
+from ladderlab.editor.boxes import in_box_words
+from ladderlab.editor.designing import DesignGoal, brief_for, search
+from ladderlab.editor.work import Work
 from ladderlab.editor.workers import Superseded, Worker
+from ladderlab.editor.workspace import Workspace
 from ladderlab.errors import InputError
 
 MAX_SECONDS = 600
+BOARD_CHANGED = "The search was stopped, because the board was changed."
 
 
 class DesignJob:
-    """Call its methods with the desk's lock held."""
+    """One search at a time. Call its methods with the store locked."""
 
-    def __init__(self, desk: Desk, lock: Lock) -> None:
-        self._desk, self._lock, self._worker = desk, lock, Worker(MAX_SECONDS)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._worker = workspace, Worker(MAX_SECONDS)
         self._thread: Thread | None = None
-        self._progress, self._outcome = 0.0, ""
+        self._work_id, self._progress, self._outcome = "", 0.0, ""
 
-    def view(self) -> dict[str, Any]:
+    def view(self, work: Work) -> dict[str, Any]:
+        if work.id != self._work_id:
+            return {"running": False, "progress": 0, "outcome": ""}
         running = self._thread is not None
         return {"running": running, "progress": self._progress, "outcome": self._outcome}
 
-    def start(self, wish: Wish) -> None:
-        work = self._desk.work
-        brief = brief_for(work.sketch, work.company, wish)
-        # The revision is the seed, so that asking again gives another board.
-        self._thread = Thread(target=self._run, args=(brief, self._desk.revision), daemon=True)
-        self._progress, self._outcome = 0.0, ""
+    def start(self, work: Work, goal: DesignGoal) -> None:
+        if self._thread:
+            raise InputError("the designer is at work already; wait for it, or cancel it")
+        arguments = brief_for(work.snapshot, goal), work.revision
+        self._thread = Thread(target=self._run, args=arguments, daemon=True)
+        self._work_id, self._progress, self._outcome = work.id, 0.0, ""
         self._thread.start()
 
-    def cancel(self, why: str) -> None:
+    def cancel(self, work: Work, why: str) -> None:
         """Also forget the last outcome, which no longer describes the board."""
-        self._outcome = why if self._thread else ""
-        self._thread = None
-        self._worker.cancel()
+        if work.id == self._work_id:
+            self._outcome = why if self._thread else ""
+            self._thread = None
+            self._worker.cancel()
 
-    def _run(self, brief: Brief, seed: int) -> None:
+    def _run(self, brief: Brief, revision: int) -> None:
         def watch(progress: float) -> None:
             if self._thread is None:  # cancelled before the worker had heard of it
                 self._worker.cancel()
             self._progress = progress
 
-        try:
-            jumps, outcome = self._worker.run(search, brief, seed, watch=watch)
+        try:  # The revision is the seed, so that asking again gives another board.
+            jumps, outcome = self._worker.run(search, brief, revision, watch=watch)
         except Superseded:
             return
         except InputError as error:
-            jumps, outcome = None, f"No board was found: {error}."
-        with self._lock:
-            if self._thread is current_thread():
-                self._thread, self._outcome = None, outcome
-                if jumps is not None:
-                    self._desk.work.add(self._desk.work.sketch.cleared().with_board(jumps=jumps))
-                    self._desk.changed()
+            jumps, outcome = None, f"No board was found: {in_box_words(error)}."
+        with self._workspace.store.locked():
+            if self._thread is not current_thread():
+                return
+            self._thread, self._outcome = None, outcome
+            work = self._workspace.store.get(self._work_id)
+            if not work or work.revision != revision:  # by another editor in this folder
+                self._outcome = BOARD_CHANGED
+            elif jumps is not None:
+                work.add(work.snapshot.cleared().with_board(jumps=jumps), "the designer's board")
+                self._workspace.changed(work)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from itertools import count
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import cell, count_crossings
-from ladderlab.editor.sketch import Sketch
-from ladderlab.editor.work import Company
+from ladderlab.editor.boxes import blaming, in_box_words
+from ladderlab.editor.edits import Snapshot
 from ladderlab.errors import InputError
 from ladderlab.figures.wording import number, pace
 from ladderlab.reading.fields import Schema, Whole
@@ -21,7 +21,7 @@ _LEEWAY_FOR_EXCITEMENT = 0.02
 _NOT_TIDY = " Few jumps cross, but a tidy board needs steep, separate pins and three of each kind."
 
 
-class Wish(Schema):
+class DesignGoal(Schema):
     """What the page's form asks for. The counts include pinned jumps."""
 
     target: Annotated[float, Field(gt=0, le=1e6)]
@@ -31,27 +31,42 @@ class Wish(Schema):
     tidy: bool = True
     exciting: bool = False
 
+    @classmethod
+    def typed(cls, boxes: Any) -> "DesignGoal":
+        try:
+            return cls.parse(boxes)
+        except InputError as error:
+            if not error.key:
+                raise
+            with blaming(key := str(error.key[0]), boxes.get(key)):
+                raise
 
-def brief_for(sketch: Sketch, company: Company, wish: Wish) -> Brief:
-    """It raises `InputError` if no board could meet the wish."""
-    board = sketch.cleared().board
+
+def brief_for(snapshot: Snapshot, goal: DesignGoal) -> Brief:
+    """It raises `InputError` if no board could meet the goal."""
+    board = snapshot.cleared().board
     pinned = board.jumps
     rows = [{cell(square, board.columns)[1] for square in jump} for jump in pinned.items()]
     kept = ("squares", "columns", "rules", "goal", "special", "labels")
     asked = {
-        "targets": {wish.quantity: wish.target},
+        "targets": {goal.quantity: goal.target},
         "pinned": pinned,
-        "ladders": wish.ladders,
-        "snakes": wish.snakes,
+        "ladders": goal.ladders,
+        "snakes": goal.snakes,
         "span_rows": board.squares > board.columns and all(len(spanned) > 1 for spanned in rows),
         "chains": 1,
         "keep": 1,
     }
-    if wish.exciting:
-        leeway = {wish.quantity: _LEEWAY_FOR_EXCITEMENT * wish.target}
+    if goal.exciting:
+        leeway = {goal.quantity: _LEEWAY_FOR_EXCITEMENT * goal.target}
         asked |= {"maximise": "lead_changes", "tolerances": leeway}
-    brief = Brief.parse({name: getattr(board, name) for name in kept} | dict(company) | asked)
-    return _tidied(brief) if wish.tidy else brief
+    given = {name: getattr(board, name) for name in kept} | dict(snapshot.settings)
+    try:
+        brief = Brief.parse(given | asked)
+        return _tidied(brief) if goal.tidy else brief
+    except InputError as error:
+        box = "“Aim for”: " * ("target" in error.key or "targets" in error.key)
+        raise InputError(box + in_box_words(error)) from None
 
 
 def _tidied(brief: Brief) -> Brief:

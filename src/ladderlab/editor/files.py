@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import re
 import stat
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ladderlab.atomic import ANY_MODE, PRIVATE, write_text
@@ -19,8 +21,11 @@ from ladderlab.reading.fields import shown
 from ladderlab.reading.locations import PIPELINE, slug
 
 MAX_LISTED = 200
+MAX_SEARCHED = 2000
+"""Files and folders below the editor's own, which may be a whole home."""
 WRITTEN_SUFFIXES = (".yaml", ".yml", ".json")
 _SHIPPED = (PIPELINE / "config").resolve()
+_LISTS_JUMPS = re.compile(rb'^ *"?(ladders|snakes|jumps)"?: *[\[{\r\n]', re.MULTILINE)
 
 
 def digest(path: Path) -> str | None:
@@ -31,6 +36,14 @@ def digest(path: Path) -> str | None:
         return None
 
 
+def has_changed(work: Work) -> bool:
+    """Whether the work's file is no longer as it was read or written."""
+    try:
+        return bool(work.file and digest(work.file) != work.file_digest)
+    except OSError:
+        return True
+
+
 def is_shipped(path: Path) -> bool:
     return path.is_relative_to(_SHIPPED)
 
@@ -39,13 +52,38 @@ def name_in(folder: Path, path: Path) -> str:
     return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
 
 
-def on_offer(folder: Path) -> dict[str, Path]:
-    """The files that the page may open by name: the folder's own, and the shipped boards."""
-    own = (path for home in (folder, folder / "config/boards") for path in sorted(home.glob("*")))
-    boards = (path for path in own if path.suffix.lower() in BOARD_SUFFIXES and path.is_file())
-    listed = {name_in(folder, path): path.resolve() for path in islice(boards, MAX_LISTED)}
+def on_offer(folder: Path, known: Iterable[Path] = ()) -> dict[str, Path]:
+    """The files that the page may open by name: the folder's own, and the shipped boards.
+
+    Those that the editor has `known` are there however deep they lie, and however many others do.
+    """
+    near = (path for home in (folder, folder / "config/boards") for path in sorted(home.glob("*")))
+    boards = (path for path in near if path.suffix.lower() in BOARD_SUFFIXES and path.is_file())
+    found = islice(chain(boards, filter(_is_board, _below(folder))), MAX_LISTED)
+    inside = (path for path in known if path.is_relative_to(folder) and os.path.isfile(path))  # noqa: PTH113
+    listed = {name_in(folder, path): path.resolve() for path in sorted({*found, *inside})}
     shipped = {path.stem: path for path in sorted(_SHIPPED.glob("boards/*.yaml"))}
     return {name: path for name, path in listed.items() if path not in shipped.values()} | shipped
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    """What is in the subfolders that are not hidden or links, nearest first."""
+    found = [folder]
+    for path in islice(found, MAX_SEARCHED):  # it grows meanwhile
+        with suppress(OSError):
+            if path.is_dir() and not path.is_symlink():
+                found += sorted(path.glob("[!.]*"))
+            elif path.parent != folder:
+                yield path
+
+
+def _is_board(path: Path) -> bool:
+    """By a glance, since a project's folders hold many other files of these kinds."""
+    with suppress(OSError):
+        if path.suffix.lower() in WRITTEN_SUFFIXES and path.is_file():
+            with path.open("rb") as file:
+                return bool(_LISTS_JUMPS.search(file.read(4096)))
+    return False
 
 
 def read_sent(contents: Mapping[str, bytes], squares: str, shape: str) -> Board:
@@ -66,8 +104,12 @@ def destination(folder: Path, name: object) -> Path:
     """Where a name would be saved, if that is a board file inside the folder."""
     if not isinstance(name, str) or not name.strip() or not name.isprintable():
         raise InputError(f"{shown(name)} is not a file name; give one such as mine.yaml")
-    path = folder / name.strip()
-    path = (path if path.suffix else path.parent / f"{path.name}.yaml").resolve()
+    typed = os.path.expanduser(name.strip())  # noqa: PTH111  (which leaves ~nobody-here alone)
+    if re.match(r"~.*/", typed):
+        raise InputError(f"{name} names no user's home; give a name such as mine.yaml")
+    # Any other dot is part of the name, as in "board v1.2".
+    has_suffix = Path(typed).suffix.lower() in (*BOARD_SUFFIXES, ".pdf", ".png", ".py")
+    path = (folder / (typed if has_suffix else f"{typed}.yaml")).resolve()
     if not path.is_relative_to(folder):
         raise InputError(f"{name} is outside {folder}, where the editor was started; save in there")
     if any(part.startswith(".") for part in path.relative_to(folder).parts):
@@ -87,7 +129,7 @@ def can_save_in_place(folder: Path, work: Work) -> bool:
 def suggested_name(folder: Path, work: Work) -> str:
     if work.file and can_save_in_place(folder, work):
         return name_in(folder, work.file)
-    stem = slug(work.file.stem if work.file else work.sketch.board.title.lower() or "board")
+    stem = slug(work.file.stem if work.file else work.snapshot.board.title.lower() or "board")
     home = "config/boards/" if (folder / "config/boards").is_dir() else ""
     # The pipeline finds a board by its stem, so one beside the original needs another.
     return f"{home}{'my-' * bool(work.file)}{stem}.yaml"
@@ -112,17 +154,13 @@ def write(work: Work, path: Path, aside: Path | None) -> None:
     mode = ANY_MODE
     if work.file and work.file.exists() and not path.exists():
         mode = work.file.stat().st_mode | PRIVATE | stat.S_IWGRP
-    write_text(path, _as_text(work.sketch.board, path.suffix), mode=mode, aside=aside)
-
-
-def free_name(path: Path, tag: str) -> Path:
-    """`mine-old.yaml`, or if that is taken `mine-old-2.yaml`, and so on."""
-    names = (f"{path.stem}-{tag}{f'-{n}' * (n > 1)}" for n in count(1))
-    return next(free for free in map(path.with_stem, names) if not os.path.lexists(free))
+    write_text(path, _as_text(work.snapshot.board, path.suffix), mode=mode, aside=aside)
 
 
 def reason_to_ask(work: Work, path: Path, on_disk: str | None) -> str | None:
     """What would be lost by saving there, if anything."""
+    if on_disk and not path.stat().st_mode & stat.S_IWUSR:
+        return f"{path.name} is read-only."
     if on_disk is None or (path == work.file and on_disk == work.file_digest and work.file_is_ours):
         return None
     if path == work.file and on_disk != work.file_digest:

@@ -8,40 +8,41 @@ import socket
 import tempfile
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Thread
 
 import waitress
 
-from ladderlab.board.files import BOARD_SUFFIXES, read_board
+from ladderlab.atomic import write_text
+from ladderlab.board.files import BOARD_SUFFIXES
 from ladderlab.editor.app import MAX_UPLOAD_BYTES, make_app
-from ladderlab.editor.desk import Desk
 from ladderlab.editor.files import WRITTEN_SUFFIXES
 from ladderlab.editor.guards import is_private, secret_for
+from ladderlab.editor.workspace import Workspace
 from ladderlab.errors import InputError
 from ladderlab.reading.locations import find_file
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
-"""The same each time if it is free, so that a page left open finds the server again."""
+_PORTS_REMEMBERED = 4
 _THREADS = 16  # two for each worker, one waiting on it and one waiting its turn, and some for edits
 
 
 def serve(board: str | None, port: int | None, browser: bool) -> None:
     """Serve the editor in the current folder until it is interrupted."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the workers' small sums
-    desk = Desk(Path.cwd())
-    listener = _listen(port)
+    path = None if board is None else _file_named(board).resolve()
+    workspace = Workspace(Path.cwd())
+    home = workspace.store.home
+    listener = _listen_as_before(port, home / "ports")
     port = listener.getsockname()[1]
-    if board is None:
-        desk.resume()
-    else:
-        desk.open_file(_file_named(board).resolve(), read_board)
+    with workspace.store.locked():
+        workspace.start(path)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    secret = secret_for(desk.folder, port, desk.home)
+    secret = secret_for(workspace.folder, port, home)
     server = waitress.create_server(
-        make_app(desk, secret),
+        make_app(workspace, secret),
         sockets=[listener],
         threads=_THREADS,
         max_request_body_size=MAX_UPLOAD_BYTES,
@@ -49,7 +50,7 @@ def serve(board: str | None, port: int | None, browser: bool) -> None:
     address = f"http://{LOOPBACK}:{port}/#token={secret}"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"The editor is at {address}\nPress Ctrl-C to stop it. Your work is kept.", flush=True)
-    with _page_leading_to(address, desk.home) if browser else nullcontext() as page:
+    with _page_leading_to(address, home) if browser else nullcontext() as page:
         if page:
             Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         server.run()
@@ -77,13 +78,32 @@ def _file_named(name: str) -> Path:
         raise
 
 
-def _listen(port: int | None) -> socket.socket:
-    if port is not None and not 0 <= port < 2**16:
+def _listen_as_before(port: int | None, record: Path) -> socket.socket:
+    """With no port given, prefer those last used in this folder, where a page may be waiting."""
+    before: list[int] = []
+    with suppress(OSError, ValueError):
+        before = [int(word) for word in record.read_text().split()]
+    if port is None:
+        listener = next(_listeners([*before, USUAL_PORT]), None) or _listen(0)
+    else:
+        listener = _listen(port)
+    used = list(dict.fromkeys([listener.getsockname()[1], *before]))[:_PORTS_REMEMBERED]
+    with suppress(OSError):
+        write_text(record, " ".join(map(str, used)))
+    return listener
+
+
+def _listeners(ports: list[int]) -> Iterator[socket.socket]:
+    for port in ports:
+        with suppress(InputError):
+            yield _listen(port)
+
+
+def _listen(port: int) -> socket.socket:
+    if not 0 <= port < 2**16:
         raise InputError(f"--port {port} is no port; use 1024 to 65535, or 0 for any that is free")
     try:
-        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+        return socket.create_server((LOOPBACK, port))
     except OSError as error:
-        if port is None:
-            return _listen(0)
         cause = "is in use" if error.errno == errno.EADDRINUSE else "is not open to you"
         raise InputError(f"port {port} {cause}; give another --port, or leave it out") from None

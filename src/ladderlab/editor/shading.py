@@ -7,7 +7,7 @@ import numpy as np
 
 from ladderlab.board.model import Board
 from ladderlab.choices.solution import solve_choices
-from ladderlab.editor.sketch import Sketch, with_jump
+from ladderlab.editor.edits import Snapshot, with_jump
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.sweep import candidates, changed_moments
@@ -29,14 +29,27 @@ def shading(board: Board, fixed: int, moving_start: bool, replacing: int | None)
 
     def outcome(jump: Jump) -> float | str | None:
         try:
-            mean = swept.get(jump) or _mean(with_jump(Sketch(board), *jump, replacing).board)
+            mean = swept.get(jump) or _mean(with_jump(Snapshot(board), *jump, replacing).board)
         except InputError as error:
             return str(error)
         return _finite(mean)
 
     outcomes = [outcome(jump) for jump in jumps]
     quantity = "mean of the games that end" if board.has_rescue else "mean"
-    return {"outcomes": outcomes, "now": _finite(_mean(board)), "quantity": quantity}
+    return {
+        "outcomes": outcomes,
+        "shortest": _shortest(outcomes),
+        "now": _finite(_mean(board)),
+        "quantity": quantity,
+    }
+
+
+def _shortest(outcomes: list[Any]) -> list[int]:
+    """The squares with the least mean, unless all have it."""
+    means = {square: mean for square, mean in enumerate(outcomes) if isinstance(mean, float)}
+    least = min(means.values(), default=0)
+    best = [square for square, mean in means.items() if math.isclose(mean, least)]
+    return best if len(best) < len(means) else []
 
 
 def _swept(board: Board, jumps: list[Jump]) -> dict[Jump, float]:

@@ -1,4 +1,4 @@
-"""A sketch as the page shows it. The page knows no rule of play and lays out no square."""
+"""A board as the page shows it. The page knows no rule of play and lays out no square."""
 
 from typing import Any
 
@@ -7,28 +7,28 @@ from matplotlib.colors import to_hex
 from ladderlab.board.model import Board
 from ladderlab.board.rules import Rules
 from ladderlab.editor.boxes import in_box
-from ladderlab.editor.sketch import Sketch
+from ladderlab.editor.edits import Snapshot
 from ladderlab.figures.board import TOO_LARGE, can_draw, square_colours
 from ladderlab.figures.grid import Grid
-from ladderlab.figures.inscriptions import Inscription, inscribe
+from ladderlab.figures.inscriptions import Inscription, inscribe, whole_key
 from ladderlab.figures.rules_card import instructions
 from ladderlab.publishing.board_svg import UNIT, place
 
 _SMALLEST_WRITING = 0.12  # of a square
 
 
-def sketch_view(sketch: Sketch) -> dict[str, Any]:
-    board = sketch.board
+def board_view(snapshot: Snapshot) -> dict[str, Any]:
+    board = snapshot.board
     rules = Rules().model_dump(mode="json") | board.rules.model_dump(mode="json")
     rules |= {"meeting": board.rules.meeting, "die": None if board.rules.dice else rules["die"]}
     return {
-        "title": board.title,
+        "settings": dict(snapshot.settings),
         "squares": board.squares,
         "columns": board.columns,
         "goal": in_box(board.goal),
         "rules": {name: in_box(value) for name, value in rules.items()},
         "jumps": [
-            {"start": start, "end": end, "pinned": start in sketch.pinned}
+            {"start": start, "end": end, "pinned": start in snapshot.pinned}
             for start, end in board.jumps.items()
         ],
         "labels": board.labels,
@@ -43,16 +43,28 @@ def sketch_view(sketch: Sketch) -> dict[str, Any]:
     }
 
 
+def summary(board: Board) -> str:
+    """Enough to tell one board with no title from another."""
+    counts = {"square": board.squares, "ladder": len(board.ladders), "snake": len(board.snakes)}
+    return ", ".join(f"{n:,} {kind}{'s' * (n != 1)}" for kind, n in counts.items())
+
+
 def _layout(board: Board) -> dict[str, Any]:
     """Centres are by square from 0, and fills from 1."""
     grid = Grid.of(board)
-    written = inscribe(board, _SMALLEST_WRITING).written
+    inscribed = inscribe(board, _SMALLEST_WRITING)
+    written = inscribed.written
     return {
         "width": UNIT * grid.columns,
         "height": UNIT * grid.rows,
         "centres": [place(grid, grid.centre(square)) for square in range(board.squares + 1)],
         "fills": [to_hex(colour) for colour in square_colours(board)],
         "writing": [line for each in written if each.square for line in _lines(grid, each)],
+        # Even a label that fits on its square is too small to read on a phone.
+        "key": [
+            (entry.letter * (entry in inscribed.key), entry.squares, entry.label)
+            for entry in whole_key(board)
+        ],
     }
 
 

@@ -1,130 +1,180 @@
-"""The work on one board: its steps for undo, its file, and the copy that outlives the server."""
+"""The work on one board, with its steps for undo, and the store in which it outlives the server."""
 
 import fcntl
 import hashlib
 import json
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from threading import Lock
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from ladderlab.atomic import PRIVATE, write_text
-from ladderlab.editor.sketch import EMPTY_BOARD, Sketch
+from ladderlab.board.model import Board
+from ladderlab.editor.edits import EMPTY_BOARD, Snapshot
 from ladderlab.errors import InputError
-from ladderlab.reading.fields import Schema, Whole
 
 KEPT_IN = Path(".ladderlab/editor")
 MAX_STEPS = 200
-MAX_PLAYERS = 12
 
 
-class Company(Schema):
-    """Who is playing. It changes the figures, but is no part of the board."""
-
-    players: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)] = 4
-    seconds_per_turn: Annotated[float, Field(gt=0, le=3600)] = 10.0
-
-
-def fingerprint(sketch: Sketch) -> str:
+def fingerprint(board: Board) -> str:
     """Unlike equality of boards, this tells titles and labels apart."""
-    return hashlib.sha256(json.dumps(sketch.board.as_dict()).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(board.as_dict()).encode()).hexdigest()
 
 
-@lru_cache(4)
-def _sketch_in(step: str) -> Sketch:
-    return Sketch.from_json(step)
+def free_name(path: Path, tag: str) -> Path:
+    """`mine-old.yaml`, or if that is taken `mine-old-2.yaml`, and so on."""
+    names = (f"{path.stem}-{tag}{f'-{n}' * (n > 1)}" for n in count(1))
+    return next(free for free in map(path.with_stem, names) if not os.path.lexists(free))
+
+
+_snapshot_in = lru_cache(64)(Snapshot.from_json)
+
+
+class Step(BaseModel):
+    snapshot: str
+    """As JSON, so that keeping every step after each edit is only a copy."""
+    action: str = "the last change"
+    """What led here, to follow "Undid"."""
 
 
 class Work(BaseModel):
-    """Steps are sketches as JSON, so that keeping them all after each edit is only a copy."""
+    """One board as it is being edited. A file may have several, and a new board has no file."""
 
-    steps: Annotated[list[str], Field(min_length=1)] = [Sketch().as_json()]
+    id: str = Field(default_factory=lambda: secrets.token_hex(8))
+    revision: int = 0
+    """The time of the last change in milliseconds, by which the page knows a late reply."""
+    steps: Annotated[list[Step], Field(min_length=1)]
     position: int = 0
-    company: Company = Field(default_factory=Company)
+    typing: str | None = None
+    """The page's name for the spell of typing that made the last step, if one did."""
     file: Path | None = None
     file_digest: str | None = None
     """Of the file as it was last read or written here."""
     file_is_ours: bool = False
-    """Whether the editor wrote the file, so that writing it again loses nothing."""
-    saved: str = fingerprint(Sketch(EMPTY_BOARD))
+    """Whether ladderlab wrote the file, so that writing it again loses nothing."""
+    saved: str = fingerprint(EMPTY_BOARD)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_first_format(cls, values: Any) -> Any:
+        """That had bare snapshots for steps, and one set of players for them all."""
+        if "company" not in values:
+            return values
+        snapshots = (json.loads(step) | {"settings": values["company"]} for step in values["steps"])
+        return values | {"steps": [Step(snapshot=json.dumps(each)) for each in snapshots]}
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, **fields: Any) -> "Work":
+        return cls(steps=[Step(snapshot=snapshot.as_json())], **fields)
 
     @property
-    def sketch(self) -> Sketch:
-        return _sketch_in(self.steps[self.position])
+    def snapshot(self) -> Snapshot:
+        return _snapshot_in(self.steps[self.position].snapshot)
 
     @property
     def unsaved(self) -> bool:
-        return fingerprint(self.sketch) != self.saved
+        """Whether it has a board that no file does. With no file, one that Undo finds counts."""
+        steps = [self.steps[self.position]] if self.file else self.steps
+        return any(fingerprint(_snapshot_in(step.snapshot).board) != self.saved for step in steps)
 
-    def add(self, sketch: Sketch) -> None:
+    @property
+    def to_undo(self) -> str:
+        return self.steps[self.position].action if self.position else ""
+
+    @property
+    def to_redo(self) -> str:
+        return self.steps[self.position + 1].action if self.position + 1 < len(self.steps) else ""
+
+    def add(self, snapshot: Snapshot, action: str, typing: str | None = None) -> None:
         """Take a step, unless it changes nothing."""
-        if (step := sketch.as_json()) != self.steps[self.position]:
+        if (written := snapshot.as_json()) != self.snapshot.as_json():
+            step = Step(snapshot=written, action=action)
             self.steps = [*self.steps[: self.position + 1], step][-MAX_STEPS:]
-            self.position = len(self.steps) - 1
+            self.position, self.typing = len(self.steps) - 1, typing
+
+    def retype(self, typing: str | None) -> None:
+        """Forget the last step if it was an earlier part of the value that is being typed."""
+        if typing and typing == self.typing:
+            self.steps, self.position, self.typing = self.steps[:-1], self.position - 1, None
 
     def travel(self, steps: int) -> None:
         if not 0 <= self.position + steps < len(self.steps):
             raise InputError(f"there is nothing to {'undo' if steps < 0 else 'redo'}")
-        self.position += steps
+        self.position, self.typing = self.position + steps, None
 
 
-class Keeper:
-    """Keeps the work on each file, and that on no file yet, in the folder where it was started."""
+class WorkStore:
+    """A private file for each piece of work. Each request reads anew, so editors can share it."""
 
     def __init__(self, folder: Path) -> None:
-        self.home = self._home = folder / KEPT_IN
-        self._held: tuple[Path, BinaryIO] | None = None
+        self.home = _own_home(folder / KEPT_IN)
+        self.unwritten: dict[str, tuple[Work, OSError]] = {}
+        self.damaged: list[Path] = []
+        self._lock = Lock()
 
-    def _place(self, file: Path | None) -> Path:
-        if file is None:
-            return self._home / "untitled.json"
-        return self._home / f"{hashlib.sha256(bytes(file)).hexdigest()[:16]}.json"
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep out this editor's other threads, and any other editor in the folder."""
+        with self._lock, ExitStack() as stack:
+            with suppress(OSError):  # the folder is read-only, or it has no locks
+                fcntl.flock(stack.enter_context((self.home / "lock").open("ab")), fcntl.LOCK_EX)
+            yield
 
-    def hold(self, file: Path | None) -> None:
-        """Claim a file's work, since two editors would write over each other's."""
-        place = self._place(file).with_suffix(".lock")
-        if self._held and self._held[0] == place:
-            return
+    def put(self, work: Work) -> None:
         try:
-            self._home.mkdir(parents=True, exist_ok=True)
-            self._home.chmod(0o700)
-            if not (ignore := self._home / ".gitignore").exists():
-                ignore.write_text("*\n")
-            lock = place.open("wb")
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            lock.close()
-            name = file.name if file else "an unsaved board"
-            raise InputError(f"another editor here has {name} open; use it, or stop it") from None
-        except OSError:
-            return  # the folder is read-only, which `keep` reports, or it has no locks
-        if self._held:
-            self._held[1].close()
-        self._held = place, lock
+            _own_home(self.home)  # which may have been deleted since
+            write_text(self.home / f"{work.id}.json", work.model_dump_json(), mode=PRIVATE)
+            self.unwritten.pop(work.id, None)
+        except OSError as error:
+            self.unwritten[work.id] = work, error
 
-    def keep(self, work: Work) -> None:
-        write_text(self._place(work.file), work.model_dump_json(), mode=PRIVATE)
+    def delete(self, work: Work) -> None:
+        if (place := self.home / f"{work.id}.json").exists():
+            place.unlink()
+        self.unwritten.pop(work.id, None)
 
-    def forget(self, file: Path | None) -> None:
-        self._place(file).unlink(missing_ok=True)
-
-    def kept(self, file: Path | None) -> Work | None:
-        return self._read(self._place(file))
-
-    def latest(self) -> Work | None:
-        places = self._home.glob("*.json")
-        newest = max(places, key=lambda place: place.stat().st_mtime_ns, default=None)
-        return self._read(newest) if newest else None
-
-    @staticmethod
-    def _read(place: Path) -> Work | None:
+    def get(self, name: str) -> Work | None:
+        if name in self.unwritten:
+            return self.unwritten[name][0]
+        if not re.fullmatch(r"\w{1,40}", name):
+            return None
+        place = self.home / f"{name}.json"
         try:
             work = Work.model_validate_json(place.read_bytes())
-            work.sketch  # noqa: B018  (it must be a board)
+            work.snapshot, work.unsaved  # noqa: B018  (these must be boards)
+            work.id, work.revision = name, work.revision or place.stat().st_mtime_ns // 10**6
         except OSError:
             return None
         except (ValueError, LookupError, TypeError):
-            place.replace(place.with_suffix(".damaged"))
+            with suppress(OSError):
+                self.damaged.append(place.rename(free_name(place.with_suffix(".txt"), "damaged")))
             return None
         return work
+
+    def all(self) -> list[Work]:
+        """The last that was changed comes first."""
+        names = {place.stem for place in self.home.glob("*.json")} | self.unwritten.keys()
+        return sorted(filter(None, map(self.get, names)), key=lambda work: -work.revision)
+
+
+def _own_home(home: Path) -> Path:
+    """Make the folder and close it to others. If another user has done so first, make a second."""
+    with suppress(OSError):
+        home.mkdir(0o700, parents=True, exist_ok=True)
+        try:
+            home.chmod(0o700)
+        except PermissionError:
+            if home.name == KEPT_IN.name and home.stat().st_uid != os.geteuid():
+                return _own_home(home.with_name(f"{home.name}-{os.geteuid()}"))
+        with (home / ".gitignore").open("x") as ignore:
+            ignore.write("*\n")
+    return home

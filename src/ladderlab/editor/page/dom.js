@@ -22,6 +22,12 @@ export function sentence(message) {
   return capital + message.slice(1).replaceAll("->", "→") + (/[.?]$/.test(message) ? "" : ".");
 }
 
+/** Show a refusal in a dialog, or with none take it away. */
+export function complain(dialog, message) {
+  one(".problem", dialog).textContent = message ? sentence(message) : "";
+  if (message) one(".problem", dialog).scrollIntoView({ block: "nearest" });
+}
+
 export const nameOf = ({ start, end }) => `${end > start ? "Ladder" : "Snake"} ${start} → ${end}`;
 
 let fading;

@@ -8,14 +8,19 @@ const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinal = (n) => n + ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(n)];
 const PAUSE = 400; // milliseconds without an edit, before races are played for a crowd
 let asking = new AbortController();
-let lengthBefore = null;
+/** Each card's figures for the board as it is, once they have come, and as it was before the last change. */
+let [now, before] = [{}, {}];
+let shownChange = {};
+
+const sinceBefore = (was, is) => (!was || !is ? "" : `Before the last change: ${was === is ? "the same" : was}`);
 
 function showLength(length) {
-  drawTraps(length?.traps ?? []);
-  one("#chart").toggleAttribute("hidden", !length?.bars.length);
-  if (!length?.bars.length) return;
-  length.file = state.view.file;
-  const shown = [length, lengthBefore].filter((each) => each?.file === length.file);
+  drawTraps(length?.traps, length?.causes);
+  one("#turns-before").textContent = sinceBefore(before.length?.mean, length?.mean);
+  one("#glance").classList.toggle("alerted", !!length?.alert);
+  one("#chart").toggleAttribute("hidden", !length?.bars?.length);
+  if (!length?.bars?.length) return;
+  const shown = [length, before.length].filter((each) => each?.bars);
   const turns = Math.max(length.bars.length * length.turns_per_bar, 1);
   const top = Math.max(...shown.flatMap(({ bars }) => bars));
   const x = (turn) => Math.min(Math.max((300 * turn) / turns, 0), 300);
@@ -34,11 +39,13 @@ function showLength(length) {
     svg("text", { x: 300, y: 89, class: "last" }, "turns"),
     svg("text", { x: 300, y: 10, class: "last" }, shown.length > 1 ? "dotted: before the last change" : ""),
   );
-  one("#chart").ariaLabel = `The chance of each length. Half of games end by turn ${length.median}.`;
-  lengthBefore = length;
+  one("#chart").ariaLabel = `The chance of each length. Half of games are over by: ${length.median}.`;
 }
 
 function showRace(race) {
+  const minutes = (figures) => figures?.interval || figures?.minutes;
+  for (const place of all(".minutes-before")) place.textContent = sinceBefore(minutes(before.race), minutes(race));
+  one("#glance").classList.toggle("timeless", !race);
   if (!race) return;
   const best = Math.max(...race.chances, 1e-9);
   const rows = race.seats.map((words, seat) => {
@@ -57,31 +64,36 @@ async function refresh(kind, signal, after) {
   const places = all(`[data-figure^="${kind}."]`);
   for (const part of [card, ...places]) part.ariaBusy = true;
   await after;
-  const { figures, refused, revision, superseded } = await ask("figures", { kind }, signal);
+  const { figures, refused, work, revision, superseded } = await ask("figures", { kind }, signal);
   if (signal.aborted) return; // a newer board has come since
-  if (superseded || revision > state.view.revision) {
+  if (superseded || (figures && (work !== state.view.work || revision !== state.view.revision))) {
     await ask("view"); // another window is at work
     return signal.aborted || setTimeout(() => signal.aborted || refresh(kind, signal), 1000);
   }
   for (const place of places) {
-    place.textContent = figures?.[place.dataset.figure.split(".")[1]] ?? (place.matches("b") ? "–" : "");
+    place.textContent = figures?.[place.dataset.figure.split(".")[1]] ?? "";
   }
-  one(".problem", card).textContent = refused ? sentence(refused) : "";
-  card.classList.toggle("refused", !!refused);
+  const problem = refused ?? figures.problem;
+  one(".problem", card).textContent = problem ? sentence(problem) : "";
+  card.classList.toggle("refused", !!problem);
   card.classList.toggle("simulated", figures?.method === "simulated");
-  CARDS[kind](figures);
+  CARDS[kind]((now[kind] = figures));
   for (const part of [card, ...places]) part.ariaBusy = false;
 }
 
-onView(({ company }, isNew) => {
+onView(({ settings, work, revision, typing }, isNew) => {
   if (!isNew) return;
+  const change = typing ?? revision; // a value that is still being typed is one change
+  if (work !== shownChange.work) before = {};
+  else if (change !== shownChange.change) before = now;
+  [now, shownChange] = [{}, { work, change }];
   asking.abort();
   asking = new AbortController();
-  drawTraps([]);
+  drawTraps();
   const length = refresh("length", asking.signal);
   refresh("race", asking.signal);
   refresh("excitement", asking.signal, length); // it takes the longest, so it must not compete
-  one("#crowd").hidden = company.players <= 2;
-  one("#crowd-size").textContent = company.players;
-  if (company.players > 2) refresh("crowd", asking.signal, new Promise((go) => setTimeout(go, PAUSE)));
+  one("#crowd").hidden = settings.players <= 2;
+  for (const place of all(".players")) place.textContent = settings.players;
+  if (settings.players > 2) refresh("crowd", asking.signal, new Promise((go) => setTimeout(go, PAUSE)));
 });

@@ -1,13 +1,14 @@
-// The dialogs: opening, saving and printing.
+// The dialogs: opening, discarding, saving and printing.
 
-import { all, html, one, sentence, toast } from "./dom.js";
-import { ask, change, edit, settled, state } from "./server.js";
+import { finishTyping } from "./boxes.js";
+import { all, complain, html, one, sentence, toast } from "./dom.js";
+import { ask, change, settled, state } from "./server.js";
 
 const [opening, saving, printing] = ["open", "save", "print"].map((name) => one(`#${name}-dialog`));
 
-function complain(dialog, message) {
-  one(".problem", dialog).textContent = message ? sentence(message) : "";
-  if (message) one(".problem", dialog).scrollIntoView({ block: "nearest" });
+export function fileStatus({ file, unsaved, file_changed }) {
+  if (!file) return "not saved yet";
+  return `${file}${file_changed ? " (changed on disk since)" : ""}${unsaved ? ", with unsaved changes" : ""}`;
 }
 
 /** Open a dialog, once `fill` has had the list of files. */
@@ -37,25 +38,43 @@ for (const button of all("[data-close]")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
 
-// Opening.
+// Opening and discarding.
 
-function fileButton({ name }) {
-  return html("button", { onclick: async () => finish(opening, await change("open", { name })) }, name);
+const open = async (what) => finish(opening, await change("open", what));
+
+/** Whether the work has gone. */
+async function discard({ work, title, file }) {
+  const what = file ? `the unsaved changes to ${file}` : `“${title || "Untitled"}”, which was never saved`;
+  if (!confirm(`Discard ${what}? This cannot be undone.`)) return false;
+  const { refused } = await change("discard", { unsaved: work });
+  if (refused) toast(sentence(refused), "refusal");
+  return !refused;
 }
 
-one("#open").addEventListener("click", () =>
-  show(opening, ({ files }) => {
-    const own = files.filter((file) => !file.shipped).map(fileButton);
-    one("#own-files").replaceChildren(...(own.length ? own : ["No boards yet."]));
-    one("#shipped-files").replaceChildren(...files.filter((file) => file.shipped).map(fileButton));
-    one("#upload").reset();
-  }),
-);
-one("#new").addEventListener("click", () => {
-  opening.close();
-  edit({ kind: "new" });
-});
-onSubmit(opening, async (form) => finish(opening, await ask("upload", new FormData(form))));
+function unsavedRow(each) {
+  const name = each.title || "Untitled";
+  const time = new Date(each.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const status = each.work === state.view.work ? "open now" : time;
+  const about = html("small", {}, `${fileStatus({ ...each, unsaved: true })}; ${each.summary}; ${status}`);
+  const opener = html("button", { onclick: () => open({ unsaved: each.work }) }, html("b", {}, name), about);
+  const onclick = async () => (await discard(each)) && show(opening, listBoards);
+  return html("li", {}, opener, html("button", { onclick, ariaLabel: `Discard ${name}` }, "Discard"));
+}
+
+function listBoards({ files, unsaved }) {
+  const fileButton = ({ name }) => html("button", { onclick: () => open({ name }) }, name);
+  const own = files.filter((file) => !file.shipped).map(fileButton);
+  one("#unsaved").hidden = !unsaved.length;
+  one("#unsaved ul").replaceChildren(...unsaved.map(unsavedRow));
+  one("#own-files").replaceChildren(...(own.length ? own : ["No boards yet."]));
+  one("#shipped-files").replaceChildren(...files.filter((file) => file.shipped).map(fileButton));
+  one("#upload").reset();
+}
+
+one("#open").addEventListener("click", () => show(opening, listBoards));
+one("#new").addEventListener("click", () => open({}));
+one("#discard").addEventListener("click", () => discard(state.view));
+onSubmit(opening, async (form) => finish(opening, await change("upload", new FormData(form))));
 
 // Saving.
 
@@ -70,19 +89,14 @@ const askWhere = (name) =>
 
 async function saveAs(name, replacing) {
   const { question, refused } = await change("save", { name, replacing });
-  if (!question && !refused) {
-    saving.close();
-    return toast(state.view.notice);
-  }
+  if (!question && !refused) return saving.close();
   await askWhere(name);
-  complain(saving, refused ?? `${question.reason} Replace it, which keeps the old one beside it, or give another name.`);
+  complain(saving, refused ?? `${question.reason} Give another name, or replace it and keep the old one as ${question.aside}.`);
   Object.assign(one("#replace"), { hidden: !question, onclick: () => saveAs(name, question.replacing) });
 }
 
 export async function save() {
-  const box = document.activeElement;
-  box.blur(); // so that what is being typed is sent first
-  box.focus();
+  if (!(await finishTyping())) return;
   await settled();
   state.view.saves_in_place ? saveAs(state.view.save_as) : askWhere();
 }

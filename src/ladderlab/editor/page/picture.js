@@ -1,6 +1,6 @@
 // Drawing the board. The server says where each square is and what is written on it.
 
-import { all, one, svg } from "./dom.js";
+import { all, html, one, svg } from "./dom.js";
 import { state } from "./server.js";
 import { jumpShape } from "./shapes.js";
 
@@ -22,6 +22,7 @@ function spotOn(square) {
 export function drawBoard({ layout, jumps, no_layout }) {
   one("#board").hidden = one("#keys").hidden = !layout;
   Object.assign(one("#no-layout"), { hidden: !!layout, textContent: `${no_layout} Edit it with the tools.` });
+  one("#key").replaceChildren(...(layout?.key ?? []).map(keyEntry));
   if (!layout) return;
   picture.setAttribute("viewBox", `-4 -4 ${layout.width + 8} ${layout.height + PAD + 8}`);
   one("#squares").replaceChildren(
@@ -36,6 +37,11 @@ export function drawBoard({ layout, jumps, no_layout }) {
   one("#drawn").replaceChildren(...jumps.toSorted((a, b) => b.end - b.start - (a.end - a.start)).map(drawnJump));
 }
 
+function keyEntry([letter, squares, label]) {
+  const where = squares.map((square) => square || "Start").join(", ");
+  return html("li", {}, html("b", {}, letter ? `${letter} (${where})` : where), " ", label);
+}
+
 function drawnJump(jump) {
   const ends = [jump.start, jump.end].map(spotOn);
   const handles = ends.map(([cx, cy]) => svg("circle", { cx, cy, r: 27, class: "handle" }));
@@ -45,7 +51,8 @@ function drawnJump(jump) {
     transform: `translate(${x + 22} ${y - 14})`,
     class: "pin",
   });
-  const parts = [...handles, jumpShape(jump, ...ends), ...(jump.pinned ? [pin] : [])];
+  const grip = svg("path", { d: `M${ends[0]}L${ends[1]}`, class: "grip" }); // a ladder is mostly holes
+  const parts = [grip, ...handles, jumpShape(jump, ...ends), ...(jump.pinned ? [pin] : [])];
   return svg("g", { "data-start": jump.start }, ...parts);
 }
 
@@ -53,16 +60,17 @@ export function drawCursor(square) {
   for (const [name, value] of Object.entries(boxOf(square))) one("#cursor").setAttribute(name, value);
 }
 
-export function drawTraps(squares) {
-  const shown = state.view.layout ? squares.filter((square) => square <= state.view.squares) : [];
-  one("#traps").replaceChildren(...shown.map((n) => svg("rect", { ...boxOf(n), "data-trap": n })));
+/** Stripes where there is no way to the finish, and a ring round what is to blame. */
+export function drawTraps(traps = [], causes = []) {
+  const marks = (squares, name) =>
+    state.view.layout ? squares.map((n) => svg("rect", { ...boxOf(n), [name]: n })) : [];
+  one("#traps").replaceChildren(...marks(traps, "data-trap"), ...marks(causes, "data-cause"));
 }
 
-/** The jump in the hand, in place of the one that starts on `replacing`. */
+/** The jump that is being moved, in place of the one that starts on `replacing`. */
 export function drawGhost(jump, replacing) {
   const shown = jump && jump.start !== jump.end;
   one("#ghost").replaceChildren(...(shown ? [jumpShape(jump, spotOn(jump.start), spotOn(jump.end))] : []));
-  one("#board").classList.toggle("holding", !!jump);
   for (const drawn of one("#drawn").children) {
     drawn.classList.toggle("lifted", Number(drawn.dataset.start) === replacing);
   }
@@ -88,8 +96,13 @@ export function drawShading(shading) {
     return [svg("text", { x: x + (square ? 50 : 140), y: y + height - 16, "data-mean": square }, words)];
   }
 
+  function star(square) {
+    const { x, y } = boxOf(square);
+    return svg("text", { x: x + 82, y: y + 34, "data-shortest": square }, "★");
+  }
+
   all("#squares rect").forEach((rect, n) => (rect.style.fill = shading ? colour(shading.outcomes[n]) : ""));
-  one("#means").replaceChildren(...(shading?.outcomes.flatMap(figure) ?? []));
+  one("#means").replaceChildren(...(shading ? [...shading.outcomes.flatMap(figure), ...shading.shortest.map(star)] : []));
 }
 
 function squareAt(x, y) {
@@ -101,6 +114,20 @@ function squareAt(x, y) {
 export function squareUnder({ clientX, clientY }) {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
   return squareAt(x, y);
+}
+
+export const squareWidth = () => SIDE * picture.getScreenCTM().a;
+
+/** The starts of the jumps that are drawn under the pointer, the topmost first. */
+export function startsUnder({ clientX, clientY }) {
+  const drawn = document.elementsFromPoint(clientX, clientY).map((part) => part.closest("[data-start]"));
+  return drawn.filter(Boolean).map(({ dataset }) => Number(dataset.start));
+}
+
+/** The square that lies from `square` as `to` does from `from`, or null. */
+export function squareShifted(square, from, to) {
+  const [at, a, b] = [square, from, to].map(boxOf);
+  return squareAt(at.x + 1 + b.x - a.x, at.y + 1 + b.y - a.y);
 }
 
 export function squareBeside(square, across, down) {
