@@ -1,13 +1,15 @@
 """A board's move tables as one model, with a state for each moment at which the player decides."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ladderlab.board.model import Board
 from ladderlab.moves.exploring import explore_from
-from ladderlab.moves.models import Model, option_tables
+from ladderlab.moves.models import Model, table_of
 from ladderlab.moves.table import MoveTable
 
 CLIMB, DECLINE = "climb", "decline"
@@ -30,6 +32,46 @@ class Offer(NamedTuple):
 
 def board_as_model(tables: Sequence[MoveTable]) -> Model:
     """The options are the dice at the start of a turn, and CLIMB or DECLINE at an `Offer`."""
+    return _explored(tables[0], _moves_in(tables))
+
+
+def under_choices(tables: Sequence[MoveTable], policy: Mapping[Any, Any]) -> Model:
+    """The game with every choice made by a policy for `board_as_model`.
+
+    It is still the board's game: a step is a roll, a missed turn has none, and the leader is the
+    token on the higher square.
+    """
+    first, options = tables[0], _moves_in(tables)
+
+    def chosen(now: Token | Offer) -> Any:
+        return options(now) if policy[now] is None else options(now)[policy[now]]
+
+    def moves(now: Token) -> list[tuple[Any, ...]]:
+        return [
+            (chance, *(chosen(after)[0][1:] if isinstance(after, Offer) else (after, cost)))
+            for chance, after, cost in chosen(now)
+        ]
+
+    model = _explored(first, moves)
+    table, tokens = table_of(model), [*model.states, Token(first.goal)]
+    squares = np.array([tables[token.die or 0].square[token.state] for token in tokens])
+    misses = np.array([token.die is None and first.misses_turn[token.state] for token in tokens])
+    assert first.board
+    table = replace(
+        table,
+        misses_turn=misses[table.square],
+        board_square=squares[table.square],
+        why_no_race=_why_no_race(first.board),
+    )
+    return replace(model, _tables=[table])
+
+
+def _explored(table: MoveTable, moves: Callable[[Any], Any]) -> Model:
+    starts = [Token(square) for square in (table.start, *range(table.squares + 1))]
+    return explore_from(starts, moves, lambda now: now == Token(table.goal))
+
+
+def _moves_in(tables: Sequence[MoveTable]) -> Callable[[Token | Offer], Any]:
     first = tables[0]
 
     def token(state: int, die: int) -> Token:
@@ -58,11 +100,7 @@ def board_as_model(tables: Sequence[MoveTable]) -> Model:
             return {die: roll(now.state, die) for die in range(len(tables))}
         return roll(now.state, now.die)
 
-    starts = [Token(square) for square in (first.start, *range(first.squares + 1))]
-    model = explore_from(starts, moves, lambda now: now == Token(first.goal))
-    assert first.board
-    why = _why_no_race(first.board)
-    return replace(model, _tables=[replace(each, why_no_race=why) for each in option_tables(model)])
+    return moves
 
 
 def _why_no_race(board: Board) -> str:

@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 
 from ladderlab.board.model import Board
-from ladderlab.choices.decisions import DECLINE, Offer, Token, board_as_model
+from ladderlab.choices.decisions import DECLINE, Offer, Token, board_as_model, under_choices
 from ladderlab.choices.limits import check_choices_fit
 from ladderlab.choices.models import ModelChoices
 from ladderlab.choices.policies import Options, Policy, best_play
@@ -86,10 +86,10 @@ class Choices(Drawn):
         """The mean and variance of the games that end, as exact fractions; None if none does."""
         return self._decisions.fractions
 
-    @property
+    @cached_property
     def game(self) -> Model:
         """The board under best play as a model. It races only if the board's tokens never meet."""
-        return self._decisions.game
+        return under_choices(self.tables, self._decisions.policy)
 
     @property
     def win_probability(self) -> float:
@@ -152,7 +152,7 @@ class LadderChoices(Choices):
         table, states = table_of(self.game), self.game.states
         reached = np.unique(table.square[reached_from(move_graph(table.next), table.start)])
         tokens: list[Any] = [states[number] for number in reached if number != table.goal]
-        starts = [token.state for token in tokens if isinstance(token, Token) and token.die is None]
+        starts = [token.state for token in tokens if token.die is None]
         return np.isin(np.arange(self.tables[0].turn_states), starts)
 
     @property

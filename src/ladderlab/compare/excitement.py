@@ -180,6 +180,8 @@ def standing(exact: LoneGame) -> Floats:
     table = exact._table
     if table.board is not None:
         return table.square.astype(float)
+    if table.board_square is not None:
+        return table.board_square.astype(float)
     chain, left = exact._chain, np.full(table.states, np.finfo(float).max)
     if len(chain.states):
         with np.errstate(divide="ignore", over="ignore"):

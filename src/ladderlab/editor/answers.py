@@ -87,8 +87,8 @@ def race(board: Board, settings: RaceSettings) -> Answer:
     game = _winnable(board)
     found = analyse_race(game, settings.players, exact_states=MAX_EXACT_STATES, games=RACES)
     if not found.seat_wins.any():
-        played = f"in any of {found.games:,} simulated races" if found.games else "on this board"
-        raise InputError(f"nobody ever wins {played}")
+        where = f"in any of {found.games:,} simulated races" if found.games else "on this board"
+        raise InputError(f"nobody ever wins {where}")
     seconds = settings.seconds_per_turn
     if math.isnan(minutes := found.minutes(seconds)):
         raise InputError("games on this board are too long to time; take out some snakes")
@@ -140,8 +140,7 @@ def _excitement_of(board: Board, players: int, races: int) -> Answer:
             answer[name], marks = estimate.text(percent=is_share), estimate.note
         elif not math.isnan(row[name]):
             answer[name] = share(row[name]) if is_share else number(row[name])
-    choices = f"{_BEST_PLAY} The leader is whoever expects to finish first."
-    return answer | {"note": f"{marks} {choices * board.rules.offers_choice}".strip()}
+    return answer | {"note": f"{marks} {_BEST_PLAY * board.rules.offers_choice}".strip()}
 
 
 def printout(board: Board, settings: RaceSettings, form: str, theme: str) -> tuple[bytes, str]:

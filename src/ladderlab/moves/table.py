@@ -78,6 +78,8 @@ class MoveTable:
     variants: Mapping[str, Integers] = field(default_factory=dict)
     """Where the rules call for them: `next` if the move is "void" or its ladder is "declined",
     and by state, whose row a token plays once it is "rescued"."""
+    board_square: Integers | None = None
+    """In a model that was made from a board: the board's square in each state."""
     why_no_race: str = ""
     """Set where the table comes from a board on which tokens meet, but no longer says how."""
 

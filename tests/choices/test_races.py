@@ -1,4 +1,4 @@
-"""No race of a board with choices forgets what happens when tokens meet."""
+"""No race of a board with choices forgets a rule: meetings, rolls, or who leads."""
 
 import pytest
 
@@ -48,3 +48,18 @@ def test_the_race_of_two_with_a_choice_of_dice_keeps_the_rule():
         for rule in ("share", "capture")
     }
     assert wins == {"share": 1, "capture": 0}  # under capture, each sends the other back for ever
+
+
+@pytest.mark.parametrize("choice", [{"optional_ladders": True}, {"dice": [6, [*range(1, 7)] * 2]}])
+@pytest.mark.parametrize("rules", [{}, {"extra_roll_on": 6}], ids=str)
+def test_a_choice_that_changes_nothing_changes_no_figure_of_a_race(rules, choice):
+    """The two dice are alike, and the ladder is always worth climbing."""
+    board = Board(20, {2: 16, 17: 3}, rules, special={5: {"miss_turns": 2}, 9: {"hold": [1, 2]}})
+    best = solve_choices(board.with_rules(**choice))
+    assert not best.declined
+    for players in (1, 3):
+        minutes = analyse_race(board, players).minutes()
+        assert analyse_race(best.game, players).minutes() == pytest.approx(minutes)
+    plain, chosen = analyse_excitement(board), analyse_excitement(best.game)
+    for name in ("lead_changes", "comeback", "suspense"):
+        assert getattr(chosen, name) == pytest.approx(getattr(plain, name))
