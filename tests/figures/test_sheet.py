@@ -117,7 +117,7 @@ def test_the_card_warns_of_a_board_that_cannot_be_finished(tables_of, words_in):
         ({"extra_roll_on": 6, "three_in_a_row": "restart", "restart_square": 1}, "to square 1"),
         ({"capture": True}, "they go back to the start"),
         ({"meeting": "swap"}, "they go to where you came from"),
-        ({"meeting": "block"}, "would end on another player, stay"),
+        ({"meeting": "block"}, "would end on another player, even at the start, stay"),
         ({"enter_on": [1, 6]}, "roll 1 or 6 to leave the start"),
         ({"die": "2d6", "extra_roll_on": "doubles"}, "Roll doubles, and you roll again"),
         ({"die": "2d6", "throws": {0: {"4,5": 23}}}, "start, roll 4 and 5 to go straight to 23"),

@@ -54,6 +54,6 @@ def test_a_table_that_may_outgrow_a_page_can_break(rows, kind):
 def test_notes_on_races_that_differ_only_in_their_figures_are_given_once():
     notes = ["", "It has 4,879 states.", "It has over 10^15 states.", "It cannot end."]
     assert list(_notes([{"players": n, "note": note} for n, note in enumerate(notes, 1)])) == [
-        "With 2 playing, and likewise up to 3: It has 4,879 states.",
+        "With 2 to 3 playing: It has 4,879 states.",
         "With 4 playing: It cannot end.",
     ]

@@ -35,7 +35,7 @@ def test_the_report_needs_no_other_file_and_holds_only_what_was_asked(results):
     sections = re.findall(r'<section id="(\w+)"', page)
     assert sections == ["findings", "boards", "sweep", "players", "excitement", "method", "words"]
     assert "<b>off" not in page and page.count("<script") == page.count("</script")
-    assert TITLE in html.unescape(page) and "This board can never be finished." in page
+    assert TITLE in html.unescape(page) and "This board can never be finished by a" in page
 
 
 def test_macros_and_spreadsheets_hold_the_results(results):

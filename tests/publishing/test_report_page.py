@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 from browsing import SCREENS, chromium, new_page, overflows
@@ -18,13 +19,23 @@ from ladderlab.workflow.tables import write_table
 
 pytestmark = pytest.mark.system
 
+BLURRED_THOUGH_WHOLE = """table => [...table.querySelectorAll(".cut")].filter((cell) => {
+  const words = new Range();
+  words.selectNodeContents(cell);
+  const [box, name, frame] = [words, cell.parentElement.cells[0], table.querySelector(".scrolls")]
+    .map((part) => part.getBoundingClientRect());
+  return box.left >= name.right && box.right <= frame.right;
+}).map((cell) => cell.textContent)"""
+
 
 @pytest.fixture(scope="module")
 def address(results, tmp_path_factory):
     # The claims are added here, because a run that has any also checks the PyRat course's.
     root = shutil.copytree(results, tmp_path_factory.mktemp("run") / "results")
     (root / "box.yaml").write_text(CLAIMS)
-    claims = reproduction_table(read_claims(root / "box.yaml", lambda name: SALE))
+    claims = reproduction_table(
+        read_claims(root / "box.yaml", lambda name: replace(SALE, title="The sale"))
+    )
     write_table(root / "claims.parquet", claims)
     run = Results(root, sorted(root.rglob("*.*")))
     sent = tmp_path_factory.mktemp("sent") / "report.html"
@@ -49,7 +60,9 @@ def page(tab, address):
 
 
 def type_pair(page, start, end):
-    for box, square in zip(page.locator("#sweep-sale input").all(), (start, end), strict=True):
+    for box, square in zip(
+        page.locator("#sweep-sale .sweep input").all(), (start, end), strict=True
+    ):
         box.fill(str(square))
     return page.locator("#sweep-sale output")
 
@@ -111,7 +124,7 @@ def test_after_back_the_answers_are_those_of_the_inputs(page, address):
     page.locator("#boards-sale .cloud input").fill("1")
     page.goto(address.replace("report.html", "elsewhere.html"))
     page.go_back()
-    expect(page.locator("#sweep-sale input").first).to_have_value("3")
+    expect(page.locator("#sweep-sale .sweep input").first).to_have_value("3")
     expect(answer).to_contain_text(added(3, 8))
     expect(page.locator("#boards-sale .cloud output")).to_contain_text("After turn 1,")
     fills = [square.get_attribute("fill") for square in page.locator("#boards-sale rect").all()]
@@ -124,7 +137,7 @@ def test_the_race_plays_to_a_win(page, address):
     expect(answer).to_contain_text("Round 1: player 1")
     page.locator("#players-sale").get_by_role("button", name="Play", exact=True).click()
     expect(answer).not_to_contain_text("Round 1: player 1")
-    page.locator("#players-sale input").press("End")
+    page.locator("#players-sale .replay input").press("End")
     expect(answer).to_contain_text("and wins")
 
 
@@ -132,6 +145,7 @@ def test_claims_that_differ_come_first_with_evidence_and_an_address(page):
     first = page.locator(".claim").first
     expect(first).to_be_visible()
     expect(first.locator(".verdict")).to_have_text("differs")
+    expect(first.locator(".game")).to_have_text("The sale.")
     expect(first.locator(".evidence")).to_contain_text("1, not 3")
     expect(first.get_by_role("link", name="The box")).to_have_attribute("href", ADDRESS)
     assert page.locator("a[href^=javascript]").count() == 0
@@ -176,18 +190,42 @@ def test_a_table_fits_or_plainly_scrolls_with_its_row_names(page):
         expect(table.locator("tbody tr").first.locator("td").last).to_be_in_viewport(ratio=1)
         expect(table.locator(".cue")).to_be_hidden()
         return
+    expect(table.locator(".cue")).to_be_hidden()
+    expect(table.locator("thead th:visible")).to_have_count(4)
+    table.get_by_label("columns").tap()
     expect(table.locator(".cue")).to_be_visible()
     last = table.locator("tbody tr").first.locator("td").last
     table.locator(".scrolls").evaluate("frame => (frame.scrollLeft = frame.scrollWidth)")
     expect(last).not_to_have_class(re.compile("cut"))
+    assert table.evaluate(BLURRED_THOUGH_WHOLE) == []
     table.locator(".scrolls").evaluate("frame => (frame.scrollLeft -= 25)")
     expect(last).to_have_class(re.compile("cut"))
     expect(table.locator("tbody th").first).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.parametrize(("table", "section"), [("races", "players"), ("simulations", "boards")])
+def test_a_boards_name_leads_to_it_in_the_same_section_and_back(page, table, section):
+    row = page.locator(f"#table-{table} tbody tr").last
+    row.get_by_role("link").click()
+    expect(page.locator(f"#{section}-stuck h3")).to_be_in_viewport()
+    page.go_back()
+    expect(row).to_be_in_viewport()
+
+
+def test_headings_stay_over_a_tall_table(page):
+    table = page.locator("#table-races")
+    table.locator("tbody").evaluate("(body) => (body.innerHTML = body.innerHTML.repeat(30))")
+    table.locator("tbody tr").last.scroll_into_view_if_needed()
+    table.locator(".scrolls").scroll_into_view_if_needed()
+    expect(table.locator("tbody tr").last).to_be_in_viewport()
+    expect(table.locator("thead th").nth(1)).to_be_in_viewport()
+
+
 def test_a_table_sorts_by_value_with_gaps_last(page):
     table = page.locator("#table-boards")
     names = table.locator("tbody th")
+    if page.screen == "phone":
+        table.get_by_label("columns").tap()
     for heading, order in [
         ("Mean", [TITLE, FORMULA]),
         ("Mean", [FORMULA, TITLE]),  # an infinite mean is the largest

@@ -2,15 +2,18 @@
 
 import html
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from project import CHECKOUT
 
 from ladderlab import Rules
 from ladderlab.figures import style
 from ladderlab.figures.wording import quantity_in_words, spelt_out
+from ladderlab.publishing.board_listings import _notes
+from ladderlab.publishing.board_svg import board_svg
 from ladderlab.publishing.contents import all_listings
 from ladderlab.publishing.report import report_page
 from ladderlab.publishing.results import Results
@@ -47,6 +50,29 @@ def test_rules_are_spelt_out():
     assert spelt_out(rules.describe()) == (
         "start on square 10, bounce back from the end, 2 dice of 6 sides, "
         "roll 2 or 12 to leave the start, landing on a player swaps places"
+    )
+
+
+def test_a_preview_keeps_the_colour_of_each_thin_line(tmp_path):
+    figure, axes = style.new_figure("Seats", "A footer")
+    for length, colour in enumerate(style.PALETTE, 1):
+        axes.plot([0, length**2], [length, length + 0.5], color=colour, linewidth=1.5)
+    style.save(figure, [tmp_path / "seats.webp"])
+    kept = {colour for _, colour in Image.open(tmp_path / "seats.webp").convert("RGB").getcolors()}
+    assert set(map(ImageColor.getrgb, style.PALETTE)) <= kept
+
+
+def test_the_widgets_show_special_squares(shipped):
+    drawing = ElementTree.fromstring(board_svg(shipped("goose")))
+    signs = [text.text for text in drawing.find("g[@class='numbers signs']")]
+    assert (len(signs), signs.count("⚓"), signs.count("⊘")) == (16, 2, 1)
+
+
+def test_a_caption_leaves_out_the_solvers_reasons():
+    note = "Not solved, as its joint chain has 4,879,681 states, and exact_states is 2,000,000."
+    (said,) = _notes([{"players": n, "method": "simulated", "note": note} for n in (4, 5)])
+    assert (
+        said == "With 4 to 5 playing: The game is too large to solve exactly, so it is simulated."
     )
 
 

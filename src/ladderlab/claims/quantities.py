@@ -1,7 +1,7 @@
 """The quantities that a claim can name of any game. `spec.QUANTITIES` lists them all."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -116,15 +116,18 @@ class Quantities:
 
     def race_turns_quantile(self, players: int, percent: float) -> Computed:
         race = self._race(players)
-        share, estimate = percent / 100, None
-        if race.games:
-            counts = np.rint(race.turns.pmf * race.games)
-            estimate = Estimate.of_quantile(counts, race.games, share, of="races")
+        share = percent / 100
+        estimate = race.turns.estimate(share) if race.games else None
         return _of_race(race.turns.quantile(share), math.nan, estimate)
 
     def first_seat_wins(self, players: int) -> Computed:
         race = self._race(players)
-        return _chance_in(race, float(race.seat_wins[0]), "first_seat_wins")
+        found = _chance_in(race, float(race.seat_wins[0]), "first_seat_wins")
+        if not race.nobody_wins:
+            return found
+        played = race.estimates.get("nobody_wins")
+        draws = played.text(percent=True) if played else f"{100 * race.nobody_wins:.4g}%"
+        return replace(found, evidence=f"Nobody wins {draws} of races. {found.evidence}".strip())
 
     def nobody_wins(self, players: int) -> Computed:
         race = self._race(players)

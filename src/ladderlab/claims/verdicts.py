@@ -38,7 +38,7 @@ def reproduction_table(claims: Iterable[Claim]) -> pd.DataFrame:
         if row["verdict"] == "confirmed" and _is_telling(claim)
     }
     rows = [_with_inference(row, proofs.get(_inference(claim))) for claim, row in checked]
-    further = ["rules", "address", "inferred", "computed_marked"]
+    further = ["game", "rules", "address", "inferred", "computed_marked"]
     return pd.DataFrame(rows, columns=[*COLUMNS, *further], dtype="str")
 
 
@@ -57,6 +57,7 @@ def _row(claim: Claim, solver: Solver) -> dict[str, Any]:
         "computed_marked": marked,
         "verdict": verdict,
         "evidence": " ".join(filter(None, evidence)),
+        "game": game.title if isinstance(game, Board) else game.name.replace("-", " ").title(),
         "rules": (game.rules if isinstance(game, Board) else game).describe(),
     }
 

@@ -168,7 +168,7 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
 
 def _length_lines(figures: Figures) -> Iterator[tuple[str, str]]:
     if figures["ending"] != "always":
-        yield "finished", figures["ending"]
+        yield "finished", f"{figures['ending']}, by a player alone"
         yield "squares that trap", _some(figures["traps"], " ") or "none; a turn never ends"
     if figures["ending"] == "never":
         return

@@ -50,7 +50,7 @@ class Excitement:
     games: int | None = None
     """How many races were played; None if the figures are exact."""
     note: str = ""
-    """Why they were played."""
+    """Why they were played, or why one that applies is NaN."""
     _estimates: Mapping[str, Estimate] = field(default_factory=dict)
 
     def __repr__(self) -> str:
@@ -133,7 +133,8 @@ def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excit
         figures = {name: getattr(duel, name) for name in names if _applies(exact, name)}
     except TooSlow:
         raise NotSolved("it is too long to follow to its end") from None
-    return Excitement(2, "exact", **figures)
+    unknown = math.isnan(figures.get("comeback", 0))
+    return Excitement(2, "exact", **figures, note="Too long to follow for comebacks." * unknown)
 
 
 def play_excitement(

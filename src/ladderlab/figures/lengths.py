@@ -25,7 +25,7 @@ def lengths(board: Board, tables: Tables) -> Figure:
     played = tables["simulated_lengths"] if is_simulated else exact[:0].assign(games=0)
     played = played[played.turns.isin(exact.turns)]
     games = simulation_notes(tables["simulation"]) if is_simulated else []
-    footer = caption(board, ending_note(tables), _tail_note(tables), *games)
+    footer = caption(board, ending_note(tables) or "For one player.", _tail_note(tables), *games)
     figure, (overview, zoom) = new_figure(title, footer, 0.55, columns=2, width_ratios=(2, 1))
 
     peak = exact[exact.probability >= 0.8 * exact.probability.max()].turns
@@ -81,7 +81,7 @@ def cumulative(board: Board, tables: Tables) -> Figure:
     title, exact = "Chance of having finished", only_row(tables["exact"])
     if why := _reason_not_to_plot(tables):
         return notice(title, caption(board), why)
-    footer = caption(board, "Exact.", ending_note(tables), _tail_note(tables))
+    footer = caption(board, "Exact, for one player.", ending_note(tables), _tail_note(tables))
     figure, axes = new_figure(title, footer, 0.55)
     curve = bulk(tables["lengths"])
     axes.step(curve.turns, curve.cumulative, where="post")

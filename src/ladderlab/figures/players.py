@@ -52,7 +52,8 @@ def minutes(board: Board, tables: Tables) -> Figure:
     if races.minutes.isna().all():
         return _no_races(title, board, tables)
     pace = f"Each roll takes {races.attrs['seconds_per_turn']:g} seconds."
-    figure, axes = new_figure(title, _footer(board, tables, pace))
+    timed = {**tables, "players": races.assign(races=races.minutes_races)}
+    figure, axes = new_figure(title, _footer(board, timed, pace))
     curves = [("minutes", "o-", "first win, mean")]
     curves.append(("minutes_p90", "^--", "first win, nine games in ten"))
     if not ending_note(tables):  # otherwise it is a mean of other races: the few that all finish

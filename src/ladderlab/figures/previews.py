@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
@@ -24,7 +25,10 @@ def save_preview(pixels: Image.Image, figure: Figure, path: Path) -> None:
     if len(fills := _fills(small)) > _MAX_FILLS:
         small.save(path, quality=_SHADED_QUALITY, method=4, **options)  # type: ignore[arg-type]
     else:
-        flat = small.quantize(palette=_palette(small, fills), dither=Image.Dither.NONE)
+        flat = small.quantize(
+            palette=_palette(small, np.vstack([fills, *_line_colours(figure)])),
+            dither=Image.Dither.NONE,
+        )
         flat.save(path, lossless=True, quality=50, method=2, **options)  # type: ignore[arg-type]
 
 
@@ -52,6 +56,13 @@ def _fills(picture: Image.Image) -> Colours:
     inside &= (corner == colours[2:, :-2]) & (corner == colours[:-2, 2:])
     found, areas = np.unique(corner[inside], return_counts=True)
     return found[areas > _LEAST_AREA].view(np.uint8).reshape(-1, 4)[:, :3].astype(int)
+
+
+def _line_colours(figure: Figure) -> Colours:
+    """A thin line covers no area, and would otherwise take the colour of another."""
+    lines = (line for axes in figure.axes for line in axes.lines)
+    colours = dict.fromkeys(to_rgb(line.get_color()) for line in lines)
+    return np.rint(255 * np.reshape(list(colours)[:_MAX_FILLS], (-1, 3))).astype(int)
 
 
 def _palette(picture: Image.Image, fills: Colours) -> Image.Image:

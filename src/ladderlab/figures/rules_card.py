@@ -151,7 +151,7 @@ def _meeting_rules(board: Board) -> Iterator[str]:
         "share": "",
         "capture": "End a move on another player, and they go back to the start.",
         "swap": "End a move on another player, and they go to where you came from.",
-        "block": "If your move would end on another player, stay where you are. The start counts.",
+        "block": "If your move would end on another player, even at the start, stay where you are.",
     }[rule]
     if rule in ("capture", "swap") and board.special:
         meeting += " They obey no sign there, and any wait is over."
@@ -218,7 +218,7 @@ def time_note(tables: Tables) -> str:
     simulated = filter(None, (Estimate.from_row(race, "minutes") for race in races))
     draws = draws_in(races)
     if draws:
-        draws += " Averages are of the others."
+        draws += " Averages are of games that are won."
     return " ".join(filter(None, [pace, draws or _length_note(tables), note_on(simulated)]))
 
 

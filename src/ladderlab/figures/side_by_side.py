@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from ladderlab.figures import style
 from ladderlab.figures.style import legend_above, new_figure
 from ladderlab.figures.tables import Tables, bulk
-from ladderlab.figures.wording import spelt_out, writable
+from ladderlab.figures.wording import names_for_a_reader, spelt_out, writable
 
 _DASHES = ("-", "--", "-.", ":")
 _ORDERS = {
@@ -24,6 +24,8 @@ _LEAST_LABELLED = 0.12
 
 def overlaid(tables: Tables) -> Figure:
     rows, lengths = tables["differences"], tables["lengths"]
+    names = dict(zip(rows.board, names_for_a_reader(rows, _short), strict=True))
+    rows, lengths = (table.assign(board=table.board.map(names)) for table in (rows, lengths))
     lines = [4 + 14, 3 + 1.7 * (len(rows) - 1)]
     footer = " ".join(["Exact, for one player.", *map(_described, rows.to_dict("records"))])
     aspect = style.aspect_for_lines(sum(lines) + 5 + len(rows) / 2)

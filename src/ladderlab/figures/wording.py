@@ -114,6 +114,12 @@ def draws_in(races: Iterable[Mapping[Any, Any]]) -> str:
     return f"Nobody wins {', '.join(chances)} players." if chances else ""
 
 
+def names_for_a_reader(boards: pd.DataFrame, shortened: Callable[[str], str] = str) -> list[str]:
+    """Each row's `title`; or each one's `board`, if the titles would not tell them apart."""
+    distinct = len(set(map(shortened, boards.title))) == len(boards)
+    return list(boards.title if distinct else boards.board)
+
+
 def jump_label(start: int, end: int) -> str:
     return f"{start} → {end}"
 

@@ -19,6 +19,8 @@ from ladderlab.publishing.results import Results
 precise = partial(number, decimals=4)
 BOARD = (Column("board"), Column("title", "Board"), Column("rules"))
 _FIGURES = re.compile(r"(over )?\d[\d,.^]*")
+_UNSOLVED = re.compile(r"Not solved, as its joint chain[^.]*\.")
+_OF_NO_COLUMN = re.compile(r" ?[^.]*(90%|everyone to finish)[^.]*\.")
 _WINS = "win_probability"
 _STATED = "The table of boards gives the rules."
 
@@ -134,19 +136,19 @@ def races(results: Results) -> Listing:
     columns, paces = [*BOARD], {row["seconds_per_turn"] for row in rows}
     for word, players in (("two", 2), ("four", 4)):
         columns += [
-            Column(f"{word}_player_rounds", "", number),
-            Column(f"{word}_player_turns", f"Turns ({players})", number),
             Column(f"{word}_player_minutes", f"Minutes ({players})", partial(number, decimals=1)),
             Column(f"{word}_player_first_seat", f"First seat ({players})", share),
             Column(f"{word}_player_last_seat", "", share),
             draws_column(rows, f"{word}_player_nobody_wins", f"Nobody wins ({players})"),
+            Column(f"{word}_player_rounds", "", number),
+            Column(f"{word}_player_turns", f"Turns ({players})", number),
         ]
     columns.append(Column("seconds_per_turn", "Seconds" * (len(paces) > 1), "{:g}".format))
     seconds = f"{min(paces):g}" if len(paces) == 1 else "so many"
     about = (
-        "Races of two players (2) and of four (4): the mean of all players' turns until someone "
-        f"wins, the time that they take at {seconds} seconds a roll, and the "
-        f"first player's chance of winning. {_STATED}"
+        "Races of two players (2) and of four (4): the mean time until someone wins, "
+        f"at {seconds} seconds a roll; the first player's chance of winning, beside that of any "
+        f"draw; and the mean of all players' turns until a win. {_STATED}"
     )
     return Listing("races", about, columns, rows, "board")
 
@@ -210,8 +212,8 @@ def players(results: Results, board: str) -> Listing:
         Column("players", "Players", whole),
         Column("minutes", "Minutes", partial(number, decimals=1)),
         Column("first_seat", "First seat", share),
-        Column("last_seat", "Last seat", share),
         draws_column(rows),
+        Column("last_seat", "Last seat", share),
         Column("mean_rounds", "Rounds", number),
         Column("std_rounds", "SD", number),
         Column("mean_turns", "Turns", number),
@@ -226,11 +228,20 @@ def players(results: Results, board: str) -> Listing:
 
 def _notes(races: list[dict[str, Any]]) -> Iterator[str]:
     """One note for each stretch of races whose notes differ only in their figures."""
-    for _, alike in groupby(races, lambda row: _FIGURES.sub("", row.get("note") or "")):
-        first, *others = alike
-        if first.get("note"):
-            likewise = f", and likewise up to {others[-1]['players']}" if others else ""
-            yield f"With {first['players']} playing{likewise}: {first['note']}"
+    notes = ((row["players"], _for_a_reader(row)) for row in races)
+    for _, alike in groupby(notes, lambda pair: _FIGURES.sub("", pair[1])):
+        (players, note), *others = alike
+        if note:
+            who = f"{players} to {others[-1][0]}" if others else players
+            yield f"With {who} playing: {note}"
+
+
+def _for_a_reader(race: dict[str, Any]) -> str:
+    """The note, less what is only for the spreadsheet's readers."""
+    played = ", so it is simulated" if race.get("method") == "simulated" else ""
+    instead = f"The game is too large to solve exactly{played}"
+    note = _UNSOLVED.sub(f"{instead}.", race.get("note") or "")
+    return _OF_NO_COLUMN.sub("", note).strip()
 
 
 def jumps(results: Results, board: str) -> Listing:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ladderlab.board.model import Board
 from ladderlab.figures.board import Grid, shapes_of_jumps
 from ladderlab.figures.jump_shapes import Shape
+from ladderlab.figures.special_squares import signs_of
 
 UNIT = 100
 """SVG units to a square, so that coordinates can be whole."""
@@ -34,7 +35,7 @@ def polygons(grid: Grid, shapes: Iterable[Shape]) -> str:
 
 
 def board_svg(board: Board) -> str:
-    """Groups of squares, jumps and numbers. None of the user's text is in it."""
+    """Groups of squares, jumps, numbers and signs. None of the user's text is in it."""
     grid = Grid.of(board)
     size = round(UNIT * grid.number_size)
     corners = [place(grid, (x - 0.5, y + 0.5)) for x, y in grid.centres()]
@@ -43,11 +44,17 @@ def board_svg(board: Board) -> str:
         f'<text x="{x + 7}" y="{y + size}">{square}</text>'
         for square, (x, y) in enumerate(corners, 1)
     )
+    signs = "".join(
+        f'<text x="{corners[at - 1][0] + UNIT // 2}" y="{corners[at - 1][1] + UNIT - 12}">'
+        f"{' '.join(sign.symbol for sign in signs_of(effects))}</text>"
+        for at, effects in board.special.items()
+    )
     own_view = f"0 0 {UNIT * grid.columns} {UNIT * grid.rows}"
     view = view_with_start(grid) if 0 in board.jumps.values() else own_view
     return (
         f'<svg viewBox="{view}" aria-hidden="true">'
         f'<g class="squares">{squares}</g>'
         f'<g class="jumps">{polygons(grid, shapes_of_jumps(board))}</g>'
-        f'<g class="numbers" font-size="{size}">{numbers}</g></svg>'
+        f'<g class="numbers" font-size="{size}">{numbers}</g>'
+        f'<g class="numbers signs" font-size="{UNIT // 3}">{signs}</g></svg>'
     )

@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.figures.wording import change, number, points, share, whole
+from ladderlab.figures.wording import change, names_for_a_reader, number, points, share, whole
 from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 
 _whole_change = partial(number, decimals=0, signed=True)
-_NAMES = (Column("comparison"), Column("board", "Board"), Column("title"))
+_NAMES = (Column("comparison"), Column("board"), Column("title"), Column("name", "Board"))
 
 
 def comparisons(results: Results) -> Iterator[Listing]:
@@ -23,11 +23,10 @@ def comparisons(results: Results) -> Iterator[Listing]:
 
 def comparison_listings(name: str, differences: pd.DataFrame, pace: float) -> list[Listing]:
     """Their macros begin with `Comparison`, then the comparison's name and the board's."""
-    rows = [
-        row | {"comparison": f"{name} {row['board']}"} for row in differences.to_dict("records")
-    ]
+    named = differences.assign(name=names_for_a_reader(differences)).to_dict("records")
+    rows = [row | {"comparison": f"{name} {row['board']}"} for row in named]
     assumed = "".join(
-        f" Assumed for {row['board']}: {row['assumed']}." for row in rows if row["assumed"]
+        f" Assumed for {row['name']}: {row['assumed']}." for row in rows if row["assumed"]
     )
     listings = _lengths(name, rows), _races(name, rows, pace)
     return [replace(listing, caption=listing.caption + assumed) for listing in listings]
@@ -47,7 +46,7 @@ def _lengths(name: str, rows: list[dict[str, Any]]) -> Listing:
     columns += [Column(figure, "", share) for figure in ("ends_together", "ends_later")]
     columns.append(Column("rules", "Rules"))
     about = (
-        f"One player's exact turns, and their change from {rows[0]['board']}. “Ends sooner” is "
+        f"One player's exact turns, and their change from {rows[0]['name']}. “Ends sooner” is "
         "the chance of finishing before someone who plays that at the same time."
     )
     return Listing(f"comparisons/{name}/lengths", about, columns, rows, "comparison")
@@ -59,11 +58,12 @@ def _races(name: str, rows: list[dict[str, Any]], pace: float) -> Listing:
     for seat in ("first", "last"):
         columns.append(Column(f"{seat}_seat_wins", f"{seat.capitalize()} seat wins", share))
         columns.append(Column(f"delta_{seat}_seat_wins", "Change", points))
+    columns.append(Column("note"))
     columns.append(nobody := draws_column(rows))
     columns.append(Column("delta_nobody_wins", nobody.heading and "Change", points))
-    notes = (f"{row['board']}: {row['note']}" for row in rows if row["note"])
+    notes = (f"{row['name']}: {row['note']}" for row in rows if row["method"] == "none")
     about = (
         f"Races of {rows[0]['players']} at {pace:g} seconds a roll, until someone wins, and their "
-        f"change from {rows[0]['board']}. {' '.join(notes)}"
+        f"change from {rows[0]['name']}. {' '.join(notes)}"
     )
     return Listing(f"comparisons/{name}/races", about.strip(), columns, rows, "comparison")

@@ -9,6 +9,7 @@ from ladderlab.figures.wording import spelt_out
 from ladderlab.publishing.listing import Column, Listing, text
 
 _LONG = 24  # letters, past which a cell may wrap
+_ON_A_PHONE = 3
 
 
 class Cell(NamedTuple):
@@ -23,6 +24,8 @@ class PageTable(NamedTuple):
     headings: list[Cell]
     rows: list[list[Cell]]
     key: dict[str, str]
+    on_a_phone: int
+    """The columns after the name that a narrow screen shows at first."""
 
 
 def page_table(listing: Listing, meanings: Mapping[str, str]) -> PageTable:
@@ -40,7 +43,10 @@ def page_table(listing: Listing, meanings: Mapping[str, str]) -> PageTable:
         *(Cell(column.heading, "" if column.is_text else "number") for column in others),
     ]
     used = (heading.words.partition(" (")[0] for heading in headings)
-    return PageTable(headings, rows, {word: meanings[word] for word in used if word in meanings})
+    key = {word: meanings[word] for word in used if word in meanings}
+    # If the draws would not fit, the chance of winning that comes before them must go too.
+    hides_draws = any(column.name == "nobody_wins" for column in others[_ON_A_PHONE:])
+    return PageTable(headings, rows, key, _ON_A_PHONE - hides_draws)
 
 
 def plain_rules(rules: Any) -> str:

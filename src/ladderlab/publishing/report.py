@@ -14,6 +14,7 @@ from ladderlab.board.model import Board
 from ladderlab.figures import wording
 from ladderlab.figures.previews import words_in_preview
 from ladderlab.figures.rules_card import instructions
+from ladderlab.figures.special_squares import explained
 from ladderlab.publishing import widgets
 from ladderlab.publishing.findings import findings, in_a_sentence
 from ladderlab.publishing.listing import Listing, text
@@ -63,6 +64,7 @@ def _board(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:
         "sentence": in_a_sentence(row),
         "source": board.source,
         "instructions": instructions(board),
+        "signs": " ".join(explained(board)),
         "marked": _marked_squares(board),
         "printable": sheet in results.files
         and widgets.data_address((results.root / sheet).read_bytes(), "application/pdf"),

@@ -163,11 +163,14 @@ def claims(results: Results) -> Listing:
         Column("computed_marked", "Computed"),
         Column("verdict", "Verdict"),
         Column("evidence", "Evidence"),
+        Column("game"),
         Column("rules"),
         Column("address"),
         Column("inferred"),
     ]
-    rows = results.rows("claims") + results.rows("mazes/claims")
+    rows = results.rows("claims") + [
+        {"game": "PyRat"} | row for row in results.rows("mazes/claims")
+    ]
     rows = [{"computed_marked": row["computed"]} | row for row in rows]
     about = "Published claims, each computed again under its source's rules."
     return Listing("claims", about, columns, rows, group="source")

@@ -33,12 +33,16 @@ menuButton.addEventListener("click", () => showMenu(menuButton.getAttribute("ari
 addEventListener("keydown", (event) => event.key === "Escape" && showMenu(false));
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
+  const row = link?.closest("tr");
+  if (row) history.replaceState(history.state, "", `#${encodeURIComponent(row.id)}`); // for Back
   if (link) reveal(link.hash);
   if (event.target !== menuButton) showMenu(false);
 });
 addEventListener("hashchange", () => {
   const target = reveal(location.hash);
-  if (!history.state) target?.scrollIntoView(); // after Back, the browser knows the place
+  // After Back the browser knows the place, unless a fold that has opened since moved a row.
+  if (target?.matches("tr")) requestAnimationFrame(() => target.scrollIntoView({ block: "center" }));
+  else if (!history.state) target?.scrollIntoView();
   keepFolds();
 });
 addEventListener("scroll", markCurrentSection, { passive: true });
@@ -75,16 +79,16 @@ function markOverflow(listing) {
   const { rows } = frame.firstElementChild;
   const left = rows[0].cells[0].getBoundingClientRect().right;
   const right = frame.getBoundingClientRect().right;
-  const cut = [...rows[0].cells].map((heading) => {
-    const box = heading.getBoundingClientRect();
-    const canBeShown = box.width <= right - left;
-    return heading.matches(".number") && canBeShown && (box.left < left - 6 || box.right > right + 6);
+  const words = new Range();
+  const numbers = all("td.number", frame);
+  const cut = numbers.map((cell) => {
+    words.selectNodeContents(cell);
+    const box = words.getBoundingClientRect();
+    return box.width > 0 && box.width <= right - left && (box.left < left - 1 || box.right > right + 1);
   });
   listing.classList.toggle("wide", frame.scrollWidth > frame.clientWidth + 1);
   listing.classList.toggle("more", frame.scrollLeft + frame.clientWidth < frame.scrollWidth - 1);
-  for (const row of [...rows].slice(1)) {
-    cut.forEach((isCut, column) => row.cells[column].classList.toggle("cut", isCut));
-  }
+  numbers.forEach((cell, index) => cell.classList.toggle("cut", cut[index]));
 }
 
 for (const listing of all(".listing")) {
