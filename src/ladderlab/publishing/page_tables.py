@@ -58,5 +58,6 @@ def _cell(listing: Listing, column: Column, row: Mapping[str, Any]) -> Cell:
     words = plain_rules(value) if column.name == "rules" else listing.cell(row, column)
     if column.is_text:
         return Cell(words, "long" if len(words) > _LONG else "")
+    words = words.replace("± ", "±\N{NO-BREAK SPACE}")  # a margin wraps with its sign
     known = isinstance(value, numbers.Real) and not math.isnan(value)
     return Cell(words, "number", repr(float(value)).replace("inf", "Infinity") if known else None)  # type: ignore[arg-type]
