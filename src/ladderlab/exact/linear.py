@@ -6,6 +6,7 @@ number of states leaves the chain. Every state must be able to leave, so I - Q i
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,7 @@ TOLERANCE = 1e-14
 MAX_DIRECT_STATES = 30_000
 """Beyond this, long jumps can fill a full factorisation in until it takes minutes."""
 _BALANCED = 1e-12
+_REFINEMENTS = 2
 
 
 class Solver:
@@ -48,6 +50,9 @@ class Solver:
         usable = SLOW_STEPS if size <= MAX_ELIMINATED_STATES else 1e12
         if not (self.steps.min() > 0 and self.steps.max() < usable):
             self._solve = self._eliminated()
+            self.steps = self.solve(np.ones(size))
+        elif self.steps.max() > max(SLOW_STEPS, 10 * size):  # a plain long track loses little
+            self._solve = partial(self._refined, self._solve)
             self.steps = self.solve(np.ones(size))
 
     def solve(self, right: Floats) -> Floats:
@@ -72,6 +77,26 @@ class Solver:
     def solve_left(self, start: Floats) -> Floats:
         """The expected visits to each state, from a starting distribution."""
         return self._solve(start, True)
+
+    def _refined(self, rough: Solve, right: Floats, transposed: bool) -> Floats:
+        """Iterative refinement, which wins back the digits that LU loses on a slow chain.
+
+        Each residual is a sum over moves, so that its rounding makes and loses no chance.
+        """
+        if right.ndim == 2:
+            return np.column_stack([self._refined(rough, part, transposed) for part in right.T])
+        solution = rough(right, transposed)
+        for _ in range(_REFINEMENTS):
+            if transposed:
+                flows = self._chance * solution[:, None].astype(np.longdouble)
+                gained = np.append(right, 0).astype(np.longdouble)
+                np.add.at(gained, self._following, flows)
+                residual = (gained[:-1] - flows.sum(axis=1)).astype(float)
+            else:
+                gaps = np.append(solution, 0)[self._following] - solution[:, None]
+                residual = right + (self._chance * gaps).sum(axis=1)
+            solution = solution + rough(residual, transposed)
+        return solution
 
     def _moves(self) -> Floats:
         """Q as a dense matrix, with a last column for leaving."""
