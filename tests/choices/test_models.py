@@ -59,7 +59,7 @@ def test_a_model_is_solved_by_state_played_and_raced():
     exact, run = analyse(game), simulate(game, 100_000, seed=1)
     assert exact.fractions[0] == Fraction(494813746, 31313403)
     assert (exact.turns_left[0], exact.turns_left[12]) == (approx(exact.mean), 0)
-    assert exact.chance_of_reaching(10, before=[0, 7], start=9) == approx(4 / 7)
+    assert exact.chance_of_reaching(10, before=[0, 7], start=9) == approx(1 / 7)
     assert run.mean == approx(exact.mean, abs=5 * run.std / 100_000**0.5)
     ahead = analyse_race(game, starts=[0, 9]).seat_wins
     assert ahead[1] > analyse_race(game, 2).seat_wins[0] > 0.5

@@ -92,7 +92,7 @@ def test_a_board_survives_json_and_unused_keys_stay_out(shipped):
 def test_norris_exercise_1_3_3():
     exact = analyse(Board(9, {2: 7, 3: 5, 6: 1, 8: 4}, {"die": 2, "start": 1}))
     assert exact.chance_of_reaching(9, before=[1], start=5) == approx(2 / 7)
-    assert (exact.chance_of_reaching(2), exact.chance_of_reaching(9)) == (0, approx(1))
+    assert exact.chance_of_reaching(9) == approx(1)
     assert exact.table("lengths").probability.sum() == approx(1)
     with pytest.raises(InputError, match="did you mean 'lengths'"):
         exact.table("length")

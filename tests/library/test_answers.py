@@ -10,7 +10,8 @@ import sys
 import numpy as np
 import pytest
 
-from ladderlab import Board, InputError, analyse, simulate
+import ladderlab
+from ladderlab import Board, InputError, analyse, explore, simulate, solve_choices
 
 NORRIS = Board(9, {2: 7, 3: 5, 6: 1, 8: 4}, {"die": 2, "start": 1})
 
@@ -24,10 +25,63 @@ def test_norris_exercise():
 
 
 def test_the_chance_of_ever_resting_on_a_square():
-    """With a coin, p(n) = (p(n - 1) + p(n - 2)) / 2. Nobody rests at the foot of a ladder."""
+    """With a coin, p(n) = (p(n - 1) + p(n - 2)) / 2."""
     exact = analyse(Board(20, {9: 15}, {"die": 2}))
-    chances = [exact.chance_of_reaching(square) for square in (1, 2, 3, 4, 9)]
-    assert chances == pytest.approx([1 / 2, 3 / 4, 5 / 8, 11 / 16, 0])
+    chances = [exact.chance_of_reaching(square) for square in (1, 2, 3, 4)]
+    assert chances == pytest.approx([1 / 2, 3 / 4, 5 / 8, 11 / 16])
+
+
+@pytest.mark.parametrize(
+    ("name", "square", "before", "cause"),
+    [
+        ("milton-bradley", 80, [], "square 80, as its jump leads to 100"),
+        ("milton-bradley", 100, [98], "square 98, as its jump leads to 78"),
+        ("goose", 63, 9, "square 9, as it moves the token on"),
+    ],
+)
+def test_a_square_on_which_nobody_rests_is_refused(shipped, name, square, before, cause):
+    with pytest.raises(InputError, match=cause):
+        analyse(shipped(name)).chance_of_reaching(square, before)
+
+
+def test_a_ladder_that_may_fail_can_be_rested_on():
+    exact = analyse(Board(3, {1: 3}, {"die": 1, "ladder_chance": 0.25}))
+    assert exact.chance_of_reaching(1) == pytest.approx(0.75)
+
+
+def ruin(cost):
+    """A fair gambler with 1 coin of 4 wins them all with chance 1/4."""
+    return lambda coins: [(0.5, coins + 1, cost), (0.5, coins - 1, cost)]
+
+
+@pytest.mark.parametrize("cost", [0, 1, 3])
+def test_a_models_won_states_are_told_apart(cost):
+    exact = analyse(explore(1, ruin(cost), lambda coins: coins in (0, 4)))
+    chances = [exact.chance_of_reaching(end, before=[4 - end]) for end in (4, 0)]
+    assert chances == pytest.approx([1 / 4, 3 / 4])
+    assert exact.chance_of_reaching(0, before=3) == pytest.approx(2 / 3)
+    assert exact.chance_of_reaching(0, start=4) == 0
+
+
+def test_a_models_shortest_game_is_in_its_own_states():
+    game = explore(20, ruin(1), lambda coins: coins in (15, 23))
+    assert analyse(game).shortest.squares == [21, 22, 23]
+    words = explore("", lambda s: {"a": [(1, s + "a")], "b": [(1, s + "bb")]}, lambda s: len(s) > 3)
+    assert analyse(solve_choices(words).game).shortest.squares == ["bb", "bbbb"]
+
+
+def test_the_matrix_is_the_one_that_is_drawn():
+    exact = analyse(NORRIS)
+    drawn = exact.table("transitions").pivot_table("probability", "start", "end")
+    full = drawn.reindex(index=range(10), columns=range(10)).fillna(0)
+    assert exact.transition_matrix.toarray().tolist() == full.to_numpy().tolist()
+    assert exact.transition_matrix.sum(axis=1).tolist() == [1, 1, 0, 0, 1, 1, 0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("name", ["sweep_jumps", "design_board", "solve_maze", "solve_position"])
+def test_a_model_is_refused_where_it_has_no_meaning(name):
+    with pytest.raises(InputError, match="<Model: 3 states"):
+        getattr(ladderlab, name)(explore(1, ruin(1), lambda coins: coins in (0, 4)))
 
 
 def test_tables_are_named_as_in_the_results():

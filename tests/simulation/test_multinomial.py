@@ -75,6 +75,7 @@ def test_the_draws_need_nothing_of_numpy_but_its_bits(shipped, monkeypatch):
     class Changed(np.random.Generator):
         multinomial = binomial = None
 
+    multinomial(COIN, 1)  # Numba must meet the real class first
     monkeypatch.setattr(np.random, "Generator", Changed)
     run = multinomial(shipped("milton-bradley"), 10**9, seed=1)
     assert (run.rolls, len(run.counts)) == (36_193_501_580, 503)

@@ -116,9 +116,10 @@ def _labels(board: Board) -> Row:
 
 
 def _solo(exact: LoneGame) -> Row:
-    figures = "ending win_probability mean variance std mean_if_finished mean_rolls minimum median"
+    figures = "ending win_probability mean variance std mean_if_finished mean_rolls minimum"
     return {name: getattr(exact, name) for name in figures.split()} | {
-        "p90": exact.quantile(0.9),
+        "median": exact.quick_quantile(0.5),
+        "p90": exact.quick_quantile(0.9),
         "status": _STATUS[exact.ending],
         "note": "",
     }

@@ -74,7 +74,7 @@ def facts_about(boards: Mapping[str, Board], settings: RaceSettings) -> dict[str
 
 
 def _lone(exact: Analysis) -> dict[str, Figure]:
-    quantiles = {name: exact.quantile(share) for name, share in _QUANTILES.items()}
+    quantiles = {name: exact.quick_quantile(share) for name, share in _QUANTILES.items()}
     known = {name: math.nan if turns is None else turns for name, turns in quantiles.items()}
     return {"win_probability": exact.win_probability, "mean": exact.mean, "std": exact.std, **known}
 

@@ -92,7 +92,7 @@ class Readings:
             estimate = rolls.estimate and rolls.estimate.scaled(in_minutes(1, pace))
             return Reading(in_minutes(rolls.value, pace), players, estimate)
         if what.share:
-            return Reading(self.exact.quantile(what.share) or math.inf, players)
+            return Reading(self.exact.quick_quantile(what.share) or math.inf, players)
         return Reading(self.exact.mean if what.name == "mean" else self.exact.std, players)
 
     @cached_property

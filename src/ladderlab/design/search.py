@@ -9,7 +9,7 @@ from ladderlab.design.contradictions import require_goals
 from ladderlab.design.judging import Candidate, OwnLoss, on_offer
 from ladderlab.errors import InputError
 from ladderlab.progress import Progress
-from ladderlab.reading.fields import whole
+from ladderlab.reading.fields import shown, whole
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +26,8 @@ def design_board(brief: Brief, seed: int = 1, *, loss: OwnLoss | None = None) ->
     `loss` takes a board's exact analysis and returns a number, which is added to the brief's own
     loss. Each goal that the best board misses is in its `misses`, and is logged as a warning.
     """
+    if not isinstance(brief, Brief):
+        raise InputError(f"{shown(brief)} is not a brief; get one from ladderlab.read_brief")
     if (seed := whole(seed)) < 0:
         raise InputError(f"the seed {seed} is negative; use 0 or more")
     if loss is None:

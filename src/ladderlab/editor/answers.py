@@ -58,7 +58,7 @@ def length(board: Board, settings: RaceSettings) -> Answer:
     is_sure = exact.ending == "always"
 
     def over_by(part: float) -> str:
-        return "never" if exact.win_probability < part else whole(exact.quantile(part))
+        return "never" if exact.win_probability < part else whole(exact.quick_quantile(part))
 
     return explain(board, exact) | {
         "mean": number(exact.mean_if_finished),

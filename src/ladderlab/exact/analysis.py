@@ -1,18 +1,22 @@
 """Everything that is known exactly about one player on one board, or in one model."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from ladderlab.board.model import Board
 from ladderlab.display import Drawn
+from ladderlab.errors import InputError
 from ladderlab.exact import turns
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.moves.models import ByState, Model, square_of, table_of
-from ladderlab.moves.table import Floats
+from ladderlab.exact.shortest import ShortestGame, shortest_game
+from ladderlab.moves.graph import find_reach
+from ladderlab.moves.models import ByState, Model, moves_to, square_of, states_after, table_of
+from ladderlab.moves.table import Floats, Integers
 from ladderlab.reading.fields import listed
 
 if TYPE_CHECKING:
@@ -53,7 +57,15 @@ class Analysis(LoneGame, Drawn):
         others = before if isinstance(before, Iterable) else listed(before)
         origin = self._table.start if start is None else square_of(self.board, start)
         barred = [square_of(self.board, other) for other in others]
-        return self._chance_of_reaching(square_of(self.board, square), barred, origin)
+        target, table = square_of(self.board, square), self._table
+        occupied = table.square[find_reach(table.starting_on(origin)).reachable]
+        if empty := self._emptied(occupied) & {target, *barred}:
+            first = min(empty)
+            end = self.board.jumps.get(first)
+            cause = f"its jump leads to {end}" if end is not None else "it moves the token on"
+            fix = "name a square that a token can stand on, or see jump_uses"
+            raise InputError(f"no token comes to rest on square {first}, as {cause}; {fix}")
+        return self._chance_of_reaching(target, moves_to(self.board, table, target), barred, origin)
 
     @cached_property
     def traps(self) -> list[int]:
@@ -63,18 +75,27 @@ class Analysis(LoneGame, Drawn):
 
     @cached_property
     def transition_matrix(self) -> csr_array:
-        """The chance that a turn begun, free to move, on square i ends on square j."""
-        matrix = turns.onto_squares(self._table, self._turn_matrix)
-        return matrix if matrix.shape[0] == matrix.shape[1] else matrix[: self.board.squares + 1]
+        """The chance that a turn begun, free to move, on square i ends on square j.
+
+        The row of a square on which no token rests, such as the start of a jump, is empty.
+        """
+        squares = np.arange(self.board.squares + 1)
+        resting = diags_array(np.isin(squares, self.resting_squares).astype(float), format="csr")
+        matrix = resting @ turns.onto_squares(self._table, self._turn_matrix)[: len(squares)]
+        matrix.eliminate_zeros()
+        matrix.sort_indices()
+        return matrix
 
     @property
     def resting_squares(self) -> list[int]:
         """The states of the reduced matrix: all squares but those that jumps or effects empty."""
         table = self._table
-        moving = [square for square, effects in self.board.special.items() if effects.moves_token]
-        occupied = table.square[self._reach.reachable & table.starts_turn]
-        emptied = {*self.board.jumps, *moving}.difference(occupied.tolist())
+        emptied = self._emptied(table.square[self._reach.reachable & table.starts_turn])
         return [square for square in range(self.board.squares + 1) if square not in emptied]
+
+    def _emptied(self, occupied: Integers) -> set[int]:
+        moving = [square for square, effects in self.board.special.items() if effects.moves_token]
+        return {*self.board.jumps, *moving}.difference(occupied.tolist())
 
     def occupancy(self, turns_played: int) -> Floats:
         """The chance of standing on each square after each turn from 0, as `[turn, square]`."""
@@ -145,10 +166,21 @@ class ModelAnalysis(LoneGame, Drawn):
     def chance_of_reaching(
         self, state: Hashable, before: Iterable[Hashable] = (), start: Hashable = _USUAL_START
     ) -> float:
-        """The chance of coming to `state` before any of `before`. All won states count as one."""
+        """The chance of coming to `state` before any state in the list `before`."""
+        if isinstance(before, str) or not isinstance(before, Iterable):
+            before = [before]
         origin = self._table.start if start is _USUAL_START else square_of(self.model, start)
+        if origin == self._table.goal:
+            return float(start == state)
         barred = [square_of(self.model, other) for other in before]
-        return self._chance_of_reaching(square_of(self.model, state), barred, origin)
+        arrives = moves_to(self.model, self._table, state)
+        return self._chance_of_reaching(square_of(self.model, state), arrives, barred, origin)
+
+    @cached_property
+    def shortest(self) -> ShortestGame | None:
+        """A shortest game, whose `squares` are the model's states."""
+        game = shortest_game(self._table)
+        return game and replace(game, squares=states_after(self.model, game.squares, game.rolls))
 
     @property
     def traps(self) -> list[Any]:

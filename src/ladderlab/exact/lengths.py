@@ -1,5 +1,6 @@
 """The distribution of a game's length."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,6 +25,8 @@ _SUBNORMAL = 1e-290  # smaller numbers soon become very slow
 _SPAN_STEP = 512  # spans are rounded to this, so that the matrix is seldom cut anew
 _BLOCK = 32
 _ROUNDING = 1e-13
+_MAX_FOLLOWED_TURNS = 10**7
+_LEAST_COST = 10_000  # the multiplications that Python's own part in a turn is worth
 
 
 class _Block(NamedTuple):
@@ -134,6 +137,60 @@ class Walk:
             if (later := where @ leap) @ self.wins_ever > left_over:
                 turns, where = turns + 2**power, later
         return turns + 1
+
+
+class FarLengths:
+    """Figures past the end of a distribution, which is followed further only as they need."""
+
+    def __init__(self, walk: Walk, pmf: Floats, tail: float, mean: float) -> None:
+        self._pmf, self._tail, self._mean = pmf, tail, mean
+        self._hazard = _settled_hazard(pmf, tail, mean)
+        self._blocks, self._followed, self._work = walk._sparse_blocks(), [np.zeros(1)], 0
+
+    def quantile(self, share: float, most_work: float) -> int | None:
+        """None if it takes more work in all than that."""
+        while (found := quantile(self._pmf, share)) is None:
+            if self._hazard:
+                left = min(1 - (share - self._pmf.sum()) / self._tail, 1)
+                turns = math.log(max(left, _ROUNDING)) / math.log1p(-self._hazard)
+                return len(self._pmf) - 1 + math.ceil(turns)
+            if not self._follow(most_work):
+                return None
+        return found
+
+    def mode(self, most_work: float) -> int | None:
+        """None unless the chances are found to do nothing but fall."""
+        while not self._hazard and self._follow(most_work):
+            pass
+        return mode(self._pmf) if self._hazard else None
+
+    def _follow(self, most_work: float) -> bool:
+        """Go a quarter as far again, unless that is past the limits."""
+        if self._work >= most_work or len(self._pmf) > _MAX_FOLLOWED_TURNS:
+            return False
+        while len(self._followed) * _BLOCK < 1.25 * len(self._pmf) + 2 * _BLOCK:
+            wins, self._tail, cost = next(self._blocks)
+            self._followed.append(wins)
+            self._work += max(cost, _LEAST_COST) * _BLOCK
+        self._pmf = np.concatenate(self._followed)
+        self._hazard = _settled_hazard(self._pmf, self._tail, self._mean)
+        return True
+
+
+def _settled_hazard(pmf: Floats, tail: float, mean: float) -> float | None:
+    """The chance that a game still going ends on any one turn past `pmf`, if that is constant.
+
+    It must have been so for the last quarter of `pmf`, and must give the exact mean, which it would
+    not if some games were still on their way or were slower than the rest.
+    """
+    last = pmf[-max(len(pmf) // 4, 2) :]
+    if not (tail and last.all()):
+        return None
+    hazards = last / (tail + np.cumsum(last[::-1])[::-1])
+    hazard = float(hazards[-1])
+    total = pmf @ np.arange(len(pmf)) + tail * (len(pmf) - 1 + 1 / hazard)
+    fits = math.isclose(total / (pmf.sum() + tail), mean, rel_tol=1e-9)
+    return hazard if fits and np.ptp(hazards) < 1e-10 * hazard else None
 
 
 def quantile(pmf: Floats, share: float) -> int | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from fractions import Fraction
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,8 +15,9 @@ from ladderlab.exact import lengths, turns
 from ladderlab.exact.chain import Chain, build_chain
 from ladderlab.exact.shortest import ShortestGame, shortest_game
 from ladderlab.moves.graph import Ending, find_reach, move_graph, reached_from, sure_to_finish
-from ladderlab.moves.table import Floats, MoveTable
+from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.progress import Progress
+from ladderlab.reading.fields import shown
 
 
 class LoneGame:
@@ -109,7 +111,9 @@ class LoneGame:
 
     @property
     def mode(self) -> int | None:
-        """The likeliest length within `pmf`; None if the chances still rise at its end."""
+        """The likeliest length; None if no game ends, or if it may lie past the end of `pmf`."""
+        if self.tail > self.pmf.max() and len(self.pmf) < self.mean_if_finished:
+            return self._far.mode(self._work_to_settle)
         found = lengths.mode(self.pmf)
         return None if found == len(self.pmf) - 1 and self.tail else found
 
@@ -119,12 +123,35 @@ class LoneGame:
 
     def quantile(self, share: float) -> int | None:
         """The least length by which this share of all games are over; None if they never are."""
-        if not 0 < share < 1:
-            raise InputError(f"cannot take the quantile {share}; give a share between 0 and 1")
-        found = lengths.quantile(self.pmf, share)
+        found = self.quick_quantile(share)
         if found is None and share < self.win_probability:
-            return self._walk.far_quantile(share)
+            with Progress("Following the games"):
+                found = self._far.quantile(share, math.inf)
+            if found is None:
+                cause = f"games are too long to follow to their quantile {share}"
+                raise InputError(f"{cause}; shorten them, or use their mean and deviation")
         return found
+
+    def quick_quantile(self, share: float) -> int | None:
+        """As `quantile`, for tables: it is None too where that would take minutes."""
+        if not isinstance(share, Real) or not 0 < share < 1:
+            fix = "give a share between 0 and 1"
+            raise InputError(f"cannot take the quantile {shown(share)}; {fix}")
+        found = lengths.quantile(self.pmf, share)
+        if found is not None or share >= self.win_probability:
+            return found
+        found = self._far.quantile(share, self._work_to_settle)
+        return self._walk.far_quantile(share) if found is None else found
+
+    @property
+    def _work_to_settle(self) -> float:
+        """Games that spread as widely as they are long may soon end at a constant rate."""
+        given_up = len(self.pmf) < lengths.MAX_TURNS < self._middle
+        return lengths.MAX_WORK / 4 * (given_up and self._middle <= self.mean_if_finished / 2)
+
+    @cached_property
+    def _far(self) -> lengths.FarLengths:
+        return lengths.FarLengths(self._walk, self.pmf, self.tail, self.mean_if_finished)
 
     @property
     def minimum(self) -> int | None:
@@ -147,19 +174,21 @@ class LoneGame:
             left[chain.states] = chain.turns_left
         return left[: self._table.squares + 1]
 
-    def _chance_of_reaching(self, square: int, before: Iterable[int], start: int) -> float:
+    def _chance_of_reaching(
+        self, square: int, arrives: Flags, before: Iterable[int], start: int
+    ) -> float:
+        """`arrives` marks the moves that count, all of which end on `square`."""
         table = self._table
-        there, barred = table.square == square, np.isin(table.square, list(before))
-        if there[start] or barred[start]:
-            return float(there[start])
-        stopped = np.where((there | barred)[:, None], np.arange(table.states)[:, None], table.next)
-        hopeful = reached_from(move_graph(stopped).T.tocsr(), np.flatnonzero(there))
+        over = np.isin(table.square, [square, *before])
+        if over[start]:
+            return float(start == square)
+        stopped = np.where(over[:, None], np.arange(table.states)[:, None], table.next)
+        last = np.flatnonzero(arrives.any(axis=1) & ~over)
+        hopeful = reached_from(move_graph(stopped).T.tocsr(), last)
         if not hopeful[start]:
             return 0.0
-        chain = build_chain(table, hopeful & ~there)
-        return min(
-            float(chain.chances_of_leaving(there[table.next[chain.states]])[chain.index[start]]), 1
-        )
+        chain = build_chain(table, hopeful)
+        return min(float(chain.chances_of_leaving(arrives[chain.states])[chain.index[start]]), 1)
 
     # The chains behind the figures
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
@@ -12,11 +13,14 @@ from ladderlab.moves.table import Flags, Floats, MoveTable
 
 @dataclass(frozen=True)
 class ShortestGame:
-    """One route, as its rolls and the square after each, and how many roll sequences tie."""
+    """One route, as its rolls and the square after each, and how many roll sequences tie.
+
+    In a model, a roll is an outcome's place from 1 among those with a chance, and a square a state.
+    """
 
     turns: int
     rolls: list[int]
-    squares: list[int]
+    squares: list[Any]
     ways: int
 
 

@@ -12,6 +12,7 @@ from ladderlab.moves.compiler import compile_moves
 from ladderlab.moves.graph import find_reach, sure_to_finish
 from ladderlab.moves.table import Floats, MoveTable
 from ladderlab.progress import Progress
+from ladderlab.reading.fields import shown
 
 MAX_SQUARES = 1000
 MAX_RESOLVED_SQUARES = 400
@@ -25,6 +26,8 @@ def sweep_jumps(board: Board) -> pd.DataFrame:
     The columns are `change` ("add" or "remove"), `start`, `end`, `kind`, `mean`, `std`,
     `delta_mean`, and the flags `snake_shortens`, `ladder_lengthens` and `unfinishable`.
     """
+    if not isinstance(board, Board):
+        raise InputError(f"{shown(board)} has no jumps to add or remove; give a Board")
     if reason := reason_not_to_sweep(board):
         raise InputError(reason)
     start, end = candidates(board)

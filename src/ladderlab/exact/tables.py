@@ -49,8 +49,7 @@ def _lengths(exact: LoneGame) -> pd.DataFrame:
 
 def _transitions(exact: Analysis) -> pd.DataFrame:
     moves = exact.transition_matrix.tocoo()
-    transitions = pd.DataFrame({"start": moves.row, "end": moves.col, "probability": moves.data})
-    return transitions[transitions.start.isin(exact.resting_squares)]
+    return pd.DataFrame({"start": moves.row, "end": moves.col, "probability": moves.data})
 
 
 def _states(exact: ModelAnalysis) -> pd.DataFrame:

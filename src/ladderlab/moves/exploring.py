@@ -55,7 +55,7 @@ def explore_from(
     """As `explore`. The game begins at the first of `starts`, and the others are mapped out too."""
     explorer = _Explorer(moves, won, most)
     first, *_ = map(explorer.number, starts)
-    if first == WON:
+    if first <= WON:
         raise InputError(f"the start {shown(starts[0])} is already won; start before the end")
     with Progress("Exploring", unit="states") as progress:
         for count, state in enumerate(explorer.states, 1):  # the list grows as it is read
@@ -63,8 +63,7 @@ def explore_from(
             if count % _STATES_PER_REPORT == 0:
                 progress.update(_STATES_PER_REPORT)
     tables = tabulate(explorer.listing, explorer.odds)
-    won_states = frozenset(explorer.won_states)
-    return Model(explorer.states, won_states, explorer.numbers, explorer.options, tables)
+    return Model(explorer.states, explorer.won_states, explorer.numbers, explorer.options, tables)
 
 
 class _Explorer:
@@ -72,7 +71,7 @@ class _Explorer:
         self._moves, self._won, self._most_states = moves, won, most
         self.states: list[Any] = []
         self.numbers: dict[Any, int] = {}
-        self.won_states: set[Any] = set()
+        self.won_states: dict[Any, int] = {}
         self.options: list[tuple[Hashable, ...]] = []
         self.odds: list[Weights] = []
         self.listing = Listing(*(array("i") for _ in Listing._fields))
@@ -80,7 +79,7 @@ class _Explorer:
         self._most_options = self._most_outcomes = 1
 
     def number(self, state: Any) -> int:
-        """The state's number, which is new if the state is; or WON."""
+        """The state's number, which is new if the state is. Won states count down from WON."""
         try:
             if (number := self.numbers.get(state)) is not None:
                 return number
@@ -88,8 +87,7 @@ class _Explorer:
             fix = "use tuples, frozensets or frozen dataclasses"
             raise InputError(f"state {shown(state)} cannot be hashed; {fix}") from error
         if state in self.won_states or _ask("won", lambda: bool(self._won(state)), state):
-            self.won_states.add(state)
-            return WON
+            return WON - self.won_states.setdefault(state, len(self.won_states))
         if len(self.states) >= self._most_states:
             cause = f"state {shown(state)} is past the limit of {self._most_states:,} states"
             raise InputError(f"{cause}; keep less in a state, or raise max_states")

@@ -12,6 +12,7 @@ import numpy as np
 from ladderlab.moves.table import Integers, MoveTable, Weights
 
 WON = -1
+"""The first won state; the second is one less, and so on. In a table they are all the goal."""
 
 
 class Listing(NamedTuple):
@@ -24,7 +25,7 @@ class Listing(NamedTuple):
     odds: Any
     """By option: the number of its chances."""
     targets: Any
-    """By outcome: the next state, or WON."""
+    """By outcome: the next state, or a won one."""
     costs: Any
 
 
@@ -54,7 +55,9 @@ def tabulate(listing: Listing, odds: Sequence[Weights]) -> list[MoveTable]:
     def table(pick: int) -> MoveTable:
         option = first_option + np.minimum(pick, listing.options - 1)
         outcome = np.minimum(columns, listing.outcomes[option, None] - 1)
-        rows, odds_of = following[first_outcome[option, None] + outcome], listing.odds[option]
+        outcome = outcome + first_outcome[option, None]
+        rows, odds_of = following[outcome], listing.odds[option]
+        won = WON - listing.targets[outcome] if listing.targets.min() < WON else None
         return MoveTable(
             start=0,
             goal=goal,
@@ -71,6 +74,7 @@ def tabulate(listing: Listing, odds: Sequence[Weights]) -> list[MoveTable]:
             landing=no_jumps,
             route=no_jumps,
             overshoots=np.broadcast_to(False, no_jumps.shape),
+            variants={} if won is None else {"won": won},
         )
 
     return [table(pick) for pick in range(listing.options.max())]
@@ -78,7 +82,7 @@ def tabulate(listing: Listing, odds: Sequence[Weights]) -> list[MoveTable]:
 
 def _with_costs(listing: Listing, goal: int) -> tuple[Integers, _Added]:
     """The table's state after each outcome, and the states that had to be added."""
-    targets = np.where(listing.targets == WON, goal, listing.targets)
+    targets = np.where(listing.targets <= WON, goal, listing.targets)
     longest_wait = np.zeros(goal + 1, np.int32)
     slow = np.flatnonzero(listing.costs > 1)
     np.maximum.at(longest_wait, targets[slow], listing.costs[slow] - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.table import MoveTable
+from ladderlab.moves.table import Flags, Integers, MoveTable
 from ladderlab.reading.fields import as_whole, shown
 
 Value = TypeVar("Value")
@@ -21,10 +22,14 @@ class Model:
 
     states: Sequence[Any]
     """The states in which the game goes on, in the order found. The start is the first."""
-    won_states: frozenset[Any]
+    _won_numbers: Mapping[Any, int]
     _numbers: Mapping[Any, int]
     _options: Sequence[tuple[Hashable, ...]]
     _tables: Sequence[MoveTable]
+
+    @cached_property
+    def won_states(self) -> frozenset[Any]:
+        return frozenset(self._won_numbers)
 
     def __repr__(self) -> str:
         choices = ", with choices" * (len(self._tables) > 1)
@@ -89,6 +94,31 @@ def square_of(game: Board | Model, position: Any) -> int:
     return square
 
 
+def _won_by(model: Model) -> Integers:
+    """`[own state, column]`: the number of the won state that a move leads to; negative if none."""
+    table = table_of(model)
+    if "won" in table.variants:
+        return table.variants["won"]
+    return np.where(table.square[table.next[: table.goal]] == table.goal, 0, -1)
+
+
+def moves_to(game: Board | Model, table: MoveTable, position: Any) -> Flags:
+    """`[state, column]`: whether the move ends on this square, or in this state of a model."""
+    square = square_of(game, position)
+    arrives = table.square[table.next] == square
+    if isinstance(game, Model) and square == table.goal:
+        own = np.minimum(table.square, table.goal - 1)  # a free roll is made from a state's copy
+        arrives &= (_won_by(game) == game._won_numbers[position])[own]
+        arrives[table.misses_turn | (table.square == table.goal)] = False
+    return arrives
+
+
+def states_after(model: Model, squares: list[int], rolls: list[int]) -> list[Any]:
+    """The model's own states along a won game, from the table's squares and rolls."""
+    won = _won_by(model)[[0, *squares][-2], rolls[-1] - 1]
+    return [*(model.states[square] for square in squares[:-1]), list(model._won_numbers)[won]]
+
+
 def option_tables(model: Model) -> Sequence[MoveTable]:
     """A table for each state's first option, its second, ... One with fewer repeats its last."""
     return model._tables
@@ -105,5 +135,10 @@ def under_policy(model: Model, picked: Any) -> Model:
     states = np.arange(model._tables[0].states)
     following = np.stack([table.next for table in model._tables])[picked, states]
     odds_of = np.stack([table.odds_of for table in model._tables])[picked, states]
-    table = replace(model._tables[0], next=following, odds_of=odds_of)
+    own = states[: len(model.states)]
+    variants = {
+        name: np.stack([table.variants[name] for table in model._tables])[picked[own], own]
+        for name in model._tables[0].variants
+    }
+    table = replace(model._tables[0], next=following, odds_of=odds_of, variants=variants)
     return replace(model, _options=[()] * len(model.states), _tables=[table])

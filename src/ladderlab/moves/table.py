@@ -77,7 +77,8 @@ class MoveTable:
     """None where one more jump would change more than that, so the board must be compiled anew."""
     variants: Mapping[str, Integers] = field(default_factory=dict)
     """Where the rules call for them: `next` if the move is "void" or its ladder is "declined",
-    and by state, whose row a token plays once it is "rescued"."""
+    and by state, whose row a token plays once it is "rescued". A model with several won states has
+    the number of the one that each move from its own states has "won", or a negative one."""
     board_square: Integers | None = None
     """In a model that was made from a board: the board's square in each state."""
     why_no_race: str = ""

@@ -150,3 +150,9 @@ def _by_cell(values: object, key: Key) -> dict[int, object]:
     if len(numbered) < len(values):
         raise InputError("a cell is given twice; keep one", key)
     return dict(sorted(numbered.items()))
+
+
+def checked_maze(maze: object) -> Maze:
+    if not isinstance(maze, Maze):
+        raise InputError(f"{shown(maze)} is not a maze; get one from ladderlab.read_maze")
+    return maze

@@ -15,7 +15,7 @@ from ladderlab.errors import InputError
 from ladderlab.pyrat.arena_size import LAYERS_REMEMBERED, ArenaSize, check_fits
 from ladderlab.pyrat.arrays import MOVES, TOP, Numbers, Values, lay_out, number_places
 from ladderlab.pyrat.layers import Aim, blank_sheet, open_layer, settle_layer, solve_layers
-from ladderlab.pyrat.maze import Maze
+from ladderlab.pyrat.maze import Maze, checked_maze
 from ladderlab.pyrat.odds import Gambles, Odds
 from ladderlab.pyrat.positions import (
     PLAYERS,
@@ -61,7 +61,7 @@ class Layer(NamedTuple):
 
 def solve_maze(maze: Maze, memory: float | None = None) -> "Solution":
     """Solve a maze exactly, unless it needs over `memory` bytes (by default, what is free)."""
-    check_fits(maze, memory)
+    check_fits(checked_maze(maze), memory)
     solution = Solution(maze)
     solution.prepare("win")
     return solution

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ladderlab.pyrat.budget import Budget, checked_limit
-from ladderlab.pyrat.maze import Maze
+from ladderlab.pyrat.maze import Maze, checked_maze
 from ladderlab.pyrat.memory import free_memory
 from ladderlab.pyrat.positions import PLAYERS, Where, checked_position, opening
 from ladderlab.pyrat.proofs.chart import Survey
@@ -45,7 +45,7 @@ def solve_position(
     The search ends after `seconds` or `nodes`, which are 3 s if neither is given, or when it has
     taken half of the free memory. Compiling is not counted.
     """
-    position = checked_position(maze, rat, python, cheese, score)
+    position = checked_position(checked_maze(maze), rat, python, cheese, score)
     seconds = _USUAL_SECONDS if seconds is None and nodes is None else seconds
     limits = {
         name: checked_limit(name, value)
