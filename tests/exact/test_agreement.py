@@ -7,6 +7,9 @@ from strategies import boards
 
 from ladderlab import analyse, simulate
 from ladderlab.compare.agreement import compare
+from ladderlab.compare.simulation_tables import simulation_tables
+from ladderlab.workflow.tables import write_table
+from ladderlab.workflow.verifying import verify
 
 
 @given(boards())
@@ -26,6 +29,19 @@ def test_a_fair_run_has_ordinary_statistics(berry):
     assert agreement.agrees
     assert max(map(abs, [agreement.z, *agreement.jump_z.values()])) < 5
     assert 150 < agreement.degrees_of_freedom < 300
+
+
+def test_two_machines_tests_of_a_quadrillion_games_are_verified(shipped, tmp_path):
+    board = shipped("store")
+    run = simulate(board, 10**15, method="multinomial")
+    for machine, rounding in (("here", 1), ("there", 1 - 4e-15), ("wrong", 1 - 1e-9)):
+        exact = analyse(board)
+        exact.pmf[:] *= rounding
+        exact._chain.turns_left[:] *= rounding
+        table = simulation_tables(exact, run, None, "")["simulation"]
+        write_table(tmp_path / machine / "simulation.parquet", table)
+    assert not verify(tmp_path / "here", tmp_path / "there", 1e-9).differences
+    assert verify(tmp_path / "here", tmp_path / "wrong", 1e-9).differences
 
 
 def test_a_turn_counter_one_too_high_is_caught(berry):

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ladderlab.exact.analysis import Analysis
-from ladderlab.moves.table import Floats
 from ladderlab.simulation.tally import Run
 
 # Far enough out that a correct program trips them about once in a billion checks, or for a small
@@ -42,7 +41,7 @@ def compare(exact: Analysis, run: Run, turn_cap: int | None) -> Agreement:
     """Test the mean, the distribution of length and the uses of each jump."""
     finished = run.games - run.capped
     z = z_score(run.mean, *moments_within_cap(exact, turn_cap), finished)
-    chi_squared, freedom = _chi_squared(exact.pmf[: turn_cap and turn_cap + 1], run)
+    chi_squared, freedom = _chi_squared(exact, run, turn_cap or len(exact.pmf))
     p_value = float(chdtrc(freedom, chi_squared)) if freedom else math.nan
 
     jump_z = dict.fromkeys(run.jump_uses, math.nan)
@@ -86,12 +85,15 @@ def moments_within_cap(exact: Analysis, turn_cap: int | None) -> tuple[float, fl
     return mean, float(np.average((lengths - mean) ** 2, weights=pmf))
 
 
-def _chi_squared(pmf: Floats, run: Run) -> tuple[float, int]:
+def _chi_squared(exact: Analysis, run: Run, turn_cap: int) -> tuple[float, int]:
     """Pearson's statistic and its degrees of freedom. Longer and capped games share a last bin."""
+    pmf = exact.pmf[: turn_cap + 1]
+    # It is added up, since the rounding of 1 less the rest is whole games in a quadrillion.
+    unfinished = exact.pmf[turn_cap + 1 :].sum() + exact.tail + exact.trap_probability
     observed = np.zeros(len(pmf) + 1)
     observed[: len(run.counts)][: len(pmf)] = run.counts[: len(pmf)]
     observed[-1] = run.games - observed.sum()
-    expected = run.games * np.append(pmf, max(1 - pmf.sum(), 0))
+    expected = run.games * np.append(pmf, unfinished)
 
     starts, filling = [0], 0.0
     for length, count in enumerate(expected.tolist()):

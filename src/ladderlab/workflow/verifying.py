@@ -1,6 +1,7 @@
 """Comparing the tables of two runs: counts exactly, and other figures to a tolerance."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +17,9 @@ from ladderlab.workflow.tables import facts_of, read_arrow
 # How games are split among the store's files is no result; the tables hold their sums.
 _NOT_RESULTS = ("store", "receipts")
 _MEASURED = ("seconds", "version")
+_STATISTICS = re.compile("z|z_.*|chi_squared|p_value")
+_MAGNIFIED = 1e5
+"""A test statistic divides by a tiny standard error, and so magnifies the rounding as much."""
 _CAUSES = ("board", "seed", "shard_games", "turn_cap", "method", "stream")
 
 
@@ -75,9 +79,10 @@ def _differences(here: Path, there: Path, tolerance: float) -> Iterator[str]:
         yield f"{len(ours):,} rows here, {len(theirs):,} there"
         return
     for name in theirs.column_names:
+        allowed = tolerance * (_MAGNIFIED if _STATISTICS.fullmatch(name) else 1)
         if name not in ours.column_names:
             yield f"no column {name} here"
-        elif name not in _MEASURED and len(rows := _unequal(ours[name], theirs[name], tolerance)):
+        elif name not in _MEASURED and len(rows := _unequal(ours[name], theirs[name], allowed)):
             first = ours[name][rows[0]].as_py(), theirs[name][rows[0]].as_py()
             where = f"row {rows[0] + 1:,}" + (
                 f" and {len(rows) - 1:,} more" if rows[1:].size else ""
