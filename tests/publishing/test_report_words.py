@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -43,6 +44,14 @@ def test_minutes_come_with_their_players_and_pace(words):
     assert re.search(r"two players \(2\) and of four \(4\).{0,100} at \d+ seconds a roll", words)
     said = quantity_in_words("minutes_p90", {"players": [3, 5], "seconds_per_turn": 7.5})
     assert said == "minutes that 90% of games stay within, for 3 to 5 players at 7.5 seconds a roll"
+
+
+def test_the_page_holds_no_letter_that_html_forbids():
+    root = CHECKOUT / "tests/release/v1/results"
+    results = Results(root, sorted(root.rglob("*.parquet")))
+    listings = all_listings(results)
+    listings["boards"] = replace(listings["boards"], caption="a\x08b\ufffec")
+    assert "a\ufffdb\ufffdc" in report_page(results, listings)
 
 
 def test_rules_are_spelt_out():

@@ -144,7 +144,7 @@ def races(results: Results) -> Listing:
             Column(f"{word}_player_turns", f"Turns ({players})", number),
         ]
     columns.append(Column("seconds_per_turn", "Seconds" * (len(paces) > 1), "{:g}".format))
-    seconds = f"{min(paces):g}" if len(paces) == 1 else "so many"
+    seconds = f"{min(paces):g}" if len(paces) == 1 else "each board's own"
     about = (
         "Races of two players (2) and of four (4): the mean time until someone wins, "
         f"at {seconds} seconds a roll; the first player's chance of winning, beside that of any "
