@@ -3,6 +3,7 @@
 With TEST_BROWSER=firefox the desktop tests run in Firefox.
 """
 
+import math
 import os
 import re
 import subprocess
@@ -136,9 +137,12 @@ def add_jumps(page, jumps):
 
 def press(page, name, role="button"):
     target = page.get_by_role(role, name=name, exact=True).last
-    if getattr(page, "pressed", None) == name:
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    if math.dist(place, getattr(page, "last_pressed", (-99, -99))) < 30:
         page.wait_for_timeout(450)  # or it would be a double click
-    page.pressed = name
+    page.last_pressed = place
     target.tap() if page.screen == "phone" else target.click()
 
 
@@ -357,7 +361,7 @@ def test_a_swipe_scrolls_and_only_a_finger_that_rests_first_drags(page):
         touch("Start", 0, at)
         for step in range(1, 6):
             touch("Move", 0.03 * step, at | {"y": at["y"] - 25 * step})
-        touch("End", 0.6)  # at rest, so that the page does not glide on
+        touch("End", 0.3)  # at rest, so that the page does not glide on
         page.wait_for_function("() => scrollY > 50")
     has_jumps(page, {4: 37})
     page.evaluate("scrollTo(0, 0)")
