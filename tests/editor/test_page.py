@@ -141,7 +141,7 @@ def press(page, name, role="button"):
     box = target.bounding_box()
     place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     if math.dist(place, getattr(page, "last_pressed", (-99, -99))) < 30:
-        page.wait_for_timeout(450)  # or it would be a double click
+        page.wait_for_timeout(550)  # or it would be a double click
     page.last_pressed = place
     target.tap() if page.screen == "phone" else target.click()
 
@@ -390,7 +390,7 @@ def test_a_double_click_acts_once(page):
     remove.scroll_into_view_if_needed()
     box = remove.bounding_box()
     at = {"x": box["x"] + 20, "y": box["y"] + 10}
-    if IN_FIREFOX:  # which counts the clicks by its own clock
+    if IN_FIREFOX:  # whose driver counts no clicks, so the page goes by their times
         page.mouse.dblclick(**at, delay=100)
         has_jumps(page, {40: 8, 60: 20})
         return

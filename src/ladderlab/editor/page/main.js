@@ -7,8 +7,8 @@ import { fileStatus, save } from "./files.js";
 import { ask, edit, onView } from "./server.js";
 import "./tools.js";
 
-const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
-let lastClick = null;
+const DOUBLE_TAP = { milliseconds: 500, pixels: 24 };
+let [lastClick, pressedAt] = [null, 0];
 
 /** The second half of a double click would land on whatever the first had put under the pointer. */
 function ignoreSecondClick(event) {
@@ -17,13 +17,14 @@ function ignoreSecondClick(event) {
   lastClick = event;
   const isDoubleTap = // which a phone may not count for itself
     before &&
-    event.timeStamp - before.timeStamp < DOUBLE_TAP.milliseconds &&
+    pressedAt - before.timeStamp < DOUBLE_TAP.milliseconds &&
     Math.hypot(event.clientX - before.clientX, event.clientY - before.clientY) < DOUBLE_TAP.pixels;
   if (event.detail === 1 && !isDoubleTap) return;
   event.preventDefault();
   event.stopPropagation();
 }
 
+addEventListener("pointerdown", ({ timeStamp }) => (pressedAt = timeStamp), { capture: true });
 addEventListener("click", ignoreSecondClick, { capture: true });
 
 /** Undo or redo. A value that was typed but refused is itself the last thing to take back. */
