@@ -1,21 +1,35 @@
 # ladderlab: from board files to a paper's figures. See docs/architecture.md.
 
-from ladderlab.workflow.wiring.run import Run
+from ladderlab.workflow.wiring.dates import tickets
+from ladderlab.workflow.wiring.plan import Plan
+from ladderlab.workflow.wiring.rules import (
+    BOARD,
+    LAST,
+    board_tables,
+    figure_files,
+    figure_style,
+    for_drawn_boards,
+    for_every_board,
+    needs,
+    one_of,
+    published,
+    stored_games,
+    tables,
+)
 
-# In a user's Snakefile, a rule that comes before this module keeps its name and stays the default.
-COMES_FIRST = not workflow.rules
-ALL = "all_results" if workflow.is_rule("all") else "all"
+plan = Plan.of(workflow, rules, checkpoints)
+study, ENVIRONMENT = plan.study, plan.environment
+
+
+envvars:
+    "LADDERLAB_STUDY",  # set by the plan, so that a cluster's jobs get the study as it is now
 
 
 include: "rules/boards.smk"
-include: "rules/exact.smk"
 include: "rules/simulation.smk"
 include: "rules/sweep.smk"
-include: "rules/sensitivity.smk"
+include: "rules/races.smk"
 include: "rules/comparisons.smk"
-include: "rules/players.smk"
-include: "rules/excitement.smk"
-include: "rules/summary.smk"
 include: "rules/figures.smk"
 include: "rules/print.smk"
 include: "rules/design.smk"
@@ -28,18 +42,17 @@ include: "rules/publishing.smk"
 include: "rules/benchmark.smk"
 
 
+# In a user's Snakefile, a rule that comes before this module keeps its name and stays the default.
 rule all:
     name:
-        ALL
-    default_target: COMES_FIRST
+        "all_results" if "all" in plan.invocation.rule_names else "all"
+    default_target: not plan.invocation.rule_names
     input:
-        Run.of(workflow).ask_for(
-            rules.write_report.input,
-            rules.write_report.output,
-            rules.write_paper.output,
-            rules.designs.input,
-            rules.campaigns.input,
+        plan.ask_for(
+            PUBLISHED,
+            rules.publish.output,
             rules.printouts.input,
             rules.boards.input,
+            optional=[*rules.frontier.input, *rules.trade_off.input],
         ),
     localrule: True

@@ -7,15 +7,15 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   # Those with compiled code, which pip would have to build.
-  - numba>=0.68
-  - numpy>=2.2
+  - numba>=0.68,<0.69
+  - numpy>=2.4.5
   - pandas>=3.0
   - pillow>=11
   - psutil>=6
   - pyarrow>=21
   - pydantic>=2.11
   - python-flint>=0.8
-  - pyyaml>=6
+  - pyyaml>=6.0.3
   - scipy>=1.15
   # Matplotlib's. It comes from pip, since conda's build needs glibc 2.28.
   - contourpy

@@ -7,10 +7,9 @@ rule benchmark:
     """Print the benchmarks. On this machine it takes every core, so that no job disturbs its one."""
     log:
         "results/logs/benchmark.log",
-    threads: lambda w: workflow.cores if workflow.is_main_process and workflow.local_exec else 1
+    threads: lambda w: plan.invocation.cores if plan.invocation.is_main and plan.invocation.is_local else 1
     resources:
-        mem_mb=4000,
-        runtime=60,
+        **needs(mem_mb=4000, runtime=60),
     params:
         python=sys.executable,
     shell:

@@ -1,10 +1,8 @@
 # Campaigns: many boards under a grid of rules, or every pair of changes to one board.
 
 from ladderlab.workflow.batches import planned_file
-from ladderlab.workflow.wiring.rules import doubling, figure_files, figure_style, one_of, study_of
 
-study = study_of(workflow)
-EXPERIMENTS = [name for name, plan in study.campaigns.items() if plan.levels]
+EXPERIMENTS = [name for name, campaign in study.campaigns.items() if campaign.levels]
 
 
 wildcard_constraints:
@@ -16,30 +14,35 @@ wildcard_constraints:
 rule analyse_batch:
     """Work out a batch of rows that the store lacks."""
     input:
-        planned=lambda w: planned_file(w.batch),
+        planned=lambda w: ancient(str(planned_file(w.batch))),
+        stamp=plan.stamp("analyse_batch"),
     output:
-        rows="results/store/{campaign_key,[0-9a-f]{20}}/batch-{batch,[0-9a-f]{20}}.parquet",
+        rows=".snakemake/ladderlab/stored/{key}/batch-{batch,[0-9a-f]+}.parquet",
     log:
-        "results/logs/analyse_batch/{campaign_key}/{batch}.log",
+        "results/logs/analyse_batch/{key}/{batch}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(30),
-    params:
-        permanent=True,
+        **needs(mem_mb=1000, runtime=30),
     script:
         "../scripts/analyse_batch.py"
 
 
 rule merge_campaign:
-    """Stream a campaign's batches into its dataset."""
+    """Stream a campaign's batches into its dataset, count its outcomes and sample it."""
     input:
-        index=lambda w: study.campaigns[w.campaign].index,
-        batches=lambda w: study.campaigns[w.campaign].results,
+        index=lambda w: ancient(str(study.campaigns[w.campaign].index)),
+        batches=lambda w: tickets(study.campaigns[w.campaign].results),
+        stamp=plan.stamp("merge_campaign"),
     output:
         dataset="results/campaigns/{campaign}/dataset.parquet",
+        overview="results/campaigns/{campaign}/overview.parquet",
+        sample="results/campaigns/{campaign}/sample.parquet",
     log:
         "results/logs/merge_campaign/{campaign}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         work=lambda w: study.campaigns[w.campaign].work,
         levels=lambda w: study.campaigns[w.campaign].level_columns,
@@ -47,32 +50,19 @@ rule merge_campaign:
         "../scripts/merge_campaign.py"
 
 
-rule summarise_campaign:
-    """Count a campaign's outcomes, and sample it for figures."""
-    input:
-        dataset=rules.merge_campaign.output.dataset,
-    output:
-        overview="results/campaigns/{campaign}/overview.parquet",
-        sample="results/campaigns/{campaign}/sample.parquet",
-    log:
-        "results/logs/summarise_campaign/{campaign}.log",
-    localrule: True
-    params:
-        work=lambda w: study.campaigns[w.campaign].work,
-    script:
-        "../scripts/summarise_campaign.py"
-
-
 rule measure_effects:
     """Estimate each factor's effect and each pair's interaction, with intervals over boards."""
     input:
         dataset="results/campaigns/{experiment}/dataset.parquet",
+        stamp=plan.stamp("measure_effects"),
     output:
         effects="results/campaigns/{experiment}/effects.parquet",
         cells="results/campaigns/{experiment}/cells.parquet",
     log:
         "results/logs/measure_effects/{experiment}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         work=lambda w: study.campaigns[w.experiment].work,
         levels=lambda w: study.campaigns[w.experiment].levels,
@@ -86,6 +76,7 @@ rule plot_effects:
     input:
         effects=rules.measure_effects.output.effects,
         cells=rules.measure_effects.output.cells,
+        stamp=plan.stamp("plot_effects"),
     output:
         figures=figure_files(
             study, "campaigns/{experiment}", "effects", "cells", category="Campaigns"
@@ -93,6 +84,8 @@ rule plot_effects:
     log:
         "results/logs/plot_effects/{experiment}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
         title=lambda w: study.campaigns[w.experiment].title,
@@ -103,8 +96,9 @@ rule plot_effects:
 rule plot_campaign:
     """Draw a campaign's lengths, and its boards' outcomes."""
     input:
-        overview=rules.summarise_campaign.output.overview,
-        sample=rules.summarise_campaign.output.sample,
+        overview=rules.merge_campaign.output.overview,
+        sample=rules.merge_campaign.output.sample,
+        stamp=plan.stamp("plot_campaign"),
     output:
         figures=figure_files(
             study, "campaigns/{campaign}", "lengths", "outcomes", "climb", category="Campaigns"
@@ -112,6 +106,8 @@ rule plot_campaign:
     log:
         "results/logs/plot_campaign/{campaign}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
         title=lambda w: study.campaigns[w.campaign].title,
@@ -121,13 +117,16 @@ rule plot_campaign:
 
 rule sweep_pairs:
     """Solve one part of the pairs of changes, and keep the strongest."""
+    input:
+        stamp=plan.stamp("sweep_pairs"),
     output:
         pairs="results/campaigns/{pair_campaign}/parts/{part,[0-9]+}.parquet",
     log:
         "results/logs/sweep_pairs/{pair_campaign}/{part}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(30),
+        **needs(mem_mb=1000, runtime=30),
     params:
         board=lambda w: study.pair_campaigns[w.pair_campaign].board.as_dict(),
         part_count=lambda w: study.pair_campaigns[w.pair_campaign].parts,
@@ -142,12 +141,15 @@ rule merge_pairs:
         parts=lambda w: expand(
             rules.sweep_pairs.output, **w, part=range(study.pair_campaigns[w.pair_campaign].parts)
         ),
+        stamp=plan.stamp("merge_pairs"),
     output:
         pairs="results/campaigns/{pair_campaign}/pairs.parquet",
         run_up="results/campaigns/{pair_campaign}/crowding.parquet",
     log:
         "results/logs/merge_pairs/{pair_campaign}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         board=lambda w: study.pair_campaigns[w.pair_campaign].board.as_dict(),
         keep=lambda w: study.pair_campaigns[w.pair_campaign].keep,
@@ -160,6 +162,7 @@ rule plot_pairs:
     input:
         pairs=rules.merge_pairs.output.pairs,
         run_up=rules.merge_pairs.output.run_up,
+        stamp=plan.stamp("plot_pairs"),
     output:
         figures=figure_files(
             study, "campaigns/{pair_campaign}", "pairs", "crowding", category="Campaigns"
@@ -167,6 +170,8 @@ rule plot_pairs:
     log:
         "results/logs/plot_pairs/{pair_campaign}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
@@ -176,13 +181,12 @@ rule plot_pairs:
 rule campaigns:
     input:
         expand(rules.merge_campaign.output, campaign=study.campaigns),
-        expand(rules.summarise_campaign.output, campaign=study.campaigns),
         expand(rules.plot_campaign.output, campaign=study.campaigns),
         expand(rules.measure_effects.output, experiment=EXPERIMENTS),
         expand(rules.plot_effects.output, experiment=EXPERIMENTS),
         [
-            expand(rules.sweep_pairs.output, pair_campaign=name, part=range(plan.parts))
-            for name, plan in study.pair_campaigns.items()
+            expand(rules.sweep_pairs.output, pair_campaign=name, part=range(campaign.parts))
+            for name, campaign in study.pair_campaigns.items()
         ],
         expand(rules.merge_pairs.output, pair_campaign=study.pair_campaigns),
         expand(rules.plot_pairs.output, pair_campaign=study.pair_campaigns),

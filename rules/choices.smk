@@ -1,9 +1,5 @@
 # Boards on which the player picks one of several dice each turn.
 
-from ladderlab.workflow.wiring.rules import figure_files, figure_style, one_of, study_of, tables
-
-study = study_of(workflow)
-
 
 wildcard_constraints:
     choice=one_of(study.choice_boards),
@@ -11,11 +7,15 @@ wildcard_constraints:
 
 rule solve_choices:
     """Find the best die for one player and for two, and play the policies as a check."""
+    input:
+        stamp=plan.stamp("solve_choices"),
     output:
         tables=tables("choices/{choice}", "summary", "policy", "race", "checks"),
     log:
         "results/logs/solve_choices/{choice}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         board=lambda w: study.choice_boards[w.choice].as_dict(),
         games=lambda w: study.games[w.choice],
@@ -29,6 +29,7 @@ rule plot_choices:
     """Draw the policy on the board, and what a race does to it."""
     input:
         tables=tables("choices/{choice}", "policy", "race", "checks"),
+        stamp=plan.stamp("plot_choices"),
     output:
         figures=figure_files(
             study,
@@ -42,6 +43,8 @@ rule plot_choices:
     log:
         "results/logs/plot_choices/{choice}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:

@@ -1,17 +1,17 @@
 # The reproduction table: published claims, computed again.
 
-from ladderlab.workflow.wiring.rules import study_of
-
-study = study_of(workflow)
-
 
 rule check_claims:
     """Compute each claim, and give a verdict."""
+    input:
+        stamp=plan.stamp("check_claims"),
     output:
         table="results/claims.parquet",
     log:
         "results/logs/check_claims.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         claims=lambda w: study.claims,
     script:

@@ -1,16 +1,5 @@
 # Boards or rule sets side by side, against a baseline.
 
-from ladderlab.workflow.wiring.rules import (
-    BOARD,
-    figure_files,
-    figure_style,
-    one_of,
-    study_of,
-    tables,
-)
-
-study = study_of(workflow)
-
 
 wildcard_constraints:
     comparison=one_of(study.comparisons),
@@ -20,11 +9,14 @@ rule compare_boards:
     """Set some boards beside the first of them."""
     input:
         designed=lambda w: expand(BOARD, board=study.comparisons[w.comparison].designed),
+        stamp=plan.stamp("compare_boards"),
     output:
         tables=tables("comparisons/{comparison}", "differences", "seats", "lengths"),
     log:
         "results/logs/compare_boards/{comparison}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         given=lambda w: study.comparisons[w.comparison].boards,
         race=lambda w: study.comparisons[w.comparison].race,
@@ -36,11 +28,14 @@ rule plot_side_by_side:
     """Draw a comparison's lengths, and which game ends first."""
     input:
         tables=tables("comparisons/{comparison}", "differences", "lengths"),
+        stamp=plan.stamp("plot_side_by_side"),
     output:
         figures=figure_files(study, "comparisons/{comparison}", "overlaid", category="Comparisons"),
     log:
         "results/logs/plot_side_by_side/{comparison}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:

@@ -1,17 +1,6 @@
 # Boards made to order: independent chains for each brief, and a map of what is possible.
 
-from ladderlab.workflow.wiring.rules import (
-    board_tables,
-    doubling,
-    figure_files,
-    figure_style,
-    for_every_board,
-    one_of,
-    study_of,
-    tables,
-)
 
-study = study_of(workflow)
 FOR_EXCITEMENT = [name for name, brief in study.briefs.items() if brief.excitement]
 
 
@@ -21,14 +10,17 @@ wildcard_constraints:
 
 rule anneal_chain:
     """Run one chain, seeded by its index, so that adding chains keeps the old ones."""
+    input:
+        stamp=plan.stamp("anneal_chain"),
     output:
         trace="results/designs/{brief}/chains/{chain,[0-9]+}-trace.parquet",
         finds="results/designs/{brief}/chains/{chain,[0-9]+}-finds.parquet",
     log:
         "results/logs/anneal_chain/{brief}/{chain}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(60),
+        **needs(mem_mb=1000, runtime=60),
     params:
         asked=lambda w: study.asked_of(w.brief, but=("title", "chains", "keep")),
         seed=study.config.seed,
@@ -45,13 +37,15 @@ checkpoint choose_design:
         traces=lambda w: expand(
             rules.anneal_chain.output.trace, **w, chain=range(study.briefs[w.brief].chains)
         ),
+        stamp=plan.stamp("choose_design"),
     output:
         board="results/designs/{brief}/board.json",
-        boards=directory("results/designs/{brief}/boards"),
         tables=tables("designs/{brief}", "candidates", "goals", "lengths", "traces"),
     log:
         "results/logs/choose_design/{brief}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         asked=lambda w: study.asked_of(w.brief),
         seed=study.config.seed,
@@ -63,11 +57,14 @@ rule plot_design:
     """Draw a search, and its boards beside their lengths."""
     input:
         tables=rules.choose_design.output.tables,
+        stamp=plan.stamp("plot_design"),
     output:
         figures=figure_files(study, "designs/{brief}", "boards", "search", category="Designs"),
     log:
         "results/logs/plot_design/{brief}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
@@ -76,13 +73,16 @@ rule plot_design:
 
 rule map_frontier:
     """Search for the lowest and highest standard deviation at each mean."""
+    input:
+        stamp=plan.stamp("map_frontier"),
     output:
         frontier="results/designs/frontier.parquet",
     log:
         "results/logs/map_frontier.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(10),
+        **needs(mem_mb=1000, runtime=10),
     params:
         seed=study.config.seed,
     script:
@@ -94,11 +94,14 @@ rule plot_frontier:
     input:
         frontier=rules.map_frontier.output.frontier,
         exact=for_every_board(study, *board_tables("exact")),
+        stamp=plan.stamp("plot_frontier"),
     output:
         figures=figure_files(study, "designs", "frontier", category="Designs"),
     log:
         "results/logs/plot_frontier.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
         boards=study.names,
@@ -110,13 +113,15 @@ rule map_trade_off:
     """Search for the fewest and the most lead changes at each length of race."""
     input:
         designed=expand(rules.choose_design.output.board, brief=FOR_EXCITEMENT),
+        stamp=plan.stamp("map_trade_off"),
     output:
         trade_off="results/designs/trade_off.parquet",
     log:
         "results/logs/map_trade_off.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(10),
+        **needs(mem_mb=1000, runtime=10),
     params:
         seed=study.config.seed,
     script:
@@ -128,16 +133,31 @@ rule plot_trade_off:
     input:
         trade_off=rules.map_trade_off.output.trade_off,
         excitement=for_every_board(study, *board_tables("excitement")),
+        stamp=plan.stamp("plot_trade_off"),
     output:
         figures=figure_files(study, "designs", "trade_off", category="Designs"),
     log:
         "results/logs/plot_trade_off.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
         boards=study.names,
     script:
         "../scripts/plot_trade_off.py"
+
+
+rule frontier:
+    input:
+        [*rules.map_frontier.output, *rules.plot_frontier.output],
+    localrule: True
+
+
+rule trade_off:
+    input:
+        [*rules.map_trade_off.output, *rules.plot_trade_off.output],
+    localrule: True
 
 
 rule designs:
@@ -147,6 +167,6 @@ rule designs:
             expand(rules.anneal_chain.output, brief=name, chain=range(brief.chains))
             for name, brief in study.briefs.items()
         ],
-        [*rules.map_frontier.output, *rules.plot_frontier.output] if study.briefs else [],
-        [*rules.map_trade_off.output, *rules.plot_trade_off.output] if FOR_EXCITEMENT else [],
+        rules.frontier.input if "frontier" in study.config.design_maps else [],
+        rules.trade_off.input if "trade_off" in study.config.design_maps else [],
     localrule: True

@@ -1,17 +1,5 @@
 # Pictures of each board, made only from its tables.
 
-from ladderlab.workflow.wiring.rules import (
-    board_tables,
-    figure_files,
-    figure_style,
-    for_drawn_boards,
-    for_every_board,
-    study_of,
-)
-
-study = study_of(workflow)
-ANIMATED = study.figures.chosen("animations")
-
 
 rule plot_board:
     """Draw the figures of one board's exact analysis and sweep."""
@@ -19,6 +7,8 @@ rule plot_board:
         tables=board_tables(
             "exact", "lengths", "occupancy", "transitions", "rule_comparison", "sweep"
         ),
+        changes=board_tables("moved_ends", "die_faces", "loaded_dice"),
+        stamp=plan.stamp("plot_board"),
     output:
         figures=figure_files(
             study,
@@ -31,21 +21,28 @@ rule plot_board:
             "rule_comparison",
             "sweep_map",
             "removals",
+            "moved_ends",
+            "loaded_die",
             category="Boards",
         ),
     log:
         "results/logs/plot_board/{board}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
         "../scripts/plot_board.py"
 
 
-rule plot_races:
-    """Draw one board's races."""
+rule plot_games:
+    """Draw one board's simulated games and its races, and animate them."""
     input:
-        tables=board_tables("exact", "players", "seats", "race_lengths", "pair_wins"),
+        exact=board_tables("exact", "lengths", "occupancy"),
+        games=rules.compare_simulation.output.tables,
+        races=[*rules.race_players.output.tables, *board_tables("kept_race", "winning_chance")],
+        stamp=plan.stamp("plot_games"),
     output:
         figures=figure_files(
             study,
@@ -55,50 +52,27 @@ rule plot_races:
             "seats",
             "race_lengths",
             "pair_wins",
+            "lengths",
+            "jump_uses",
+            "convergence",
+            "winning_chance",
             category="Boards",
         ),
+        animations=[
+            report(
+                f"results/figures/{{board}}/{name}.gif", category="Boards", subcategory="{board}"
+            )
+            for name in (("cloud", "race") if study.figures.chosen("animations") else ())
+        ],
     log:
-        "results/logs/plot_races/{board}.log",
+        "results/logs/plot_games/{board}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
-        "../scripts/plot_races.py"
-
-
-rule plot_simulation:
-    """Draw one board's simulated games against its exact analysis."""
-    input:
-        tables=board_tables(
-            "exact", "lengths", "simulation", "simulated_lengths", "simulated_jumps", "convergence"
-        ),
-    output:
-        figures=figure_files(
-            study, "{board}", "lengths", "jump_uses", "convergence", category="Boards"
-        ),
-    log:
-        "results/logs/plot_simulation/{board}.log",
-    localrule: True
-    params:
-        style=figure_style(study),
-    script:
-        "../scripts/plot_simulation.py"
-
-
-rule animate_board:
-    """Animate one board's probability cloud, and its kept race."""
-    input:
-        tables=board_tables("occupancy", "kept_race"),
-    output:
-        cloud=report("results/figures/{board}/cloud.gif", category="Boards", subcategory="{board}"),
-        race=report("results/figures/{board}/race.gif", category="Boards", subcategory="{board}"),
-    log:
-        "results/logs/animate_board/{board}.log",
-    localrule: True
-    params:
-        font=lambda w: study.config.figures.font,
-    script:
-        "../scripts/animate_board.py"
+        "../scripts/plot_games.py"
 
 
 rule plot_comparison:
@@ -106,37 +80,34 @@ rule plot_comparison:
     input:
         summary=rules.summarise.output.summary,
         lengths=for_every_board(study, *board_tables("lengths")),
+        stamp=plan.stamp("plot_comparison"),
     output:
         figures=figure_files(study, "", "comparison", category="Overview"),
     log:
         "results/logs/plot_comparison.log",
+    priority: LAST
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
         "../scripts/plot_comparison.py"
 
 
-rule tabulate_examples:
-    """Tabulate matrix rows of the invented boards that explain the method."""
+rule plot_examples:
+    """Tabulate and draw matrix rows of the invented boards that explain the method."""
+    input:
+        stamp=plan.stamp("plot_examples"),
     output:
         examples="results/examples.parquet",
-    log:
-        "results/logs/tabulate_examples.log",
-    localrule: True
-    script:
-        "../scripts/tabulate_examples.py"
-
-
-rule plot_examples:
-    """Draw the worked examples of the method."""
-    input:
-        examples=rules.tabulate_examples.output.examples,
-    output:
         figures=figure_files(study, "", "one_roll", "matrix_rows", category="Overview"),
     log:
         "results/logs/plot_examples.log",
+    priority: LAST
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
@@ -145,10 +116,7 @@ rule plot_examples:
 
 rule figures:
     input:
-        for_drawn_boards(study, *rules.plot_board.output, *rules.plot_races.output),
-        for_drawn_boards(study, *rules.plot_simulation.output),
-        for_drawn_boards(study, *rules.animate_board.output) if ANIMATED else [],
+        for_drawn_boards(study, *rules.plot_board.output, *rules.plot_games.output),
         rules.plot_comparison.output,
-        rules.tabulate_examples.output,
         rules.plot_examples.output,
     localrule: True

@@ -1,16 +1,7 @@
 # PyRat: each maze solved, each saved game reviewed, and the course's claims checked.
 
 from ladderlab.workflow.mazes import shipped_maze
-from ladderlab.workflow.wiring.rules import (
-    doubling,
-    figure_files,
-    figure_style,
-    one_of,
-    study_of,
-    tables,
-)
-
-study = study_of(workflow)
+from ladderlab.workflow.wiring.rules import check_memory
 
 
 wildcard_constraints:
@@ -19,13 +10,16 @@ wildcard_constraints:
 
 rule solve_maze:
     """Solve one maze, play out a sure win, and review the game if the maze came from one."""
+    input:
+        stamp=plan.stamp("solve_maze", check=lambda w: check_memory(plan, w.maze)),
     output:
         tables=tables("mazes/{maze}", "summary", "starts", "odds", "forced_win", "review"),
     log:
         "results/logs/solve_maze/{maze}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=lambda w, attempt: study.mazes[w.maze].megabytes + 1000 * attempt,
-        runtime=doubling(30),
+        **needs(mem_mb=1000, runtime=30, fixed_mb=lambda w: study.mazes[w.maze].megabytes),
     params:
         layout=lambda w: study.mazes[w.maze].maze.as_dict(),
         moves=lambda w: study.mazes[w.maze].moves,
@@ -37,6 +31,7 @@ rule plot_maze:
     """Draw a maze, its winning regions, its odds and a sure win."""
     input:
         tables=tables("mazes/{maze}", "summary", "starts", "odds", "forced_win"),
+        stamp=plan.stamp("plot_maze"),
     output:
         figures=figure_files(
             study, "mazes/{maze}", "maze", "regions", "odds", "forced_win", category="PyRat"
@@ -44,6 +39,8 @@ rule plot_maze:
     log:
         "results/logs/plot_maze/{maze}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
@@ -54,11 +51,14 @@ rule plot_review:
     """Show where a saved game was won and lost."""
     input:
         review="results/mazes/{maze}/review.parquet",
+        stamp=plan.stamp("plot_review"),
     output:
         figures=figure_files(study, "mazes/{maze}", "review", category="PyRat"),
     log:
         "results/logs/plot_review/{maze}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:
@@ -67,11 +67,15 @@ rule plot_review:
 
 rule check_course:
     """Check what the PyRat course says about winning positions."""
+    input:
+        stamp=plan.stamp("check_course"),
     output:
         claims="results/mazes/claims.parquet",
     log:
         "results/logs/check_course.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         small=lambda w: shipped_maze("4x3-3-cheeses"),
         full_size=lambda w: shipped_maze("15x11-7-cheeses"),
@@ -81,11 +85,15 @@ rule check_course:
 
 rule measure_growth:
     """Solve the course's size of maze with more and more cheese."""
+    input:
+        stamp=plan.stamp("measure_growth"),
     output:
         growth="results/mazes/growth.parquet",
     log:
         "results/logs/measure_growth.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         seed=study.config.seed,
     script:
@@ -96,11 +104,14 @@ rule plot_growth:
     """Draw the arena's size and the solving time against the number of cheeses."""
     input:
         growth=rules.measure_growth.output.growth,
+        stamp=plan.stamp("plot_growth"),
     output:
         figures=figure_files(study, "mazes", "growth", category="PyRat"),
     log:
         "results/logs/plot_growth.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:

@@ -3,15 +3,13 @@
 from typing import get_args
 
 from ladderlab.figures.printing.forms import Form
-from ladderlab.workflow.wiring.rules import board_tables, for_every_board, one_of, study_of
-
-study = study_of(workflow)
 
 
 rule print_board:
     """Lay out one board, with its rules card, for A4 and for Letter."""
     input:
         tables=board_tables("exact", "players"),
+        stamp=plan.stamp("print_board"),
     output:
         a4=report("results/print/{board}/a4.pdf", category="Boards", subcategory="{board}"),
         letter="results/print/{board}/letter.pdf",
@@ -19,7 +17,10 @@ rule print_board:
         card="results/print/{board}/rules_card.pdf",
     log:
         "results/logs/print_board/{board}.log",
+    priority: LAST
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         font=lambda w: study.config.figures.font,
         look=lambda w: study.printing.themes[study.printing.usual_theme],
@@ -31,6 +32,7 @@ rule print_form:
     """Print one board in one further form and theme."""
     input:
         tables=board_tables("exact", "players"),
+        stamp=plan.stamp("print_form"),
     output:
         pdf="results/print/{board}/{theme}/{form}.pdf",
     log:
@@ -38,7 +40,10 @@ rule print_form:
     wildcard_constraints:
         theme=one_of(study.printing.themes),
         form=one_of(get_args(Form)),
+    priority: LAST
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         font=lambda w: study.config.figures.font,
         look=lambda w: study.printing.themes[w.theme],

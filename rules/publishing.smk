@@ -1,9 +1,5 @@
 # The report, and the files for a manuscript.
 
-from ladderlab.workflow.wiring.rules import for_every_board, published, study_of
-
-study = study_of(workflow)
-
 
 PUBLISHED = published(
     rules.summarise.output,
@@ -24,35 +20,25 @@ PUBLISHED = published(
 )
 
 
-rule write_report:
-    """Put everything that the config asked for on one page."""
+rule publish:
+    """Put everything on one page, and write macros, tables, figures and a manifest for a paper."""
     input:
         published=PUBLISHED,
         printable=for_every_board(study, f"{rules.print_board.output.a4}"),
+        stamp=plan.stamp("publish"),
     output:
         page=report("results/report.html", category="Overview"),
-        closing_words="results/headlines.txt",
-    log:
-        "results/logs/write_report.log",
-    localrule: True
-    script:
-        "../scripts/write_report.py"
-
-
-rule write_paper:
-    """Write macros, tables, figures, an example paper and the manifest."""
-    input:
-        published=PUBLISHED,
-    output:
+        findings="results/headlines.txt",
         numbers="results/paper/numbers.tex",
         example="results/paper/example.tex",
-        folders=[directory("results/paper/tables"), directory("results/paper/figures")],
         manifest="results/paper/manifest.json",
         archive="results/paper.zip",
     log:
-        "results/logs/write_paper.log",
+        "results/logs/publish.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         config=study.config.model_dump(mode="json", exclude={"extra"}),
     script:
-        "../scripts/write_paper.py"
+        "../scripts/publish.py"

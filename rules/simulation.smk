@@ -1,16 +1,6 @@
 # Monte Carlo: shards in the store, merged and compared with the exact answer.
 
 from ladderlab.workflow.store import KEY_DIGITS
-from ladderlab.workflow.wiring.rules import (
-    BOARD,
-    board_tables,
-    doubling,
-    for_every_board,
-    once_designed,
-    study_of,
-)
-
-study = study_of(workflow)
 
 
 wildcard_constraints:
@@ -19,55 +9,63 @@ wildcard_constraints:
 
 rule simulate_shards:
     """Play one or more consecutive shards."""
+    input:
+        stamp=plan.stamp("simulate_shards"),
     output:
-        shards="results/store/{key}/{first,[0-9]+}-{games,[0-9]+}.parquet",
+        shards=".snakemake/ladderlab/stored/{key}/{first,[0-9]+}-{games,[0-9]+}.parquet",
     log:
         "results/logs/simulate_shards/{key}/{first}-{games}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=doubling(500),
-        runtime=doubling(60),
+        **needs(mem_mb=500, runtime=60),
     params:
         game=lambda w: study.game_with_key(w.key),
         settings=study.shard_settings,
-        permanent=True,
     script:
         "../scripts/simulate_shards.py"
 
 
 rule compare_simulation:
-    """Merge a board's shards, and test them against its chain."""
+    """Merge a board's shards, test them against its chain, and keep some games move by move."""
     input:
         board=BOARD,
-        shards=once_designed(study, checkpoints, study.shard_files),
+        shards=stored_games(plan, study.shard_files),
+        stamp=plan.stamp("compare_simulation"),
     output:
         tables=board_tables("simulation", "simulated_lengths", "simulated_jumps", "convergence"),
+        kept=board_tables("kept_games", "kept_race"),
     log:
         "results/logs/compare_simulation/{board}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         settings=study.shard_settings,
+        games=study.config.kept_games,
     script:
         "../scripts/compare_simulation.py"
 
 
-rule keep_games:
-    """Keep some games, and one race of two players, move by move."""
+rule summarise:
+    """Give each board a row, and stop the run if a simulation disagrees with its chain."""
     input:
-        board=BOARD,
+        exact=for_every_board(study, *board_tables("exact")),
+        simulated=for_every_board(study, *board_tables("simulation")),
+        choices=expand("results/choices/{name}/summary.parquet", name=study.choice_boards),
+        stamp=plan.stamp("summarise"),
     output:
-        tables=board_tables("kept_games", "kept_race"),
+        summary="results/summary.parquet",
     log:
-        "results/logs/keep_games/{board}.log",
+        "results/logs/summarise.log",
     localrule: True
-    params:
-        games=study.config.kept_games,
-        seed=study.config.seed,
-        turn_cap=study.config.turn_cap,
+    conda:
+        ENVIRONMENT
     script:
-        "../scripts/keep_games.py"
+        "../scripts/summarise.py"
 
 
 rule simulation:
     input:
-        for_every_board(study, *rules.compare_simulation.output, *rules.keep_games.output),
+        for_every_board(study, *rules.compare_simulation.output),
     localrule: True

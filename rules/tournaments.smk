@@ -1,32 +1,27 @@
 # Tournaments: PyRat bots against each other, over seeded mazes.
 
-from ladderlab.workflow.tournaments import match_megabytes
-from ladderlab.workflow.wiring.rules import (
-    doubling,
-    figure_files,
-    figure_style,
-    one_of,
-    study_of,
-    tables,
-)
+from ladderlab.workflow.tournaments import bots_megabytes
 
-study = study_of(workflow)
-MATCH_WORK = {key: work for plan in study.tournaments.values() for key, work in plan.work.items()}
+MATCH_WORK = {key: work for each in study.tournaments.values() for key, work in each.work.items()}
 
 
 wildcard_constraints:
     tournament=one_of(study.tournaments),
+    pairing=one_of(MATCH_WORK),
 
 
 rule play_matches:
     """Play one pair of bots on some consecutive mazes."""
+    input:
+        stamp=plan.stamp("play_matches"),
     output:
-        matches="results/store/{pairing,[0-9a-f]+}/matches-{first,[0-9]+}-{mazes,[0-9]+}.parquet",
+        matches=".snakemake/ladderlab/stored/{pairing}/matches-{first,[0-9]+}-{mazes,[0-9]+}.parquet",
     log:
         "results/logs/play_matches/{pairing}/{first}-{mazes}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=lambda w, attempt: attempt * match_megabytes(MATCH_WORK[w.pairing]),
-        runtime=doubling(60),
+        **needs(mem_mb=1000, runtime=60, fixed_mb=lambda w: bots_megabytes(MATCH_WORK[w.pairing])),
     params:
         pair=lambda w: MATCH_WORK[w.pairing]["pair"],
         conditions=lambda w: MATCH_WORK[w.pairing]["conditions"],
@@ -37,12 +32,15 @@ rule play_matches:
 rule merge_tournament:
     """Gather a tournament's matches, and work out the win rates."""
     input:
-        shards=lambda w: [path for _, path in study.tournaments[w.tournament].shards],
+        shards=lambda w: tickets(path for _, path in study.tournaments[w.tournament].shards),
+        stamp=plan.stamp("merge_tournament"),
     output:
         tables=tables("tournaments/{tournament}", "matches", "pairings", "standings", "lost_wins"),
     log:
         "results/logs/merge_tournament/{tournament}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         seats=lambda w: study.tournaments[w.tournament].shards,
         about=lambda w: study.tournaments[w.tournament].about,
@@ -54,11 +52,14 @@ rule plot_tournament:
     """Draw the win rates with their intervals."""
     input:
         tables=tables("tournaments/{tournament}", "standings", "pairings"),
+        stamp=plan.stamp("plot_tournament"),
     output:
         figures=figure_files(study, "tournaments/{tournament}", "rates", category="PyRat"),
     log:
         "results/logs/plot_tournament/{tournament}.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         style=figure_style(study),
     script:

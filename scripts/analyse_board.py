@@ -1,15 +1,29 @@
-"""Solve one board's chain."""
+"""Solve one board's chain, and again under each finish rule and spinner size."""
+
+from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.statistics import fraction_statistics, statistics
-from ladderlab.exact.tables import detail_tables, statistics_table
+from ladderlab.exact.tables import detail_tables, rule_comparison, statistics_table
 from ladderlab.workflow.tables import load_board, write_table, write_tables
 
 
-def analyse_board(board: Path, fractions: bool, summary: Path, details: list[Path]) -> None:
+def analyse_board(
+    board: Path,
+    fractions: bool,
+    largest_spinner: int,
+    summary: Path,
+    details: list[Path],
+    comparison: Path,
+) -> None:
     exact = analyse(load_board(board))
     record = statistics(exact) | (fraction_statistics(exact) if fractions else {})
     write_table(summary, statistics_table(record), exact.board)
     write_tables(details, detail_tables(exact), exact.board, tail=exact.tail)
+    write_table(comparison, rule_comparison(exact.board, largest_spinner), exact.board)
+
+
+if __name__ == "__main__":
+    run_script(analyse_board, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Run one chain of a brief's search."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -26,3 +28,7 @@ def anneal_chain(
     about = {"brief": asked, "seed": seed}
     write_table(trace, pd.DataFrame(result.trace).assign(chain=index), parsed.frame, **about)
     write_table(finds, pd.DataFrame(jump_columns(boards)), parsed.frame, **about)
+
+
+if __name__ == "__main__":
+    run_script(anneal_chain, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Compute each claim, and give a verdict."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -9,3 +11,7 @@ from ladderlab.workflow.tables import write_table
 
 def check_claims(claims: list[dict[str, Any]], table: Path) -> None:
     write_table(table, reproduction_table(claims))
+
+
+if __name__ == "__main__":
+    run_script(check_claims, globals()["snakemake"])

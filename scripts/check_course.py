@@ -1,5 +1,7 @@
 """Check what the PyRat course says about winning positions."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -10,3 +12,7 @@ from ladderlab.workflow.tables import write_table
 
 def check_course(small: dict[str, Any], full_size: dict[str, Any], claims: Path) -> None:
     write_table(claims, course_claims(Maze(**small), Maze(**full_size)))
+
+
+if __name__ == "__main__":
+    run_script(check_course, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Choose the best few distinct boards that a brief's chains found, by the exact solver."""
 
+from ladderlab.workflow.script import run_script
+
 import json
 import sys
 from pathlib import Path
@@ -8,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.atomic import write_text
-from ladderlab.board.files import write_board
 from ladderlab.board.model import Board
+from ladderlab.board.writing import as_yaml
 from ladderlab.design.brief import Brief
 from ladderlab.design.judging import judge, on_offer
 from ladderlab.design.tables import boards_in, candidates_table, goals_table, lengths_table
@@ -23,9 +25,8 @@ def choose_design(
     finds: list[Path],
     traces: list[Path],
     board: Path,
-    boards: Path,
     tables: list[Path],
-) -> None:
+) -> dict[Path, bytes]:
     parsed = Brief.parse(asked)
     chain_of: dict[Board, int] = {}
     for chain, path in enumerate(finds):
@@ -41,8 +42,14 @@ def choose_design(
         "traces": pd.concat(map(read_table, traces)),
     }
     write_tables(tables, made, ranked[0].board, brief=asked, seed=seed)
-    for rank, candidate in enumerate(ranked, 1):
-        write_board(candidate.board, boards / f"{brief}-{rank}.yaml")
     write_text(board, json.dumps(ranked[0].board.as_dict()))
     for miss in ranked[0].misses:
         print(f"warning: brief '{brief}': {miss}", file=sys.stderr)
+    return {
+        board.parent / f"boards/{brief}-{rank}.yaml": as_yaml(candidate.board).encode()
+        for rank, candidate in enumerate(ranked, 1)
+    }
+
+
+if __name__ == "__main__":
+    run_script(choose_design, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Set some boards beside the first of them."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -15,3 +17,7 @@ def compare_boards(
     boards = {name: found.get(name) or Board.from_dict(board) for name, board in given.items()}
     settings = RaceSettings(**race)
     write_tables(tables, side_by_side(boards, settings), **facts_about(boards, settings))
+
+
+if __name__ == "__main__":
+    run_script(compare_boards, globals()["snakemake"])

@@ -1,4 +1,6 @@
-"""Merge a board's shards, and test them against its chain."""
+"""Merge a board's shards, test them against its chain, and keep some games move by move."""
+
+from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 from typing import Any
@@ -7,13 +9,19 @@ from ladderlab.compare.convergence import convergence_table
 from ladderlab.compare.simulation_tables import simulation_tables
 from ladderlab.compare.sums import Sums
 from ladderlab.exact.analysis import analyse
+from ladderlab.simulation.record import kept_games
 from ladderlab.workflow.shards import merge_shards, method_of
 from ladderlab.workflow.store import store_key
 from ladderlab.workflow.tables import load_board, write_tables
 
 
 def compare_simulation(
-    board: Path, shards: list[Path], settings: dict[str, Any], tables: list[Path]
+    board: Path,
+    shards: list[Path],
+    settings: dict[str, Any],
+    games: int,
+    tables: list[Path],
+    kept: list[Path],
 ) -> None:
     loaded = load_board(board)
     exact, turn_cap = analyse(loaded), settings["turn_cap"]
@@ -25,3 +33,10 @@ def compare_simulation(
     )
     folder = shards[0].parent.name if shards else store_key(loaded, settings)
     write_tables(tables, made, loaded, **settings | {"method": merged.method}, store=folder)
+
+    recorded, note = kept_games(loaded, games, settings["seed"], turn_cap)
+    write_tables(kept, recorded, loaded, seed=settings["seed"], turn_cap=turn_cap, note=note)
+
+
+if __name__ == "__main__":
+    run_script(compare_simulation, globals()["snakemake"])

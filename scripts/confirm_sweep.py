@@ -1,5 +1,7 @@
 """Play the boards with the most striking changes."""
 
+from ladderlab.workflow.script import run_script
+
 import math
 from pathlib import Path
 
@@ -35,3 +37,7 @@ def confirm_sweep(
         found |= Estimate.of_histogram(played.counts).bounds("simulated_mean")
         table.loc[row, [*found, "simulated_mean"]] = [*found.values(), played.mean]
     write_table(confirmed, table, loaded, seed=seed, turn_cap=turn_cap)
+
+
+if __name__ == "__main__":
+    run_script(confirm_sweep, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Estimate each factor's effect and each pair's interaction, with intervals over boards."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -18,3 +20,7 @@ def measure_effects(
 ) -> None:
     tables, facts = measure(dataset, Work(**work), levels, response)
     write_tables([effects, cells], tables, **facts)
+
+
+if __name__ == "__main__":
+    run_script(measure_effects, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Rank the pairs of all parts, and test the effect of crowding a ladder's run-up."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -16,3 +18,7 @@ def merge_pairs(
     best = described(strongest(tables, keep), single_changes(loaded))
     write_table(pairs, best, loaded, **totals)
     write_table(run_up, crowding(loaded), loaded)
+
+
+if __name__ == "__main__":
+    run_script(merge_pairs, globals()["snakemake"])

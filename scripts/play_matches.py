@@ -1,9 +1,11 @@
 """Play one pair of bots on some consecutive mazes."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
-from ladderlab.pyrat.tournaments.play import play_pair
+from ladderlab.pyrat.tournaments.play import play_pair, probe
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
 from ladderlab.workflow.tables import write_table
 
@@ -12,4 +14,10 @@ def play_matches(
     pair: list[dict[str, str]], conditions: dict[str, Any], first: str, mazes: str, matches: Path
 ) -> None:
     entrants, numbers = [Entrant(**bot) for bot in pair], range(int(first), int(first) + int(mazes))
-    write_table(matches, play_pair(entrants, Conditions(**conditions), numbers), **conditions)
+    played = play_pair(entrants, Conditions(**conditions), numbers)
+    probes = {bot.shipped: probe(bot.shipped) for bot in entrants if bot.shipped}
+    write_table(matches, played, **conditions, probes=probes)
+
+
+if __name__ == "__main__":
+    run_script(play_matches, globals()["snakemake"])

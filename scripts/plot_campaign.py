@@ -1,5 +1,7 @@
 """Draw a campaign's lengths, and its boards' outcomes."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -16,3 +18,7 @@ def plot_campaign(
     save(campaigns.lengths(title, totals, sampled), named(figures, "lengths"))
     save(campaigns.outcomes(title, totals), named(figures, "outcomes"))
     save(campaigns.climb(title, totals, sampled), named(figures, "climb"))
+
+
+if __name__ == "__main__":
+    run_script(plot_campaign, globals()["snakemake"])

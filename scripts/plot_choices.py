@@ -1,5 +1,7 @@
 """Draw the policy on the board, and what a race does to it."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -17,3 +19,7 @@ def plot_choices(style: dict[str, Any], tables: list[Path], figures: list[Path])
     save(chances_figure(board, race), named(figures, "race_chances"))
     save(changes_figure(board, race), named(figures, "race_changes"))
     save(checks_figure(board, checks), named(figures, "checks"))
+
+
+if __name__ == "__main__":
+    run_script(plot_choices, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw every board's distribution side by side."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -14,3 +16,7 @@ def plot_comparison(
     use_style(**style)
     by_board = {path.parent.name: read_table(path) for path in lengths}
     save(comparison(read_table(summary), by_board), figures)
+
+
+if __name__ == "__main__":
+    run_script(plot_comparison, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw a brief's search, and its boards beside their distributions of length."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -17,3 +19,7 @@ def plot_design(style: dict[str, Any], tables: list[Path], figures: list[Path]) 
     boards = boards_in(read["candidates"], best)
     save(search_figure(best, read["traces"]), named(figures, "search"))
     save(boards_figure(boards, read["goals"], read["lengths"]), named(figures, "boards"))
+
+
+if __name__ == "__main__":
+    run_script(plot_design, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw an experiment's effects, and the means that they come from."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -14,3 +16,7 @@ def plot_effects(
     use_style(**style)
     save(experiments.effects(title, read_table(effects)), named(figures, "effects"))
     save(experiments.cells(title, read_table(cells)), named(figures, "cells"))
+
+
+if __name__ == "__main__":
+    run_script(plot_effects, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw the frontier, with the study's boards marked on it."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -17,3 +19,7 @@ def plot_frontier(
     rows = zip(boards, map(read_row, exact), strict=True)
     marked = {name: (row["mean"], row["std"]) for name, row in rows}
     save(frontier_figure(Board.from_dict(table.attrs["board"]), table, marked), figures)
+
+
+if __name__ == "__main__":
+    run_script(plot_frontier, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw a maze, its winning regions, its odds and a sure win."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -18,3 +20,7 @@ def plot_maze(style: dict[str, Any], tables: list[Path], figures: list[Path]) ->
     save(regions_figure(maze, starts), named(figures, "regions"))
     save(odds_figure(maze, odds), named(figures, "odds"))
     save(forced_win_figure(maze, forced_win), named(figures, "forced_win"))
+
+
+if __name__ == "__main__":
+    run_script(plot_maze, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw the strongest pairs, and the effect of crowding."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -15,3 +17,7 @@ def plot_pairs(pairs: Path, run_up: Path, style: dict[str, Any], figures: list[P
     board = Board.from_dict(ranked.attrs["board"])
     save(campaigns.strongest_pairs(board, ranked), named(figures, "pairs"))
     save(campaigns.crowding(board, read_table(run_up)), named(figures, "crowding"))
+
+
+if __name__ == "__main__":
+    run_script(plot_pairs, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw the win rates with their intervals."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -11,3 +13,7 @@ from ladderlab.workflow.tables import read_tables
 def plot_tournament(style: dict[str, Any], tables: list[Path], figures: list[Path]) -> None:
     use_style(**style)
     save(tournament_figure(**read_tables(tables)), figures)
+
+
+if __name__ == "__main__":
+    run_script(plot_tournament, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Draw length against excitement, with the study's boards marked."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -21,3 +23,7 @@ def plot_trade_off(
     of_two = zip(boards, (read_table(path).iloc[0] for path in excitement), strict=True)
     marked = {name: (r.mean_turns, r.lead_changes) for name, r in of_two if r.method == "exact"}
     save(trade_off_figure(Board.from_dict(edges.attrs["board"]), edges, marked), figures)
+
+
+if __name__ == "__main__":
+    run_script(plot_trade_off, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Lay out one board for a printer."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -28,3 +30,7 @@ def print_board(
     save(on_a4[0], [svg])
     save_pdf(pages_of(board, loaded, "letter", theme), letter)
     save_pdf(pages_of(board, loaded, "rules_card", theme), card)
+
+
+if __name__ == "__main__":
+    run_script(print_board, globals()["snakemake"])

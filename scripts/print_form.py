@@ -1,5 +1,7 @@
 """Print one board in one further form and theme."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -25,3 +27,7 @@ def print_form(
     save_pdf(
         pages_of(board_of(loaded), loaded, form, Theme.parse(look), Measures.parse(measures)), pdf
     )
+
+
+if __name__ == "__main__":
+    run_script(print_form, globals()["snakemake"])

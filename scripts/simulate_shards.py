@@ -1,5 +1,7 @@
 """Play one or more consecutive shards."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -16,3 +18,7 @@ def simulate_shards(
     partway: list[Sums] = []
     run, note = play_shards(board, ShardFile(int(first), int(games)), settings, partway.append)
     write_shards(shards, run, board, settings, note, partway)
+
+
+if __name__ == "__main__":
+    run_script(simulate_shards, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Find the best die for one player and for two, and play the policies as a check."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -20,3 +22,7 @@ def solve_choices(
         raise CheckFailed(f"the simulated games disagree with the exact answer:\n{checks}")
     made["summary"].insert(0, "board", choice)
     write_tables(tables, made, loaded, seed=seed, note=note)
+
+
+if __name__ == "__main__":
+    run_script(solve_choices, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Solve one maze, play out a sure win, and review the game if the maze came from one."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -13,3 +15,7 @@ def solve_maze(layout: dict[str, Any], moves: list[list[str]] | None, tables: li
     maze = Maze(**layout)
     made = maze_tables(solution.solve_maze(maze), moves or [])
     write_tables(tables, made, maze=maze.as_dict())
+
+
+if __name__ == "__main__":
+    run_script(solve_maze, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Give each board a row, and stop the run if a simulation disagrees with its chain."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 from typing import Any
 
@@ -28,3 +30,7 @@ def summarise(exact: list[Path], simulated: list[Path], choices: list[Path], sum
             by_board[name] = tables[-1].attrs.get(fact)
     table = pd.concat(rows) if rows else pd.DataFrame(columns=PROMISED)
     write_table(summary, table[PROMISED + [c for c in table if c not in PROMISED]], **facts)
+
+
+if __name__ == "__main__":
+    run_script(summarise, globals()["snakemake"])

@@ -1,5 +1,7 @@
 """Solve the excitement of two players after every removal and every legal addition."""
 
+from ladderlab.workflow.script import run_script
+
 from pathlib import Path
 
 from ladderlab.compare import excitement_tables
@@ -10,3 +12,7 @@ def sweep_excitement(board: Path, measures: list[str], sweep: Path) -> None:
     loaded = load_board(board)
     table, note = excitement_tables.sweep_excitement(loaded, measures)
     write_table(sweep, table, loaded, measures=measures, note=note)
+
+
+if __name__ == "__main__":
+    run_script(sweep_excitement, globals()["snakemake"])

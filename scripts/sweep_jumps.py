@@ -1,15 +1,41 @@
-"""Solve every removal and every legal addition."""
+"""Solve each change of one jump, one end or the die, and race the most striking changes."""
+
+from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
 from ladderlab.board.model import Board
+from ladderlab.compare.race_effects import race_effects
 from ladderlab.exact import sweep as sweeping
+from ladderlab.exact.loading import load_die
+from ladderlab.exact.moved_ends import move_ends, reason_not_to_move
 from ladderlab.workflow.tables import load_board, write_table
 
 
-def sweep_jumps(board: Path, sweep: Path) -> None:
+def sweep_jumps(
+    board: Path,
+    which: str,
+    exact_states: int,
+    loading: float,
+    sweep: Path,
+    raced: Path,
+    moves: Path,
+    faces: Path,
+    dice: Path,
+) -> None:
     loaded = load_board(board)
-    if reason := sweeping.reason_not_to_sweep(loaded):
-        write_table(sweep, sweeping.sweep_jumps(Board(1)), loaded, note=reason)  # no rows
-    else:
-        write_table(sweep, sweeping.sweep_jumps(loaded), loaded, note="")
+    reason = sweeping.reason_not_to_sweep(loaded)
+    changes = sweeping.sweep_jumps(Board(1) if reason else loaded)  # that board has no changes
+    write_table(sweep, changes, loaded, note=reason or "")
+    chosen = changes if which == "all" else sweeping.most_striking(changes)
+    write_table(raced, race_effects(loaded, chosen, exact_states), loaded)
+
+    reason = reason_not_to_move(loaded)
+    write_table(moves, move_ends(loaded), loaded, note=f"Not swept: {reason}." if reason else "")
+    by_face, by_die, note = load_die(loaded, loading)
+    write_table(faces, by_face, loaded, loading=loading, note=note)
+    write_table(dice, by_die, loaded, loading=loading, note=note)
+
+
+if __name__ == "__main__":
+    run_script(sweep_jumps, globals()["snakemake"])

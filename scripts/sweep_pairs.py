@@ -1,5 +1,7 @@
 """Solve one part of the pairs of changes, and keep the strongest."""
 
+from ladderlab.workflow.script import run_script
+
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,3 +26,7 @@ def sweep_pairs(board: dict[str, Any], part: str, part_count: int, keep: int, pa
 
     best = pairing.strongest(counted_blocks(), keep)
     write_table(pairs, best, loaded, **totals)
+
+
+if __name__ == "__main__":
+    run_script(sweep_pairs, globals()["snakemake"])

@@ -47,7 +47,8 @@ def _run(folder, environment, options, log):
 
     def become_snakemake(_, command, environment):
         os.environ.update(environment)
-        snakemake.cli.main(command[command.index("snakemake") + 1 :])
+        sys.argv = command[command.index("snakemake") :]
+        snakemake.cli.main(sys.argv[1:])
 
     os.execve = become_snakemake
     return main(["run", *options])

@@ -26,7 +26,7 @@ class Project:
         if own_code:
             self.environment["PYTHONPATH"] = str(folder / "code/src")
         if own_code and not (folder / "code").exists():
-            for part in ("src", "rules", "scripts", "profiles", "config/themes"):
+            for part in ("src", "rules", "scripts", "envs", "profiles", "config/themes"):
                 shutil.copytree(CHECKOUT / part, folder / "code" / part)
             shutil.copy(CHECKOUT / "Snakefile", folder / "code")
 
@@ -78,7 +78,7 @@ class Project:
     def run(self, *arguments):
         """Run the pipeline, and count its jobs by rule and wildcards."""
         output = self.ladderlab("run", *arguments, "--cores", 1, "--printshellcmds")
-        jobs = re.findall(r"(?m)^(?:local)?rule (\w+):\n((?:    .*\n)+)", output)
+        jobs = re.findall(r"(?m)^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", output)
         return Counter(
             (rule, "".join(re.findall(r"(?m)^    wildcards: (.*)", details)))
             for rule, details in jobs
@@ -93,6 +93,17 @@ class Project:
 
     def shards(self):
         return sorted(self.folder.glob("results/store/*/0*.parquet"))
+
+    def program(self, name, script):
+        """Put a stand-in for some program first on the path."""
+        self.write(f"bin/{name}", f"#!/usr/bin/env bash\n{script}\n")
+        (self.folder / "bin" / name).chmod(0o755)
+        self.environment["PATH"] = f"{self.folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+    def stored(self):
+        """Each file in the store, with what would change if it were played again."""
+        files = self.folder.glob("results/store/**/*.parquet")
+        return {path.relative_to(self.folder): path.stat().st_ino for path in files}
 
     def wait_for(self, pattern, process):
         while not any(self.folder.glob(pattern)):

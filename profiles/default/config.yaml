@@ -1,4 +1,6 @@
 # Snakemake applies this to every run.
+logger: ladderlab # progress and findings; -p or --verbose gives Snakemake's own account
+rerun-incomplete: true # no output is ever written in place
 scheduler: greedy # the default solver is slow for many jobs
 # All but Snakemake's source cache, which it would keep in a home that may be read-only.
 shared-fs-usage:

@@ -6,7 +6,7 @@ The names exported here are the public interface; every module below is private.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that reading a board does not pay for Numba or pandas.
 _HOMES = {

@@ -14,8 +14,13 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
 
+from ladderlab.errors import InputError
 from ladderlab.sources import text_digest
 from ladderlab.surroundings import can_write_in, scratch_folder
+
+if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+    cause = "ladderlab's kernels are written for the compiler, and cannot run as plain Python"
+    raise InputError(f"NUMBA_DISABLE_JIT is set, but {cause}; unset it")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -4,10 +4,16 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-_ROOT = Path(__file__).parents[1]
+from ladderlab.surroundings import scratch_folder
+
+PACKAGE = Path(__file__).parent
+PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+"""The folder with the Snakefile: inside the package once installed, or else the checkout."""
+_SOURCE_KINDS = {".py", ".smk", ".html", ".css", ".js", ".tex", ".yaml"}
 # Ten times quicker than parsing, and a false match only adds a file.
 _IMPORT = re.compile(r"(?m)^ *(?:from|import) (ladderlab[\w.]*)(?: import (\([^)]*\)|.*))?")
 _LAYOUT_FIELDS = ("kind", "type_comment")
@@ -23,6 +29,18 @@ def text_digest(module: Path) -> str:
 def meaning_digest(module: Path) -> str:
     """As `text_digest`, but slower, and blind to comments, docstrings and layout."""
     return _combined(map(_meaning, _needed_by(module)))
+
+
+def copy_digest(pipeline: Path = PIPELINE) -> str:
+    """Equal for two copies of ladderlab, a clone and an install say, only if they are alike."""
+    package = pipeline / "src/ladderlab" if (pipeline / "src").is_dir() else pipeline.parent
+    files = [pipeline / "Snakefile", *pipeline.glob("rules/*.smk"), *pipeline.glob("scripts/*.py")]
+    files += [
+        file
+        for file in package.rglob("[!.]*")
+        if file.suffix in _SOURCE_KINDS and not file.is_relative_to(package / "pipeline")
+    ]
+    return _combined(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
 
 
 def _combined(digests: Iterable[str]) -> str:
@@ -50,7 +68,7 @@ def _named_in(module: Path) -> list[Path]:
     source = _content(module).decode()
     files = []
     for package, names in _IMPORT.findall(source):
-        home = _ROOT.joinpath(*package.split("."))
+        home = PACKAGE.parent.joinpath(*package.split("."))
         candidates = [home, *(home / name for name in re.findall(r"\w+", names))]
         files += [path.with_suffix(".py") for path in candidates]
     for data in _data_in(module.parent):
@@ -72,10 +90,20 @@ def _data_in(folder: Path) -> list[Path]:
 
 @cache
 def _meaning(path: Path) -> str:
+    """Parsing all that a job imports would outlast most jobs, so each answer is kept on disk."""
     content = _content(path)
-    if path.suffix == ".py":
-        content = " ".join(_words(ast.parse(content, path))).encode()
-    return hashlib.sha256(content).hexdigest()
+    if path.suffix != ".py":
+        return hashlib.sha256(content).hexdigest()
+    name = hashlib.sha256(content + _content(Path(__file__))).hexdigest()
+    kept = scratch_folder() / "meanings" / name
+    with suppress(OSError, ValueError):
+        if len(meaning := kept.read_text()) == len(name):  # or else it is half written
+            return meaning
+    meaning = hashlib.sha256(" ".join(_words(ast.parse(content, path))).encode()).hexdigest()
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        kept.write_text(meaning)
+    return meaning
 
 
 def _words(node: object) -> Iterator[str]:

@@ -7,13 +7,6 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-_THREAD_LIMITS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-    "NUMBA_NUM_THREADS",
-)
 # Settings that a notebook or a debugging session leaves behind, and that would break a job.
 _IGNORED = ("NUMBA_", "MATPLOTLIBRC", "PYTHONWARNINGS", "PYTHONINSPECT", "SOURCE_DATE_EPOCH")
 _HONOURED = ("NUMBA_CACHE_DIR", "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")
@@ -50,15 +43,15 @@ def spare_homes() -> dict[str, str]:
     }
 
 
-def job_environment(threads: int = 1) -> dict[str, str]:
+def job_environment() -> dict[str, str]:
     """The environment in which jobs run, whatever the run was started from."""
     kept = {
         name: value
         for name, value in os.environ.items()
         if name in _HONOURED or not name.startswith(_IGNORED)
     }
-    fixed = {"MPLBACKEND": "agg", "PYTHONIOENCODING": "utf-8:backslashreplace"}
-    return kept | spare_homes() | fixed | dict.fromkeys(_THREAD_LIMITS, str(threads))
+    threads = os.environ.get("OMP_NUM_THREADS", "1")  # Snakemake's, which Numba does not read
+    return kept | spare_homes() | {"MPLBACKEND": "agg", "NUMBA_NUM_THREADS": threads}
 
 
 @contextmanager

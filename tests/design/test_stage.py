@@ -41,6 +41,15 @@ def test_a_brief_becomes_a_board_in_the_pipeline(tmp_path):
     assert [job for rule, job in jobs if rule == "anneal_chain"] == ["brief=small, chain=1"]
 
 
+def test_a_brief_forces_no_map_and_each_map_is_a_target(tmp_path):
+    project, maps = Project(tmp_path), {"map_frontier", "map_trade_off"}
+    project.write("config/config.yaml", "briefs: [exciting]")
+    assert not rules_of(project.run("-n")) & maps
+    assert rules_of(project.run("frontier", "-n")) & maps == {"map_frontier"}
+    asked = project.run("-n", "--config", "design_maps=[trade_off]")
+    assert rules_of(asked) & maps == {"map_trade_off"}
+
+
 @pytest.mark.slow
 def test_the_frontier_brackets_the_published_boards(shipped):
     chaotic = analyse(shipped("chaotic"))

@@ -15,10 +15,10 @@ from ladderlab.figures.wording import spelt_out
 from ladderlab.reading.locations import PIPELINE
 
 DRAWINGS = {
-    **runpy.run_path(PIPELINE / "scripts/plot_board.py")["DRAWINGS"],
-    **runpy.run_path(PIPELINE / "scripts/plot_races.py")["DRAWINGS"],
-    "lengths": lengths.lengths,
-    "jump_uses": jumps.jump_uses,
+    name: drawing
+    for script in ("plot_board", "plot_games")
+    for name, drawing in runpy.run_path(PIPELINE / f"scripts/{script}.py")["DRAWINGS"].items()
+    if name not in ("moved_ends", "loaded_die", "convergence", "winning_chance")  # tested apart
 }
 WALL = dict.fromkeys(range(20, 26), 12)
 BOARDS = {

@@ -33,7 +33,7 @@ COUNTS = {
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
     project = Project(shutil.copytree(HERE / "v1", tmp_path_factory.mktemp("release") / "v1"))
-    project.jobs = project.run(*TARGETS)
+    project.jobs = project.run(*TARGETS, "--config", "design_maps=[frontier]")
     return project
 
 
@@ -70,7 +70,7 @@ def test_the_same_games_are_counted(upgraded, pattern):
 def test_every_file_and_column_is_still_made(upgraded):
     made = (HERE / "v1-files.txt").read_text().split()
     private = ("results/tickets/", "results/store/")
-    names = [name for name in made if not name.startswith(private)]
+    names = [name for name in made if not name.startswith(private) and "/." not in name]
     assert [name for name in names if not (upgraded.folder / name).exists()] == []
     for name in (name for name in names if name.endswith(".parquet")):
         columns = set(pd.read_parquet(upgraded.folder / name))

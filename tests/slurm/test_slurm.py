@@ -29,13 +29,13 @@ TARGETS = [
 SUBMITTED = 5  # two shards of games, one of races, one of matches, and a batch
 ON_THIS_CLUSTER = [
     *("--profile", CHECKOUT / "config/profiles/slurm"),
-    *("--default-resources", "slurm_partition=all"),
+    *("--default-resources", "slurm_partition='all'", "mem_mb_per_cpu=10"),
     "--slurm-no-account",
     "--slurm-init-seconds-before-status-checks=2",
     "--seconds-between-status-checks=2",
 ]
 # This cluster keeps no accounts, so squeue answers in the words of sacct.
-SACCT = """#!/bin/sh
+SACCT = """
 squeue --noheader --states=all --format='%i|%T' | sed 's/CANCELLED/CANCELLED by 1000/'
 """
 
@@ -62,9 +62,7 @@ def cluster(tmp_path):
     """A project whose jobs wait in the queue until the partition is put up."""
     assert os.uname().nodename == "localhost", "run this with with-slurm.sh"
     project = Project(tmp_path / "cluster")
-    project.write("bin/sacct", SACCT)
-    (project.folder / "bin/sacct").chmod(0o755)
-    project.environment["PATH"] = f"{project.folder / 'bin'}:{os.environ['PATH']}"
+    project.program("sacct", SACCT)
     set_partition("DOWN")
     yield project
     subprocess.check_call(["scancel", "--state=PENDING", "--partition=all"])
@@ -85,7 +83,7 @@ def test_despite_an_edit_and_a_cancelled_job_the_tables_equal_a_local_runs(tmp_p
             wait_until_queued(SUBMITTED, process)
             cluster.write("config/config.yaml", "boards: [boring]")
             cluster.write("config/campaigns/few.yaml", "boards: [half typed")
-            cluster.write("over.yaml", "seed: [half typed")
+            cluster.write("over.yaml", "seed: 3")
             subprocess.check_call(["scancel", cancelled := jobs("PENDING")[0]])
             set_partition("UP")
             output = process.communicate(timeout=240)[0]
@@ -100,7 +98,7 @@ def test_despite_an_edit_and_a_cancelled_job_the_tables_equal_a_local_runs(tmp_p
         assert (cluster.folder / table).read_bytes() == (local.folder / table).read_bytes(), table
 
 
-def test_jobs_ask_for_what_they_need_whatever_the_login_node_has(cluster):
+def test_jobs_ask_for_what_they_need_whatever_the_login_node_or_a_default_has(cluster):
     cluster.write("config/config.yaml", "mazes: [huge.yaml]")
     cluster.write("huge.yaml", "width: 15\nheight: 11\ngenerate: {cheeses: 21}")
     with cluster.start("run", "benchmark", "mazes", *ON_THIS_CLUSTER) as process:
@@ -112,3 +110,9 @@ def test_jobs_ask_for_what_they_need_whatever_the_login_node_has(cluster):
     processors, memory = zip(*(job.split(",") for job in asked), strict=True)
     assert processors == ("1", "1")
     assert max(int(amount.removesuffix("M")) for amount in memory) > 100_000
+
+
+def test_a_partition_that_snakemake_would_evaluate_is_named(cluster):
+    options = ["--profile", CHECKOUT / "config/profiles/slurm", "--slurm-no-account"]
+    output = cluster.fails("simulation", *options, "--default-resources", "slurm_partition=all")
+    assert "slurm_partition='all'" in output

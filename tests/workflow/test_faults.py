@@ -136,15 +136,13 @@ def test_pruning_lists_first_and_deletes_only_what_no_config_uses(tmp_path, undi
     project = undisturbed.copy_to(tmp_path / "copy")
     played = project.shards()
     shutil.copyfile(played[0], stray := played[0].with_name("000000-1000 (copy).parquet"))
-    assert stray.name in project.ladderlab("prune")
-    assert stray.exists()
-
     project.write("old.yaml", "seed: 1")
     project.write("config/config.yaml", CONFIG + "seed: 2")
+    assert played[0].name in project.ladderlab("prune")
     project.ladderlab("prune", "--delete", "--configfile", "old.yaml")
-    assert project.shards() == played
+    assert set(project.shards()) == {*played, stray}
     project.ladderlab("prune", "--delete")
-    assert not project.shards()
+    assert project.shards() == [stray]  # which is the user's
 
 
 @pytest.mark.slow

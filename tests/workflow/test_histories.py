@@ -12,7 +12,18 @@ from project import Project
 
 TARGETS = ["results/summary.parquet", "players", "sweep"]
 TARGETS += ["results/campaigns/few/dataset.parquet", "results/designs/small/goals.parquet"]
+TARGETS += ["results/mine.parquet"]
 STEPS = 14
+SNAKEFILE = """
+import ladderlab
+module lab:
+    snakefile: ladderlab.SNAKEFILE
+use rule * from lab
+rule mine:
+    input: "results/summary.parquet"
+    output: "results/mine.parquet"
+    shell: "cp {input} {output}"
+"""
 
 
 class History:
@@ -34,6 +45,8 @@ class History:
         self.write_to(self.project)
 
     def write_to(self, project):
+        project.write("Snakefile", SNAKEFILE)
+        project.write("profiles/default/config.yaml", "rerun-incomplete: true")
         generate = {
             "count": self.campaign_boards,
             "squares": 30,
@@ -80,6 +93,10 @@ class History:
     def run(self):
         self.project.run(*self.random.sample(TARGETS, 2))
 
+    def summarise(self):
+        """This leaves the user's own table behind the one that it is made from."""
+        self.project.run("results/summary.parquet")
+
     def kill(self):
         """After a few jobs have written their logs, if there are that many to run."""
         logs = self.project.folder / "results/logs"
@@ -105,12 +122,12 @@ class History:
         shutil.rmtree(self.project.folder / ".snakemake", ignore_errors=True)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_any_history_ends_as_a_run_from_nothing(tmp_path, seed):
     history = History(tmp_path, seed)
     history.project.run(*TARGETS)
     steps = ["dry_run", "run", "kill", "copy", "scramble_times", "forget", "edit", "edit", "edit"]
+    steps += ["summarise"]
     steps += history.random.choices(steps, k=STEPS - len(steps))
     history.random.shuffle(steps)
     for step in steps:
@@ -121,5 +138,5 @@ def test_any_history_ends_as_a_run_from_nothing(tmp_path, seed):
     history.write_to(fresh)
     fresh.run(*TARGETS)
     expected, found = fresh.tables(), history.project.tables()
-    assert len(expected) > 30
+    assert len(expected) > 30 and "mine.parquet" in expected
     assert [name for name in expected if not expected[name].equals(found[name])] == [], steps

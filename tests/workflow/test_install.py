@@ -1,5 +1,6 @@
 """The installed package, outside the checkout. Building it fetches the build backend."""
 
+import shutil
 import subprocess
 import sys
 
@@ -47,13 +48,31 @@ def test_init_then_run(tmp_path, source):
     project = project_in("my study")
     project.ladderlab("init")
     assert "results/report.html" in project.snakemake("--dry-run")
-    project.run("results/boards/store/exact.parquet")
-    assert project.table("boards/store/exact")["mean"][0] == pytest.approx(43.82096308326311)
 
-    project = project_in("empty")
     project.write("Snakefile", SNAKEFILE)
     project.snakemake("results/mine.txt", "--cores", "all")
     used = (project.folder / "results/mine.txt").read_text()
     assert used.strip() == str(tmp_path / "site/ladderlab/pipeline/Snakefile")
     assert project.table("summary").games.tolist() == [100_000]
     assert "Nothing to be done" in project.snakemake("results/mine.txt", "--cores", "all")
+
+
+@pytest.mark.system
+def test_a_clone_runs_after_a_plain_install_until_the_two_differ(tmp_path):
+    project = Project(tmp_path / "clone")
+    names = subprocess.check_output(["git", "ls-files", ":!tests"], cwd=PIPELINE, text=True)
+    for name in names.splitlines():
+        (project.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(PIPELINE / name, project.folder / name)
+    pip("install", project.folder, "--target", tmp_path / "site")
+    project.environment["PYTHONPATH"] = str(tmp_path / "site")
+    project.write("config/config.yaml", "boards: [store]\ngames: 1e4\nmax_players: 2")
+
+    assert project.snakemake("--cores", "all").endswith("results/report.html\n")
+    assert project.table("summary").exact_mean[0] == pytest.approx(43.82096308326311)
+
+    project.edit("src/ladderlab/errors.py", "class InputError", "EDITED = 1\nclass InputError")
+    last = project.snakemake("--cores", "all", succeeds=False).splitlines()[-1]
+    assert f"pip install --editable {project.folder}" in last
+    # The catalogue's way in takes the installed copy whole.
+    assert "Nothing to be done" in project.snakemake("--dry-run", "--snakefile=workflow/Snakefile")

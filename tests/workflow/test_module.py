@@ -81,7 +81,7 @@ rule failing:
     shell: "exit 3"
 """,
     )
-    output = project.snakemake("--cores", 2, succeeds=False)
+    output = project.snakemake("--cores", 2, "--logger", "ladderlab", succeeds=False)
     assert project.table("boards/store/exact")["mean"][0] == pytest.approx(43.82096308326311)
     assert output.count("exit 3") == 1
 

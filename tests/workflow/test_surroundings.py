@@ -57,6 +57,15 @@ def test_a_damaged_cache_of_machine_code_is_written_again_and_serves_a_copy(tmp_
     assert call("copy/double.py") == ["42", "1"]
 
 
+def test_with_the_compiler_switched_off_a_command_works_and_the_library_says_why_not(tmp_path):
+    project = Project(tmp_path)
+    project.environment["NUMBA_DISABLE_JIT"] = "1"
+    assert "simulated" in project.ladderlab("show", "store", "--players", 3)
+    command = [sys.executable, "-c", "import ladderlab; ladderlab.simulate"]
+    done = subprocess.run(command, env=project.environment, capture_output=True, text=True)
+    assert "InputError: NUMBA_DISABLE_JIT is set" in done.stderr
+
+
 def test_a_folder_with_no_config_is_told_that_it_gets_the_default(tmp_path):
     output = Project(tmp_path).ladderlab("run", "exact", "--dry-run", "--directory", "mistyped")
     assert f"no config/config.yaml in {tmp_path / 'mistyped'}" in output

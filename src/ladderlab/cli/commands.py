@@ -28,6 +28,8 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if arguments[:1] != ["run"]:  # whose user's rules may want it
+        os.environ.pop("NUMBA_DISABLE_JIT", None)
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("stand_in", _stand_in)
         sys.stdout.reconfigure(errors="stand_in")
@@ -58,7 +60,9 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(command=command)
         return subparser
 
-    add(init).add_argument("folder", nargs="?", type=Path, default=Path())
+    starting = add(init)
+    starting.add_argument("folder", nargs="?", type=Path, default=Path())
+    starting.add_argument("--minimal", action="store_true", help="one board, which takes seconds")
     add(run)
 
     showing = add(show)

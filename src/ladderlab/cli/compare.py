@@ -18,6 +18,7 @@ from ladderlab.publishing.listing import Listing
 from ladderlab.reading.locations import slug
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.workflow.config import MAX_COMPARED
+from ladderlab.workflow.receipts import filling
 from ladderlab.workflow.tables import write_tables
 
 _RACES, _SEED = 200_000, 1
@@ -42,10 +43,10 @@ def compare_boards(
     tables = side_by_side(boards, race)
     listings = comparison_listings("", tables["differences"], seconds_per_turn)
     if output:
-        write_tables(
-            [output / f"{name}.parquet" for name in tables], tables, **facts_about(boards, race)
-        )
-        _write_for_a_paper(output, tables, listings)
+        with filling(output) as folder:
+            paths = [folder / f"{name}.parquet" for name in tables]
+            write_tables(paths, tables, **facts_about(boards, race))
+            _write_for_a_paper(folder, tables, listings)
     if as_json:
         return tables["differences"].to_json(orient="records", double_precision=15, indent=1)
     return "\n\n".join("\n".join(_lines(listing)) for listing in listings)

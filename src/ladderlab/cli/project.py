@@ -46,17 +46,37 @@ rule everything:
 '''
 
 
-def init(folder: Path) -> None:
+_MINIMAL_CONFIG = """\
+# What `snakemake --cores all` makes. ladderlab's docs/config.md describes every setting.
+
+boards: [my-board] # in config/boards/
+games: 1e6 # simulated, as a check on the exact answers
+max_players: 4
+"""
+_MINIMAL_BOARD = """\
+title: My board
+squares: 36
+ladders: {3: 16, 8: 20, 21: 32}
+snakes: {17: 4, 26: 11, 34: 22}
+rules: {finish: stay} # the last square needs an exact roll
+"""
+
+
+def init(folder: Path, minimal: bool = False) -> None:
     """Write a Snakefile and a config, with example boards, to start from."""
     if (config := folder / "config").exists():
         raise InputError(f"{config}: already exists, and was left as it is; name another folder")
     snakefile = folder / "Snakefile"
     # File by file, since the installed folders may be read-only.
-    for file in [*PIPELINE.glob("config/**/*.*"), *PIPELINE.glob("profiles/**/*.yaml")]:
+    examples = [] if minimal else [*PIPELINE.glob("config/**/*.*")]
+    for file in [*examples, *PIPELINE.glob("profiles/**/*.yaml")]:
         copy = folder / file.relative_to(PIPELINE)
         if "__pycache__" not in file.parts and not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
+    if minimal:
+        write_text(config / "config.yaml", _MINIMAL_CONFIG)
+        write_text(config / "boards/my-board.yaml", _MINIMAL_BOARD)
     if snakefile.exists():
         print(f"Wrote {config}. {snakefile} was there already; docs/workflow.md says what to add.")
         return

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import jinja2
@@ -34,13 +34,13 @@ def paper_files(results: Results, listings: Mapping[str, Listing]) -> dict[str, 
     return {ascii_path(name): content for name, content in files.items()}
 
 
-def write_archive(path: Path, folder: Path, files: Iterable[Path]) -> None:
+def write_archive(path: Path, folder: Path, files: Mapping[Path, bytes]) -> None:
     """Zip some files of a folder, with no dates, so that the same files give the same bytes."""
     with atomic(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         for file in sorted(files):
             entry = zipfile.ZipInfo(file.relative_to(folder).as_posix())
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
+            archive.writestr(entry, files[file], zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
 def _captions(results: Results) -> dict[tuple[str, str], dict[str, str]]:

@@ -1,25 +1,27 @@
-"""Where the pipeline's own files are, and how a name in the config finds a user's file."""
+"""How a name in the config finds a user's file."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextvars import ContextVar
 from itertools import takewhile
 from pathlib import Path
 
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import suggestion
+from ladderlab.sources import PIPELINE
 
 MAX_SLUG_LENGTH = 60
 _WORD_BREAK = re.compile(r"[^\w-]+")
-_PACKAGE = Path(__file__).parents[1]
-PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]
-"""The folder with the Snakefile: inside the package once installed, or else the checkout."""
+PROJECT: ContextVar[Path] = ContextVar("project", default=Path())
+"""The folder with the user's `config/`, if a Snakefile's `workdir:` has moved away from it."""
 
 
 def find_file(name: str, folder: str, suffixes: Sequence[str], near: Path = Path()) -> Path:
     """A path (from here, or from `near`), or a name in `config/<folder>`, or a shipped name."""
-    homes = [Path("config", folder), PIPELINE / "config" / folder]
-    for home in (Path(), near, *homes):
+    homes = [PROJECT.get() / "config" / folder, PIPELINE / "config" / folder]
+    places = (Path(), PROJECT.get(), near, *homes)
+    for home in places:
         if (path := home / Path(name).expanduser()).is_file() and path.suffix:
             return path
     known: dict[str, list[Path]] = {}
@@ -30,7 +32,7 @@ def find_file(name: str, folder: str, suffixes: Sequence[str], near: Path = Path
     if len(found) > 1:
         raise InputError(f"'{name}' could be {found[0]} or {found[1]}; give the whole file name")
     if not found:
-        if bare := [home / name for home in (Path(), near, *homes) if (home / name).is_file()]:
+        if bare := [home / name for home in places if (home / name).is_file()]:
             return bare[0]
         fix = suggestion(name, sorted(known)) if known and "/" not in name else "check the path"
         raise InputError(f"no file '{name}', here or in config/{folder}; {fix}")

@@ -25,6 +25,7 @@ from ladderlab.simulation.race_kernel import (
     make_race,
     play_races,
 )
+from ladderlab.simulation.run import reason_not_to_simulate
 
 MISSED = -1
 LONG_GAME_ROLLS = 10**6
@@ -63,6 +64,17 @@ def record_games(
         cause = f"{games:,} games take over {MAX_RECORDED_ROLLS:,} rolls, too many to keep"
         raise InputError(f"{cause}; record fewer games, or lower turn_cap")
     return _columns(table, log[:rolls])
+
+
+def kept_games(
+    board: Board, games: int, seed: int, turn_cap: int | None
+) -> tuple[dict[str, dict[str, NDArray[Any]]], str]:
+    """A run's tables of some games and of one race of two, and why they are empty if they are."""
+    reason = reason_not_to_simulate(board, turn_cap)
+    return {
+        "kept_games": record_games(board, 1, 0 if reason else games, seed, turn_cap),
+        "kept_race": record_games(board, 2, 0 if reason else 1, seed, turn_cap),
+    }, reason or ""
 
 
 def _columns(table: MoveTable, log: Integers) -> dict[str, NDArray[Any]]:

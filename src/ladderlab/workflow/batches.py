@@ -19,9 +19,10 @@ from ladderlab.board.rules import Rules
 from ladderlab.campaigns.work import JUDGED_BY, ROW_VERSION, Work, still_right
 from ladderlab.errors import InputError
 from ladderlab.workflow.digests import digest
+from ladderlab.workflow.receipts import WORKING
 from ladderlab.workflow.store import KEY_DIGITS, STORE, label
 
-PLANNED = Path(".snakemake/ladderlab/campaigns")
+PLANNED = WORKING / "campaigns"
 """What planning works out. Each file is named by its content, so none ever changes."""
 OLD_WORK = "work.json"
 """Beside batches of row version 1, which do not say what work they are of."""

@@ -27,6 +27,7 @@ from ladderlab.simulation.limits import (
 STUDY_KEYS = (
     "comparisons",
     "briefs",
+    "design_maps",
     "mazes",
     "tournaments",
     "choices",
@@ -62,6 +63,7 @@ def _known_measure(name: object) -> object:
 
 
 Measure = Annotated[str, BeforeValidator(_known_measure), Keyword]
+DesignMap = Literal["frontier", "trade_off"]
 Games = Annotated[Whole, Field(ge=0, le=MAX_GAMES)]
 Precision = Annotated[float, Field(gt=0)]
 RuleChanges = Annotated[dict[Any, Any], AfterValidator(_rule_changes)]
@@ -163,6 +165,7 @@ class Config(Schema):
     seconds_per_turn: Annotated[float, Field(gt=0)] = 10.0
 
     briefs: Names = ()
+    design_maps: Annotated[tuple[Annotated[DesignMap, Keyword], ...], Listed] = ()
     mazes: Names = ()
     tournaments: Names = ()
     choices: Names = ()

@@ -23,8 +23,6 @@ class FigurePlan:
         self, settings: FigureSettings, source: Document, boards: Sequence[str], find: Find
     ) -> None:
         self._only, self._offered = settings.only, set[str]()
-        self.possible_files: list[str] = []
-        """Every file that the figures have under some settings, with the rules' wildcards."""
         self._place_of_only = source.place(("figures", "only"))
         with source.blamed("figures", "boards"):
             self.boards = (

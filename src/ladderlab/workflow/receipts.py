@@ -1,74 +1,160 @@
 """Receipts: what a job was given, and what it made of it, by content.
 
 A result is fresh if its receipt still describes the settings, the code and the files. No time is
-consulted, and only a job that has succeeded writes one.
+consulted, and only a job that has succeeded writes one. Receipts also say which files are
+ladderlab's to replace or delete: those that a job wrote, and that are unchanged since.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import shutil
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ladderlab.atomic import write_text
-from ladderlab.sources import meaning_digest, text_digest
+from ladderlab.atomic import atomic, write_text
+from ladderlab.sources import PIPELINE, meaning_digest, text_digest
 from ladderlab.workflow.digests import digest, file_digest
-from ladderlab.workflow.job import Job, each_path
 
-RECEIPTS = Path("results/receipts")
+RESULTS = Path("results")
+RECEIPTS = RESULTS / "receipts"
+SET_ASIDE = RESULTS / "set-aside"
+STORE = RESULTS / "store"
+WORKING = Path(".snakemake/ladderlab")
+"""What planning keeps. All of it can be made again."""
+TICKETS = WORKING / "stored"
+"""An empty file for each in the store. Snakemake deletes outputs, so these stand in for them."""
+STAMP = "stamp"
+"""The name of the input through which a rule asks its receipt whether it must run."""
+RUN_VARIABLE, CODE_VARIABLE = "LADDERLAB_RUN", "LADDERLAB_CODE"
+"""In a job's environment: the id of Snakemake's process, and a digest of its ladderlab."""
+SCRIPTS = PIPELINE / "scripts"
 PACKAGES = ("numpy", "scipy", "numba", "pandas", "pyarrow", "matplotlib", "pillow")
+_WRITTEN_HERE = ".ladderlab-files.json"
 _FIELDS = {"settings", "paths", "code", "inputs", "outputs", "versions"}
 
 Receipt = dict[str, Any]
+Files = Mapping[str, Path | list[Path]]
+Contents = dict[str, str | None]
 
 
-@contextmanager
-def receipted(job: Job) -> Iterator[None]:
-    """Note what a job starts from, and write its receipt if the block succeeds."""
-    script = Path(job.script)
-    receipt = {
-        "script": script.stem,
+@dataclass(frozen=True)
+class Job:
+    """All that a rule's script is given. `settings` are the wildcards and the params."""
+
+    rule: str
+    settings: Mapping[str, Any]
+    inputs: Files
+    outputs: Files
+
+    @classmethod
+    def of(cls, rule: str, settings: Mapping[str, Any], inputs: Any, outputs: Any) -> "Job":
+        """From Snakemake's named files. A ticket becomes the stored file that it stands for."""
+        return cls(rule, settings, _named(inputs), _named(outputs))
+
+    @property
+    def name(self) -> str:
+        """Its first output."""
+        return str(each_path(self.outputs)[0])
+
+    @property
+    def script(self) -> Path:
+        return SCRIPTS / f"{self.rule}.py"
+
+    @property
+    def stored(self) -> Path | None:
+        """The file in the store that it fills, if any. Its path names all that it holds."""
+        return next((path for path in each_path(self.outputs) if STORE in path.parents), None)
+
+    @property
+    def receipt_file(self) -> Path:
+        return RECEIPTS / self.rule / f"{digest(self.name)}.json"
+
+    def receipt(self) -> Receipt:
+        """That of the last job that made these outputs; empty if it is missing or damaged."""
+        return read_receipt(self.receipt_file)
+
+
+def each_path(files: Files) -> list[Path]:
+    return [
+        path for some in files.values() for path in (some if isinstance(some, list) else [some])
+    ]
+
+
+def _named(files: Any) -> Files:
+    return {
+        name: _behind(paths) if isinstance(paths, str) else list(map(_behind, paths))
+        for name, paths in files.items()
+    }
+
+
+def _behind(name: str) -> Path:
+    path = Path(f"{name}")
+    return STORE / path.relative_to(TICKETS) if TICKETS in path.parents else path
+
+
+def ticket_for(stored: Path | str) -> Path:
+    return TICKETS / Path(stored).relative_to(STORE)
+
+
+def starting_point(job: Job) -> Receipt:
+    """The part of a receipt that is known before the job runs."""
+    return {
+        "script": job.rule,
         "settings": _settings(job),
         "paths": _paths(job),
-        "code": {"text": text_digest(script), "meaning": meaning_digest(script)},
-        "inputs": _contents(each_path(job.inputs)),
-        "versions": package_versions(),
+        "code": {"text": text_digest(job.script), "meaning": meaning_digest(job.script)},
+        "inputs": contents(each_path(job.inputs)),
     }
-    yield
-    made = (file for path in each_path(job.outputs) for file in [path, *sorted(path.rglob("*"))])
-    receipt["outputs"] = _contents(filter(Path.is_file, made))
-    write_text(_receipt_file(job), json.dumps(receipt, indent=1) + "\n")
 
 
-def why_stale(job: Job) -> str | None:
-    """Why a job must run, or None if its outputs are what it would make."""
-    if not (receipt := receipt_of(job)):
-        return "It has no receipt"
-    settings, script = _settings(job), Path(job.script)
-    if settings != receipt["settings"]:
-        changed = {name for name, _ in settings.items() ^ receipt["settings"].items()}
-        return f"Its settings have changed: {', '.join(sorted(changed))}"
-    if _paths(job) != receipt["paths"] or not all(map(Path.exists, each_path(job.outputs))):
-        return "Its list of files has changed"
+def write_receipt(job: Job, start: Receipt, further: Iterable[Path] = ()) -> None:
+    """`further` are files that the job wrote beside its outputs."""
+    outputs = contents([*each_path(job.outputs), *further])
+    # Such as a figure that is no longer chosen, which `prune` may then delete.
+    earlier = {file: was for file, was in written_by(job.receipt()).items() if _is(file, was)}
+    ended = {"outputs": outputs, "written": earlier | outputs, "versions": package_versions()}
+    write_text(job.receipt_file, json.dumps(start | ended, indent=1) + "\n")
+
+
+def accept(job: Job) -> None:
+    """Call a job's files fresh as they are. One that a user edited stays theirs."""
+    receipt = job.receipt()
+    outputs = contents(filter(Path.exists, map(Path, receipt["outputs"])))
+    accepted = starting_point(job) | {"outputs": outputs, "written": written_by(receipt)}
+    write_text(job.receipt_file, json.dumps(receipt | accepted, indent=1) + "\n")
+
+
+def changed_settings(job: Job, receipt: Receipt) -> list[str]:
+    return sorted({name for name, _ in _settings(job).items() ^ receipt["settings"].items()})
+
+
+def why_stale(job: Job, ignored: Collection[str] = ()) -> str | None:
+    """Why a job must run, or None if its outputs are what it would make.
+
+    `ignored` may hold the names of settings, and "code".
+    """
+    if job.stored:
+        return None if job.stored.exists() else f"{job.stored} is not in the store"
+    if not (receipt := job.receipt()):
+        return "it has no receipt"
+    if changed := [name for name in changed_settings(job, receipt) if name not in ignored]:
+        return f"its settings have changed: {', '.join(changed)}"
+    if _paths(job) != receipt["paths"]:
+        return "its list of files has changed"
     code = receipt["code"]
-    if code["text"] != text_digest(script) and code["meaning"] != meaning_digest(script):
-        return "Its code has changed"
-    if file := changed_file(receipt):
-        return f"{file} has changed"
+    is_edited = "code" not in ignored and code["text"] != text_digest(job.script)
+    if is_edited and code["meaning"] != meaning_digest(job.script):
+        return "its code has changed"
+    for file, was in (receipt["inputs"] | receipt["outputs"]).items():
+        if was is None or not _is(file, was):
+            return f"{file} {'has changed' if Path(file).exists() else 'is missing'}"
     return None
-
-
-def changed_file(receipt: Receipt) -> str | None:
-    """The first input or output that is not as the receipt has it."""
-    recorded = receipt["inputs"] | receipt["outputs"]
-    return next((file for file in recorded if file_digest(Path(file)) != recorded[file]), None)
-
-
-def receipt_of(job: Job) -> Receipt:
-    """The receipt of the last job that made these outputs; empty if it is missing or damaged."""
-    return read_receipt(_receipt_file(job))
 
 
 def read_receipt(path: Path) -> Receipt:
@@ -79,14 +165,77 @@ def read_receipt(path: Path) -> Receipt:
     return receipt if isinstance(receipt, dict) and receipt.keys() >= _FIELDS else {}
 
 
+def written_by(receipt: Receipt) -> Contents:
+    return receipt.get("written") or receipt.get("outputs", {})
+
+
+def all_written() -> dict[Path, set[str | None]]:
+    """Every result that some job wrote, with each content that one gave it."""
+    found = defaultdict(set)
+    for receipt in map(read_receipt, RECEIPTS.glob("*/*.json")):
+        for file, content in written_by(receipt).items():
+            found[Path(file)].add(content)
+    return {path: known for path, known in found.items() if not _is_bookkeeping(path)}
+
+
+def _is_bookkeeping(path: Path) -> bool:
+    return STORE in path.parents or RECEIPTS in path.parents or RESULTS not in path.parents
+
+
+def set_aside(path: Path, home: Path = RESULTS) -> Path:
+    """Copy a file of the user's from under `home` to a name that its content decides."""
+    copy = home / SET_ASIDE.name / path.relative_to(home)
+    copy = copy.with_stem(f"{path.stem}.{file_digest(path)!s:.8}")
+    with atomic(copy) as partial:
+        shutil.copy2(path, partial)
+    return copy
+
+
+def replace_files(new: Mapping[Path, bytes], ours: Contents, home: Path = RESULTS) -> None:
+    """Write `new` in place of `ours`, the files last written here, and lose none of a user's."""
+    for path in (path for path in map(Path, ours) if path not in new):
+        if _is(str(path), ours[str(path)]):
+            path.unlink()
+    for path, content in new.items():
+        if path.is_file() and not _is(str(path), ours.get(str(path))):
+            if path.read_bytes() == content:
+                continue
+            print(f"warning: {kept_aside(path, set_aside(path, home))}", file=sys.stderr)
+        with atomic(path) as partial:
+            partial.write_bytes(content)
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, whose files then take the place of those last written to `folder`."""
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(name)
+        new = {folder / file.name: file.read_bytes() for file in sorted(Path(name).iterdir())}
+    record, ours = folder / _WRITTEN_HERE, {}
+    with suppress(OSError, ValueError, AttributeError):
+        listed = json.loads(record.read_bytes()).items()
+        ours = {str(folder / Path(file).name): content for file, content in listed}
+    replace_files(new, ours, folder)
+    write_text(record, json.dumps({path.name: file_digest(path) for path in new}, indent=1) + "\n")
+
+
+def kept_aside(path: Path, copy: Path) -> str:
+    return f"{path} is not as ladderlab wrote it, so it is kept as {copy}"
+
+
+def contents(paths: Iterable[Path]) -> Contents:
+    return {str(path): file_digest(path) for path in paths}
+
+
 @cache
 def package_versions() -> dict[str, str]:
+    from importlib import metadata  # slow to import, and to ask
+
     return {name: metadata.version(name) for name in PACKAGES}
 
 
-def _receipt_file(job: Job) -> Path:
-    first_output = next(each_path(job.outputs))
-    return RECEIPTS / Path(job.script).stem / f"{digest(str(first_output))}.json"
+def _is(file: str, content: str | None) -> bool:
+    return content is not None and file_digest(Path(file)) == content
 
 
 def _settings(job: Job) -> Mapping[str, str]:
@@ -95,8 +244,4 @@ def _settings(job: Job) -> Mapping[str, str]:
 
 
 def _paths(job: Job) -> str:
-    return digest([job.inputs, job.outputs])
-
-
-def _contents(paths: Iterable[Path]) -> dict[str, str | None]:
-    return {str(path): file_digest(path) for path in paths}
+    return digest([list(map(str, each_path(files))) for files in (job.inputs, job.outputs)])

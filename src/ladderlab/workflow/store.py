@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.workflow.digests import digest
+from ladderlab.workflow.receipts import STORE
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-STORE = Path("results/store")
 RACES = STORE / "races"
 KEY_DIGITS = 20
 _SETTINGS = ("seed", "shard_games", "turn_cap", "method", "max_players", "stream", "shard_races")

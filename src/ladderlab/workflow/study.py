@@ -14,7 +14,7 @@ from ladderlab.design.brief import read_study_brief
 from ladderlab.errors import InputError
 from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import suggestion
-from ladderlab.reading.locations import PIPELINE, find_file, slug
+from ladderlab.reading.locations import PIPELINE, PROJECT, find_file, slug
 from ladderlab.simulation.limits import MAX_GAMES, USUAL_TURNS
 from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
@@ -34,8 +34,8 @@ class Study:
     """Everything that the rules need from users' files. No job reads those files again."""
 
     def __init__(self, overrides: Sequence[Document] = ()) -> None:
-        self.has_own_config = CONFIG.exists()
-        self.files = [CONFIG if self.has_own_config else PIPELINE / CONFIG]
+        self.has_own_config = (PROJECT.get() / CONFIG).exists()
+        self.files = [(PROJECT.get() if self.has_own_config else PIPELINE) / CONFIG]
         """Every file that was read."""
         self.config, self._sources = combine(read_document(self.files[0]), overrides)
         self._read_stages()
@@ -203,6 +203,12 @@ class Study:
         folder = self.race_folder(name)
         sizes = self._sizes(self.config.races, self.race_settings["shard_races"])
         return list(map(str, store.plan_files(folder, self._usable(folder), *sizes)))
+
+    def stored_files(self) -> set[Path]:
+        """Those in use. A board's other shards are too: a run with other `games` may want them."""
+        files = {path for name in self.known_boards() for path in self.played_files(name)}
+        plans: list[Any] = [*self.campaigns.values(), *self.tournaments.values()]
+        return files.union(*(plan.files_in_use for plan in plans))
 
     def _sizes(self, games: int, shard_size: int) -> tuple[int, int, int]:
         """These two, and the shards in a job."""

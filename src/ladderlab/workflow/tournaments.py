@@ -12,9 +12,9 @@ from ladderlab.workflow.digests import digest
 from ladderlab.workflow.store import MAX_JOBS, STORE
 
 
-def match_megabytes(work: dict[str, Any]) -> int:
-    """The memory of a job: its own, and what each student's bot may take."""
-    return 1000 + MAX_BOT_MEGABYTES * sum(not bot["shipped"] for bot in work["pair"])
+def bots_megabytes(work: dict[str, Any]) -> int:
+    """The memory that the students' bots of one job may take."""
+    return MAX_BOT_MEGABYTES * sum(not bot["shipped"] for bot in work["pair"])
 
 
 class Pairing(NamedTuple):

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from ladderlab.errors import InputError
-from ladderlab.workflow.receipts import read_receipt
+from ladderlab.workflow.receipts import SET_ASIDE, read_receipt
 from ladderlab.workflow.tables import facts_of, read_arrow
 
 # How games are split among the store's files is no result; the tables hold their sums.
-_NOT_RESULTS = ("store", "receipts")
+_NOT_RESULTS = ("store", "receipts", SET_ASIDE.name)
 _MEASURED = ("seconds", "version")
 _STATISTICS = re.compile("z|z_.*|chi_squared|p_value")
 _MAGNIFIED = 1e5

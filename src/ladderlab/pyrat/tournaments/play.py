@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
+from functools import cache
 from typing import Any
 
 import pyarrow as pa
@@ -35,6 +36,13 @@ _SCHEMA = pa.schema(
 def play_pair(pair: Sequence[Entrant], conditions: Conditions, mazes: Iterable[int]) -> pa.Table:
     rows = [row for number in mazes for row in _play(pair, conditions, number)]
     return pa.Table.from_pylist(rows, _SCHEMA)
+
+
+@cache
+def probe(bot: str) -> str:
+    """A shipped bot's moves in one short match. Keys ignore the code, so these tell of a change."""
+    pair, conditions = [Entrant(bot), Entrant("nearest")], Conditions(nodes=100, turn_cap=60)
+    return str(_play(pair, conditions, 0)[0]["moves"])
 
 
 def shipped_bot(name: str, maze: Maze, nodes: int, seed: int) -> Bot:

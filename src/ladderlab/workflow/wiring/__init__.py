@@ -1,1 +1,1 @@
-"""The one part of the library that knows Snakemake."""
+"""What the Snakefile and its rules are written with, by Snakemake's public interface alone."""
