@@ -1,0 +1,3 @@
+bots: [search, nearest]
+mazes: 2
+nodes: 50
