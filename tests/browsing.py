@@ -21,7 +21,7 @@ def chromium():
 
 @contextmanager
 def firefox():
-    """An ordinary Firefox, through WebDriver BiDi. docs/editor.md names the versions."""
+    """An ordinary Firefox, through WebDriver BiDi. docs/architecture.md names the versions."""
     program = shutil.which("firefox") or shutil.which("firefox-esr")
     assert program, "these tests need Firefox on the PATH"
     with sync_playwright() as playwright:

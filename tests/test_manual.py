@@ -34,7 +34,8 @@ def name(page):
 def test_the_examples_run_in_a_new_project(page, tmp_path):
     """A block that opens with a path is saved there. `console` blocks need a clone or a cluster."""
     project = Project(tmp_path)
-    project.ladderlab("init")
+    if "ladderlab init --minimal\n" not in page.read_text():  # the tutorial starts from nothing
+        project.ladderlab("init")
     project.environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for kind, text in blocks(page):
         if path := re.match(r"# (config/\S+)\n", text):
