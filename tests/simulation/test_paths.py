@@ -17,7 +17,7 @@ from ladderlab.simulation.processor import NUMBA_SETTINGS, path_for, runnable_pa
 
 THIS_PYTHON = shlex.quote(sys.executable)
 ARM_PYTHON = os.environ.get("LADDERLAB_ARM_PYTHON", "")
-"""The command of an emulated Python; docs/simulation.md says how to make one."""
+"""The command of an emulated Python; docs/architecture.md says how to make one."""
 
 
 @cache

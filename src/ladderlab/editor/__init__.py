@@ -1,1 +1,1 @@
-"""The page for editing a board, and its server. `docs/editor.md` describes both."""
+"""The page for editing a board, and its server. `docs/architecture.md` describes both."""

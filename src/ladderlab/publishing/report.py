@@ -1,4 +1,4 @@
-"""The report: one page that needs nothing else. `docs/report.md` says how to add to it."""
+"""The report: one page that needs nothing else. `docs/report.md` describes it."""
 
 from collections.abc import Mapping
 from functools import partial
