@@ -11,6 +11,7 @@ from strategies import special_boards
 
 from ladderlab import Board, InputError, analyse, explore, simulate
 from ladderlab.compare.agreement import compare
+from ladderlab.moves.rows import Rows
 from ladderlab.simulation.multinomial import split
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.shards import merge_shards, play_shards, write_shards
@@ -41,8 +42,8 @@ def assert_follows(values, law):
 
 
 def draws(count, chances, size=100_000):
-    rows = np.tile(np.array(chances, float), (size, 1))
-    made = split(np.random.default_rng(1), np.full(size, count), rows)
+    rows, chances = Rows.even(size, len(chances)), np.tile(np.array(chances, float), size)
+    made = split(np.random.default_rng(1), np.full(size, count), rows, chances).reshape(size, -1)
     assert (made.sum(axis=1) == count).all()
     return made.T
 

@@ -63,7 +63,7 @@ def under_choices(tables: Sequence[MoveTable], policy: Mapping[Any, Any]) -> Mod
         board_square=squares[table.square],
         why_no_race=_why_no_race(first.board),
     )
-    return replace(model, _tables=[table])
+    return replace(model, _table=table)
 
 
 def _explored(table: MoveTable, moves: Callable[[Any], Any]) -> Model:
@@ -82,8 +82,9 @@ def _moves_in(tables: Sequence[MoveTable]) -> Callable[[Token | Offer], Any]:
 
     def roll(state: int, die: int) -> list[tuple[Any, ...]]:
         table = tables[die]
-        weights, declined = table.whole_weights(state), table.variants.get("declined", table.next)
-        moves = zip(weights, table.next[state].tolist(), declined[state].tolist(), strict=True)
+        weights, own = table.whole_weights(state), table.rows.of(state)
+        climbed, declined = table.moves.next, table.variants.get("declined", table.moves.next)
+        moves = zip(weights, climbed[own].tolist(), declined[own].tolist(), strict=True)
         outcomes: list[tuple[Any, ...]] = []
         for weight, up, down in moves:
             chance, offer = Fraction(weight, sum(weights)), (token(up, die), token(down, die))

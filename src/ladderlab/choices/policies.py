@@ -5,7 +5,7 @@ moves alone, so no linear system is singular, however many other policies go rou
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from ladderlab.arenas.arena import safe_region
 from ladderlab.exact.chain import Chain
-from ladderlab.exact.turns import roll_matrix, turn_matrix
+from ladderlab.exact.turns import turn_matrix
+from ladderlab.moves.rows import Rows
 from ladderlab.moves.table import Flags, Floats, MoveTable
 
 Policy = NDArray[np.intp]
@@ -40,10 +41,10 @@ class Options:
         return cls(tables[0], vstack([turn_matrix(table) for table in tables], format="csr"))
 
     @classmethod
-    def each_roll(cls, tables: Sequence[MoveTable]) -> "Options":
+    def each_roll(cls, tables: Iterator[MoveTable]) -> "Options":
         """There is a choice before every roll."""
-        rolls = [roll_matrix(table.next, table.chances()) for table in tables]
-        return cls(tables[0], vstack(rolls, format="csr"))
+        first = next(tables)
+        return cls(first, vstack([first.matrix(), *map(MoveTable.matrix, tables)], format="csr"))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -96,11 +97,8 @@ class Options:
         index = np.full(len(live), len(squares), np.int32)
         index[squares] = np.arange(len(squares))
         moves = self.under(policy)[squares]
-        ways = np.diff(moves.indptr)
-        used = np.arange(ways.max()) < ways[:, None]
-        following, chance = np.full(used.shape, len(squares), np.int32), np.zeros(used.shape)
-        following[used], chance[used] = index[moves.indices], moves.data
-        return Chain(self.table, squares, index, following, chance)
+        rows = Rows.of_lengths(np.diff(moves.indptr))
+        return Chain(self.table, squares, index, rows, index[moves.indices], moves.data)
 
 
 class BestPlay(NamedTuple):

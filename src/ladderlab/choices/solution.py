@@ -18,7 +18,7 @@ from ladderlab.display import Drawn
 from ladderlab.errors import InputError
 from ladderlab.exact.turns import squares_in_play
 from ladderlab.moves.compiler import compile_each_die
-from ladderlab.moves.graph import move_graph, reached_from
+from ladderlab.moves.graph import graph_of, reached_from
 from ladderlab.moves.models import Model, check_game, table_of
 from ladderlab.moves.table import Flags, Floats
 
@@ -150,7 +150,7 @@ class LadderChoices(Choices):
     @cached_property
     def _visited_states(self) -> Flags:
         table, states = table_of(self.game), self.game.states
-        reached = np.unique(table.square[reached_from(move_graph(table.next), table.start)])
+        reached = np.unique(table.square[reached_from(graph_of(table), table.start)])
         tokens: list[Any] = [states[number] for number in reached if number != table.goal]
         starts = [token.state for token in tokens if token.die is None]
         return np.isin(np.arange(self.tables[0].turn_states), starts)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.arenas.arena import attractor
-from ladderlab.moves.meetings import NOWHERE, meetings
+from ladderlab.moves.meetings import NOWHERE, meetings_by_move
 from ladderlab.moves.table import MoveTable
 
 _WON, _SPOILT = "won", "spoilt"
@@ -27,10 +27,10 @@ class _Turns:
     """Where turns with one die can end, without regard to chance."""
 
     def __init__(self, table: MoveTable) -> None:
-        self.next, self.square = table.next.tolist(), table.square.tolist()
-        self.rescued, self.contested, self.mover_to, self.other_to = (
-            part.tolist() for part in meetings(table)
-        )
+        rescued, *met = meetings_by_move(table)
+        moves = np.column_stack([table.moves.next, *met]).tolist()
+        self.moves = [moves[table.rows.of(state)] for state in range(table.states)]
+        self.rescued, self.square = rescued.tolist(), table.square.tolist()
         self.turn_states = table.turn_states
 
     def ends(self, state: int, opponent: int = _NOBODY) -> set[Pair] | None:
@@ -45,15 +45,14 @@ class _Turns:
         return None if len(mid_turn) > 1 and _has_loop(mid_turn) else ends
 
     def _roll(self, state: int, other: int) -> set[Pair]:
-        """The steps of `moves/meetings.py`, for every column."""
+        """The steps of `moves/meetings.py`, for every move."""
         if other == _NOBODY:
-            return {(after, other) for after in self.next[state]}
+            return {(after, other) for after, *_ in self.moves[state]}
         there = self.square[other]
         row = self.rescued[state] if self.square[state] == there else state
-        moves = self.next[row], self.contested[row], self.mover_to[row], self.other_to[row]
         return {
             (after, other) if contested != there else (mover, other if sent == NOWHERE else sent)
-            for after, contested, mover, sent in zip(*moves, strict=True)
+            for after, contested, mover, sent in self.moves[row]
         }
 
 

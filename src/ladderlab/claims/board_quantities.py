@@ -17,7 +17,7 @@ from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.sweep import sweep_jumps
 from ladderlab.moves.compiler import compile_moves
 from ladderlab.moves.exploring import explore
-from ladderlab.moves.models import option_tables
+from ladderlab.moves.models import offers_choices
 
 _MAX_LISTED = 20
 
@@ -29,7 +29,7 @@ def quantities_for(game: Board | ShippedModel) -> Quantities:
             return BoardQuantities(game)
         return Quantities(solve_choices(game).game, under_best_play=True)
     model = explore(*game.arguments)
-    if len(option_tables(model)) == 1:
+    if not offers_choices(model):
         return Quantities(model)
     return Quantities(solve_choices(model).game, under_best_play=True)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ladderlab.estimate import Estimate
 from ladderlab.moves.graph import turn_can_end
-from ladderlab.moves.meetings import NOWHERE, meetings, tokens_meet
+from ladderlab.moves.meetings import NOWHERE, meetings_by_move, tokens_meet
 from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.moves.trap_groups import NOT_TRAPPED, trap_groups
 from ladderlab.progress import Progress
@@ -75,10 +75,10 @@ class _Mover:
 
     def __init__(self, table: MoveTable, players: int, random: np.random.Generator) -> None:
         self.table, self.players, self._random = table, players, random
-        self._meetings = meetings(table) if tokens_meet(table) else None
-        shares = np.cumsum(table.odds_as_chances, axis=1)
+        self._meetings = meetings_by_move(table) if tokens_meet(table) else None
         # With each entry of odds moved up by its number, one search serves every state.
-        self._bounds = (shares / shares[:, -1:] + np.arange(len(shares))[:, None]).ravel()
+        self._bounds = table.odds_as_bounds + table.odds_rows.owners()
+        self._places = np.append(table.odds_rows.places(), 0)
         self._groups = trap_groups(table, [table.start] * players)
         self.cut_off = turn_can_end(table) & ~table.starts_turn
         """The states in which a turn is left only if it was too long to follow."""
@@ -97,19 +97,21 @@ class _Mover:
         """Roll once, by the steps of `moves/meetings.py`. Says which rolls overshot."""
         table, met, row = self.table, self._meetings, tokens[seat, races]
         luck = table.odds_of[row] + self._random.random(len(races))
-        column = np.searchsorted(self._bounds, luck, "right") % len(table.rolls)
+        place = self._places[np.searchsorted(self._bounds, luck, "right")]
         if met is None:
-            tokens[seat, races] = table.next[row, column]
-            return table.overshoots[row, column]
+            move = table.rows.first[row] + place
+            tokens[seat, races] = table.moves.next[move]
+            return table.moves.overshoots[move]
         others = table.square[tokens[:, races]]
         others[seat] = NOWHERE - 1
         row = np.where((others == table.square[row]).any(axis=0), met.rescued[row], row)
-        there, sent_to = others == met.contested[row, column], met.other_to[row, column]
+        move = table.rows.first[row] + place
+        there, sent_to = others == met.contested[move], met.other_to[move]
         tokens[:, races] = np.where(there & (sent_to != NOWHERE), sent_to, tokens[:, races])
         tokens[seat, races] = np.where(
-            there.any(axis=0), met.mover_to[row, column], table.next[row, column]
+            there.any(axis=0), met.mover_to[move], table.moves.next[move]
         )
-        return table.overshoots[row, column]
+        return table.moves.overshoots[move]
 
     def can_go_on(self, tokens: Wholes) -> Flags:
         """Whether some token is not trapped, or is trapped with one that might free it."""

@@ -37,7 +37,7 @@ def new_distribution(moves: MoveTable, enough: float) -> Distribution:
     return Distribution(
         next=np.ascontiguousarray(moves.next, np.int32),
         landing=np.ascontiguousarray(moves.landing * (moves.route == 0), np.int32),
-        phase=np.ascontiguousarray(moves.relinking.phase, np.int32),
+        phase=np.ascontiguousarray(moves.dense(moves.relinking.phase), np.int32),
         state_on=moves.relinking.state_on,
         chances=moves.chances().copy(),
         goal=moves.goal,

@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import internal
 from ladderlab.design.placement import Move
-from ladderlab.exact.linear import spread
 from ladderlab.moves.graph import sure_to_finish
 from ladderlab.moves.table import Flags, Floats, MoveTable, Relinking
 
@@ -79,10 +78,10 @@ def new_evaluator(moves: MoveTable) -> Evaluator:
 
 def _solved(moves: MoveTable, relinking: Relinking, live: Flags, columns: int) -> Any:
     """N [U | c] on the `live` states, with its derivative in the imaginary parts."""
-    chance, counted = moves.chances(), moves.starts_turn[live, None]
-    rolls = spread(moves.next, chance, moves.states)[live][:, live]
-    landing_column = moves.landing * len(relinking.state_on) + relinking.phase
-    landings = spread(landing_column, chance, columns)[live]
+    chance, counted = moves.move_chances(), moves.starts_turn[live, None]
+    rolls = moves.rows.dense_matrix(moves.moves.next, chance, moves.states)[live][:, live]
+    landing_column = moves.moves.landing * len(relinking.state_on) + relinking.phase
+    landings = moves.rows.dense_matrix(landing_column, chance, columns)[live]
     landings[:, -1:] = counted
     fundamental = np.linalg.inv(np.eye(len(rolls)) - rolls)
     values = fundamental @ landings

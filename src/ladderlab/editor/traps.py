@@ -44,11 +44,11 @@ def _causes(board: Board, traps: list[int]) -> tuple[list[int], list[str]]:
     """Traps that a token never leaves, and the wall: what it lands on beyond the last other one."""
     left, landed = set[int](), set[int]()
     for table in compile_each_die(board):
-        trapped = np.isin(table.square, traps) & ~find_reach(table).can_finish
-        squares, landing = table.square[trapped], table.landing[trapped]
-        moves = (table.square[table.next[trapped]] != squares[:, None]).any(axis=1)
-        left |= set(squares[moves | (landing > squares[:, None]).any(axis=1)].tolist())
-        landed |= set(landing.ravel().tolist())
+        trapped = table.rows.each(np.isin(table.square, traps) & ~find_reach(table).can_finish)
+        squares, landing = table.rows.each(table.square)[trapped], table.moves.landing[trapped]
+        moves = table.square[table.moves.next[trapped]] != squares
+        left |= set(squares[moves | (landing > squares)].tolist())
+        landed |= set(landing.tolist())
     stuck = [square for square in traps if square not in left]
     held = [n for n in stuck if n in board.special and board.special[n].hold == "rescue"]
     wall = sorted(n for n in landed if n > max(left, default=board.squares) and n not in stuck)

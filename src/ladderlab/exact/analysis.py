@@ -119,8 +119,8 @@ class Analysis(LoneGame, Drawn):
     @cached_property
     def jump_uses(self) -> dict[int, float]:
         """The expected uses of each jump, by its start, until a game is won or trapped."""
-        taken = self._table.route[self._chain.states].ravel()
-        flow = (self._visits[:, None] * self._chain.chance).ravel()
+        taken = self._chain.own(self._table.moves.route)
+        flow = self._chain.rows.each(self._visits) * self._chain.chance
         by_route = np.bincount(taken, flow, self._table.routes)
         return self._table.jump_uses({route: float(by_route[route]) for route in self._routes})
 
@@ -129,13 +129,13 @@ class Analysis(LoneGame, Drawn):
         """The variance of each count in `jump_uses`. It takes one solve for each jump."""
         if self.ending == "never":
             return dict.fromkeys(self.board.jumps, 0.0)
-        chain, taken = self._chain, self._table.route[self._chain.states]
+        chain, taken = self._chain, self._chain.own(self._table.moves.route)
         moves_using = self._table.jump_uses({r: (taken == r).view(np.int8) for r in self._routes})
         variances = {}
         for start, uses_it in moves_using.items():
-            later = chain.solver.solve((chain.chance * uses_it).sum(axis=1))
-            surprise = uses_it + chain.after_each_roll(later) - later[:, None]
-            variances[start] = float(self._visits @ (chain.chance * surprise**2).sum(axis=1))
+            later = chain.solver.solve(chain.expected(uses_it))
+            surprise = uses_it + chain.after_each_roll(later) - chain.rows.each(later)
+            variances[start] = float(self._visits @ chain.expected(surprise**2))
         return variances
 
     @property

@@ -6,11 +6,13 @@ turns left are m = (I - Q)^-1 c. Nothing here is a truncated sum.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.exact.linear import Solver
+from ladderlab.moves.rows import Rows
 from ladderlab.moves.table import Flags, Floats, MoveTable
 
 
@@ -23,19 +25,29 @@ class Chain:
     """The table's number for each state."""
     index: NDArray[np.int32]
     """The chain's number for each of the table's states; `len(states)` for those left out."""
+    rows: Rows
+    """The moves of each state."""
     following: NDArray[np.int32]
     chance: Floats
 
     @cached_property
     def solver(self) -> Solver:
-        return Solver(self.following, self.chance, layered=self.table.board is None)
+        return Solver(self.rows, self.following, self.chance, layered=self.table.board is None)
 
     @property
     def starts_turn(self) -> Flags:
         return self.table.starts_turn[self.states]
 
+    def own(self, by_move: NDArray[Any]) -> NDArray[Any]:
+        """The chain's part of an array that has a value for each of the table's moves."""
+        return self.table.rows.take(self.states, by_move)
+
+    def expected(self, by_move: NDArray[Any]) -> Floats:
+        """The mean over each state's moves."""
+        return self.rows.sums(self.chance * by_move)
+
     def after_each_roll(self, values: Floats, outside: float = 0) -> Floats:
-        """`values` at the state to which each `[state, face]` leads."""
+        """`values` at the state to which each move leads."""
         return np.append(values, outside)[self.following]
 
     @cached_property
@@ -50,23 +62,23 @@ class Chain:
             return np.full_like(means, np.inf)
         if means.max() > 1e9:  # neighbouring means are now too close to subtract
             return self.solver.solve(cost * (2 * means - 1)) - means**2
-        surprise = self.after_each_roll(means) + (cost - means)[:, None]
-        return self.solver.solve((self.chance * surprise**2).sum(axis=1))
+        surprise = self.after_each_roll(means) + self.rows.each(cost - means)
+        return self.solver.solve(self.expected(surprise**2))
 
     @cached_property
     def win_chances(self) -> Floats:
         """The chance, from each state, of leaving the chain by winning."""
-        return self.chances_of_leaving(self.table.next[self.states] == self.table.goal)
+        return self.chances_of_leaving(self.own(self.table.moves.next) == self.table.goal)
 
     def chances_of_leaving(self, by: Flags) -> Floats:
-        """The chance, from each state, of leaving the chain by one of these `[state, column]`."""
-        return self.solver.solve_for_chances((self.chance * by).sum(axis=1))
+        """The chance, from each state, of leaving the chain by one of these moves."""
+        return self.solver.solve_for_chances(self.expected(by))
 
     def given_a_win(self) -> "Chain":
         """The chain of the games that are won (Doob's h-transform)."""
-        wins = self.table.next[self.states] == self.table.goal
+        wins = self.own(self.table.moves.next) == self.table.goal
         weighted = self.chance * (self.after_each_roll(self.win_chances) + wins)
-        return replace(self, chance=weighted / weighted.sum(axis=1, keepdims=True))
+        return replace(self, chance=weighted / self.rows.each(self.rows.sums(weighted)))
 
     def visits_from(self, state: int) -> Floats:
         """The expected rolls made from each state, in a game from one of the table's states."""
@@ -81,5 +93,6 @@ def build_chain(table: MoveTable, kept: Flags) -> Chain:
         states = states[np.argsort(table.square[states], kind="stable")]
     index = np.full(table.states, len(states), np.int32)
     index[states] = np.arange(len(states))
-    following = index[table.next[states]]
-    return Chain(table, states, index, following, table.chances(states))
+    following = index[table.rows.take(states, table.moves.next)]
+    rows, chance = table.rows.subset(states), table.move_chances(states)
+    return Chain(table, states, index, rows, following, chance)

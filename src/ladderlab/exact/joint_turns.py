@@ -129,7 +129,7 @@ class PushedTurn:
     def __init__(self, cells: JointCells) -> None:
         self.cells, table, states = cells, cells.table, cells.states
         self.size, self.exits = cells.turn_cells, cells.crowds
-        rolls = roll_matrix(table.next, table.chances())[states]
+        rolls = table.matrix()[states]
         lone = rolls[:, states[: cells.base]]
         self._lone = lone.toarray() if cells.base <= MAX_DENSE_STATES else lone
         self._wins = rolls[:, [table.goal]].toarray().ravel()

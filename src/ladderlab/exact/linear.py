@@ -1,7 +1,7 @@
 """Solving (I - Q) x = b for an absorbing chain, accurately, at any size.
 
-The chain comes as `following[state, face]` with `chance[state, face]`; an entry equal to the
-number of states leaves the chain. Every state must be able to leave, so I - Q is never singular.
+The chain comes as sparse `rows` of moves, each with its `following` state and `chance`; a move to
+the number of states leaves the chain. Every state must be able to leave, so I - Q is not singular.
 """
 
 import warnings
@@ -15,6 +15,7 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
 from ladderlab.errors import InputError
+from ladderlab.moves.rows import Rows
 from ladderlab.moves.table import Floats
 
 Solve = Callable[[Floats, bool], Floats]
@@ -37,14 +38,14 @@ class Solver:
     """A factorisation of I - Q. `steps` is the expected number of steps left from each state."""
 
     def __init__(
-        self, following: NDArray[np.integer], chance: Floats, layered: bool = False
+        self, rows: Rows, following: NDArray[np.integer], chance: Floats, layered: bool = False
     ) -> None:
         """`layered` says that the states are in breadth-first order, and not along a track."""
-        self.size = size = len(following)
+        self.size = size = len(rows)
         self._layered = layered
-        self._following = following
+        self._rows, self._following = rows, following
         # Self-loops are left out and not subtracted from one, which would lose digits.
-        self._chance = chance * (following != np.arange(size)[:, None])
+        self._chance = chance * (following != rows.owners())
         self._solve = self._dense() if size <= MAX_DENSE_STATES else self._sparse()
         self.steps = self.solve(np.ones(size))
         usable = SLOW_STEPS if size <= MAX_ELIMINATED_STATES else 1e12
@@ -66,8 +67,8 @@ class Solver:
         Elimination down the diagonal only ever adds to the solution.
         """
         chances = self.solve(right)
-        gained = right + (self._chance * np.append(chances, 0)[self._following]).sum(axis=1)
-        lost = self._chance.sum(axis=1) * chances
+        gained = right + self._rows.sums(self._chance * np.append(chances, 0)[self._following])
+        lost = self._rows.sums(self._chance) * chances
         if (np.abs(gained - lost) <= _BALANCED * gained).all() or self.size > MAX_DIRECT_STATES:
             return chances
         if self.steps.max() > SLOW_STEPS and self.size <= MAX_ELIMINATED_STATES:
@@ -88,19 +89,19 @@ class Solver:
         solution = rough(right, transposed)
         for _ in range(_REFINEMENTS):
             if transposed:
-                flows = self._chance * solution[:, None].astype(np.longdouble)
+                flows = self._chance * self._rows.each(solution.astype(np.longdouble))
                 gained = np.append(right, 0).astype(np.longdouble)
                 np.add.at(gained, self._following, flows)
-                residual = (gained[:-1] - flows.sum(axis=1)).astype(float)
+                residual = (gained[:-1] - self._rows.sums(flows)).astype(float)
             else:
-                gaps = np.append(solution, 0)[self._following] - solution[:, None]
-                residual = right + (self._chance * gaps).sum(axis=1)
+                gaps = np.append(solution, 0)[self._following] - self._rows.each(solution)
+                residual = right + self._rows.sums(self._chance * gaps)
             solution = solution + rough(residual, transposed)
         return solution
 
     def _moves(self) -> Floats:
         """Q as a dense matrix, with a last column for leaving."""
-        return spread(self._following, self._chance, self.size + 1)
+        return self._rows.dense_matrix(self._following, self._chance, self.size + 1)
 
     def _dense(self) -> Solve:
         moves = self._moves()
@@ -125,29 +126,22 @@ class Solver:
         return _from_lu((factors, np.arange(self.size, dtype=np.int32)))
 
     def _sparse(self) -> Solve:
-        distance = np.abs(self._following - np.arange(self.size)[:, None])
+        onward = self._following - self._rows.owners()
         inside = self._following < self.size
         matrix = self._matrix(inside)
-        far = inside & (distance > NEARBY)
+        far = inside & (np.abs(onward) > NEARBY)
         if not far.any():
             return _factorised(matrix, "NATURAL")
         # Either guide factors with no filling in: a track's short moves, or the moves onward.
-        guiding = self._following > np.arange(self.size)[:, None] if self._layered else ~far
+        guiding = onward > 0 if self._layered else ~far
         return _Iterated(matrix, _factorised(self._matrix(inside & guiding), "NATURAL"))
 
     def _matrix(self, kept: NDArray[np.bool_]) -> csr_array:
-        row_starts = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
+        row_starts = np.concatenate([[0], np.cumsum(self._rows.sums(kept))]).astype(np.int32)
         entries = self._chance[kept], self._following[kept].astype(np.int32), row_starts
         moves = csr_array(entries, shape=(self.size, self.size))
         moves.sum_duplicates()
-        return diags_array(self._chance.sum(axis=1), format="csr") - moves
-
-
-def spread(columns: NDArray[np.integer], chance: Floats, width: int) -> Floats:
-    """A dense matrix with each `chance[row, face]` added in at `[row, columns[row, face]]`."""
-    cells = np.arange(len(columns))[:, None] * width + columns
-    sums = np.bincount(cells.ravel(), chance.ravel(), len(columns) * width)
-    return sums.astype(np.float64, copy=False).reshape(-1, width)
+        return diags_array(self._rows.sums(self._chance), format="csr") - moves
 
 
 def _from_lu(factors: tuple[Floats, NDArray[np.int32]]) -> Solve:

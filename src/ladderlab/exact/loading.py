@@ -39,7 +39,7 @@ class LoadedDie:
         self.chances = np.array(die.chances)
         self._chain = build_chain(table, find_reach(table).reachable)
         self._start = self._chain.index[table.start]
-        self._face = np.searchsorted(die.faces, table.rolls)  # of each column
+        self._face = np.searchsorted(die.faces, table.rolls)[self._chain.own(table.column)]
 
     @property
     def states(self) -> int:
@@ -73,15 +73,15 @@ class LoadedDie:
 
     def _loaded(self, chances: Floats) -> Chain:
         weights = self._chain.chance * (chances / self.chances)[self._face]
-        return replace(self._chain, chance=weights / weights.sum(axis=1, keepdims=True))
+        rows = self._chain.rows
+        return replace(self._chain, chance=weights / rows.each(rows.sums(weights)))
 
     def _slopes(self, chain: Chain, visits: Floats, values: Floats) -> Floats:
         """`visits` dQ `values`, for a change in the logarithm of each face's weight."""
         after = chain.after_each_roll(values)
-        gain = after - (chain.chance * after).sum(axis=1, keepdims=True)
-        return np.bincount(self._face, visits @ (chain.chance * gain), len(self.chances)).astype(
-            float
-        )
+        gain = after - chain.rows.each(chain.expected(after))
+        flow = chain.rows.each(visits) * chain.chance
+        return np.bincount(self._face, flow * gain, len(self.chances)).astype(float)
 
 
 def load_die(board: Board, loading: float) -> tuple[pd.DataFrame, pd.DataFrame, str]:

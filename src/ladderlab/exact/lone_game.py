@@ -14,7 +14,7 @@ from ladderlab.errors import InputError
 from ladderlab.exact import lengths, turns
 from ladderlab.exact.chain import Chain, build_chain
 from ladderlab.exact.shortest import ShortestGame, shortest_game
-from ladderlab.moves.graph import Ending, find_reach, move_graph, reached_from, sure_to_finish
+from ladderlab.moves.graph import Ending, find_reach, graph_of, reached_from, sure_to_finish
 from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.progress import Progress
 from ladderlab.reading.fields import shown
@@ -182,13 +182,13 @@ class LoneGame:
         over = np.isin(table.square, [square, *before])
         if over[start]:
             return float(start == square)
-        stopped = np.where(over[:, None], np.arange(table.states)[:, None], table.next)
-        last = np.flatnonzero(arrives.any(axis=1) & ~over)
-        hopeful = reached_from(move_graph(stopped).T.tocsr(), last)
+        stopped = np.where(table.rows.each(over), table.rows.owners(), table.moves.next)
+        last = np.flatnonzero(table.rows.any(arrives) & ~over)
+        hopeful = reached_from(graph_of(table, stopped).T.tocsr(), last)
         if not hopeful[start]:
             return 0.0
         chain = build_chain(table, hopeful)
-        return min(float(chain.chances_of_leaving(arrives[chain.states])[chain.index[start]]), 1)
+        return min(float(chain.chances_of_leaving(chain.own(arrives))[chain.index[start]]), 1)
 
     # The chains behind the figures
 
@@ -210,7 +210,7 @@ class LoneGame:
 
     @cached_property
     def _trap_chances(self) -> Floats:
-        following = self._table.next[self._chain.states]
+        following = self._chain.own(self._table.moves.next)
         return self._chain.chances_of_leaving(~self._reach.can_finish[following])
 
     @cached_property
@@ -230,9 +230,10 @@ class LoneGame:
             return np.array([self.trap_probability]), 0.0
         table, chain = self._table, self._chain
         # With the goal's number given to the traps, a fall ends its turn as a win does.
-        following = np.where(self._reach.can_finish[table.next], table.next, table.goal)
-        chances = np.where(table.next == table.goal, 0, table.chances())
-        matrix = turns.whole_turns(turns.roll_matrix(following, chances), table.turn_states)
+        following = np.where(self._reach.can_finish[table.moves.next], table.moves.next, table.goal)
+        chances = np.where(table.moves.next == table.goal, 0, table.move_chances())
+        rolls = table.rows.matrix(following, chances, table.states)
+        matrix = turns.whole_turns(rolls, table.turn_states)
         falls_ever = np.zeros(table.states)
         falls_ever[chain.states] = self._trap_chances
         return self._walk_to_goal(matrix, falls_ever).distribution()

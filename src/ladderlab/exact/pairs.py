@@ -16,7 +16,7 @@ from scipy.sparse.linalg import splu
 from ladderlab.exact.joint_cells import Cells, JointCells
 from ladderlab.exact.joint_turns import MAX_EXTRA_ROLLS, StoredTurn, TooSlow
 from ladderlab.exact.rolls import rolls_in_a_turn
-from ladderlab.exact.turns import roll_matrix, turn_matrix, whole_turns
+from ladderlab.exact.turns import turn_matrix, whole_turns
 from ladderlab.moves.graph import Reach
 from ladderlab.moves.table import Flags, Floats, MoveTable
 
@@ -70,7 +70,8 @@ class Pairs(Protocol):
 
 def wasted_turns(table: MoveTable) -> Floats:
     """From each state that starts a turn, the chance that a lone token's rolls all overshoot."""
-    overshoots = roll_matrix(table.next, table.chances() * table.overshoots)
+    chances = table.move_chances() * table.moves.overshoots
+    overshoots = table.rows.matrix(table.moves.next, chances, table.states)
     return whole_turns(overshoots, table.turn_states).sum(axis=1)
 
 

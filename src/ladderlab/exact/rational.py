@@ -25,7 +25,7 @@ def exact_moments(chain: Chain) -> tuple[Fraction, Fraction]:
         weights = table.whole_weights(state)
         moves.append((row, row, sum(weights)))
         costs.append(sum(weights) * int(table.starts_turn[state]))
-        for weight, target in zip(weights, table.next[state], strict=True):
+        for weight, target in zip(weights, table.moves.next[table.rows.of(state)], strict=True):
             if target == table.goal:
                 wins_next[row] += weight
             elif (column := int(chain.index[target])) < size:

@@ -16,8 +16,7 @@ from ladderlab.exact import lengths
 from ladderlab.exact.chain import build_chain
 from ladderlab.exact.durations import Duration
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.exact.turns import roll_matrix
-from ladderlab.moves.graph import move_graph, reached_from, turn_can_end
+from ladderlab.moves.graph import graph_of, reached_from, turn_can_end
 from ladderlab.moves.table import Flags, Floats, MoveTable
 
 MAX_WORK = 4e9
@@ -39,7 +38,7 @@ def has_endless_turn(table: MoveTable, starts: Sequence[int]) -> bool:
     """Whether a token can come to roll again and again for ever, so that nobody else plays."""
     if table.states == table.turn_states:
         return False
-    return bool(reached_from(move_graph(table.next), starts)[~turn_can_end(table)].any())
+    return bool(reached_from(graph_of(table), starts)[~turn_can_end(table)].any())
 
 
 def mean_rolls_if_finished(game: LoneGame) -> float:
@@ -54,8 +53,8 @@ def rolls_in_a_turn(table: MoveTable, reachable: Flags) -> Floats:
     """From each `reachable` state, a lone token's mean rolls until its turn ends."""
     rolls = ((np.arange(table.states) != table.goal) & ~table.misses_turn).astype(float)
     if len((mid_turn := build_chain(table, reachable & ~table.starts_turn)).states):
-        further = np.append(mid_turn.solver.steps, 0)[mid_turn.index[table.next]]
-        rolls *= 1 + (table.chances() * further).sum(axis=1)
+        further = np.append(mid_turn.solver.steps, 0)[mid_turn.index[table.moves.next]]
+        rolls *= 1 + table.rows.sums(table.move_chances() * further)
     return rolls
 
 
@@ -175,7 +174,7 @@ def _count(game: LoneGame, turns: int, alone: bool) -> _Counted | None:
     table, reach = game._table, game._reach
     # With nobody else to win the race, a trapped token is of no interest, and may never roll.
     states = np.flatnonzero(reach.reachable & (reach.can_finish | (not alone)))
-    forwards = roll_matrix(table.next, table.chances())[states][:, states].T.tocsr()
+    forwards = table.matrix()[states][:, states].T.tocsr()
     between, home = int(table.starts_turn[states].sum()), states == table.goal
     missing = np.flatnonzero(table.misses_turn[states])
     waited, playing = forwards[:between, missing], ~home[:between]

@@ -109,7 +109,7 @@ def changed_moments(board: Board, start: Squares, end: Squares) -> tuple[float, 
         mean, variance = updater.moments(start, old, np.where(old == start, end, start))
 
     landed_on = np.zeros(board.squares + 1, bool)
-    landed_on[table.landing[find_reach(table).reachable]] = True
+    landed_on[table.moves.landing[table.rows.each(find_reach(table).reachable)]] = True
     idle = ~landed_on[start]
     mean[idle], variance[idle] = exact.mean, exact.variance
     # Removing a jump that shares its square with effects, or with a chain, changes those too.

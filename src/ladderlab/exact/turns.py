@@ -40,7 +40,7 @@ def whole_turns(rolls: csr_array, turn_states: int) -> csr_array:
 
 def turn_matrix(table: MoveTable) -> csr_array:
     """The chance that a turn begun in state i ends in state j, among those that start a turn."""
-    return whole_turns(roll_matrix(table.next, table.chances()), table.turn_states)
+    return whole_turns(table.matrix(), table.turn_states)
 
 
 def onto_squares(table: MoveTable, by_state: Any) -> Any:

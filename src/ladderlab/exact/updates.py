@@ -6,11 +6,13 @@ column for each phase of a turn, so the rank is one without extra rolls, and at 
 With N = (I - Q)^-1, Z = N U and K = I - D' Z, Woodbury's identity gives N' = N + Z K^-1 D' N.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.exact.chain import Chain
-from ladderlab.exact.linear import SLOW_STEPS, spread
+from ladderlab.exact.linear import SLOW_STEPS
 from ladderlab.moves.table import Flags, Floats, MoveTable, Relinking
 
 Squares = NDArray[np.intp]
@@ -25,13 +27,13 @@ class Updater:
         self.phases = len(self.state_on)
         table, size = chain.table, len(chain.states)
         columns = (table.squares + 1) * self.phases
-        targets = (table.landing * self.phases + relinking.phase)[chain.states]
+        targets = chain.own(table.moves.landing * self.phases + relinking.phase)
 
         def with_goal(values: Floats) -> Floats:
             return np.concatenate([values, np.zeros_like(values[:1])])
 
         solve, counted = chain.solver.solve, chain.starts_turn
-        landings = solve(spread(targets, chain.chance, columns))
+        landings = solve(chain.rows.dense_matrix(targets, chain.chance, columns))
         shape = size + 1, table.squares + 1, self.phases
         self.turns = with_goal(chain.turns_left)
         self.summed_turns = with_goal(solve(counted * chain.turns_left))
@@ -102,14 +104,15 @@ def _escapes(table: MoveTable) -> Flags:
     rows = [0] * table.states
     rows[table.goal] = (1 << squares) - 1
     without = [~(1 << square) for square in range(squares)]
-    following, landing = table.next.tolist(), table.landing.tolist()
+    moves = list(zip(table.moves.next.tolist(), table.moves.landing.tolist(), strict=True))
+    moves_of = [moves[first:last] for first, last in pairwise(table.rows.first.tolist())]
     order = np.argsort(-table.square, kind="stable").tolist()
     changed = True
     while changed:
         changed = False
         for state in order:
             row = rows[state]
-            for target, square in zip(following[state], landing[state], strict=True):
+            for target, square in moves_of[state]:
                 row |= rows[target] & without[square]
             if row != rows[state]:
                 rows[state], changed = row, True

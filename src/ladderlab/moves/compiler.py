@@ -13,7 +13,7 @@ from ladderlab.moves.single_rolls import (
     find_events,
     plain_rolls,
 )
-from ladderlab.moves.table import MoveTable, Relinking
+from ladderlab.moves.table import Moves, MoveTable, Relinking
 from ladderlab.moves.whole_turns import Turns
 
 
@@ -46,14 +46,18 @@ def _table(board: Board, rolls: SingleRolls, turns: Turns) -> MoveTable:
         squares=board.squares,
         turn_states=turns.places,
         square=turns.by_state(rolls.square),
-        next=moves.pop("next"),
+        rows=turns.rows,
+        moves=Moves(
+            next=moves.pop("next"),
+            landing=turns.if_moved(rolls.landing),
+            route=turns.if_moved(rolls.route),
+            overshoots=turns.if_moved(rolls.overshoots),
+            column=turns.by_move(rolls.column),
+        ),
         rolls=tuple(column.roll for column in rolls.columns),
         odds=rolls.odds,
         odds_of=turns.by_state(rolls.odds_of),
         misses_turn=turns.by_state(rolls.misses_turn),
-        landing=turns.if_moved(rolls.landing),
-        route=turns.if_moved(rolls.route),
-        overshoots=turns.if_moved(rolls.overshoots),
         board=board,
         detours=rolls.detours,
         relinking=_relinking(board, turns),

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from ladderlab.board.special import MAX_MISSED_TURNS
 from ladderlab.errors import InputError
-from ladderlab.moves.model_tables import WON, Listing, tabulate
+from ladderlab.moves.model_tables import WON, Listing, OptionRows
 from ladderlab.moves.models import Model
 from ladderlab.moves.table import Weights
 from ladderlab.progress import Progress
@@ -18,7 +18,7 @@ from ladderlab.reading.fields import shown, whole
 
 MAX_STATES = 2_000_000
 MAX_OUTCOMES = 100_000_000
-"""States times the most options times the most outcomes: the size of the tables."""
+"""The most options times the outcomes of each state's widest: what `solve_choices` holds."""
 _ROUNDING = 1e-9
 """How far from 1 the sum of some floats may be."""
 _LEAST_CHANCE = 1e-300
@@ -62,8 +62,11 @@ def explore_from(
             explorer.expand(state)
             if count % _STATES_PER_REPORT == 0:
                 progress.update(_STATES_PER_REPORT)
-    tables = tabulate(explorer.listing, explorer.odds)
-    return Model(explorer.states, explorer.won_states, explorer.numbers, explorer.options, tables)
+    rows = OptionRows(explorer.listing, explorer.odds)
+    table = rows.table(0) if rows.most_options == 1 else None
+    return Model(
+        explorer.states, explorer.won_states, explorer.numbers, explorer.options, rows, table
+    )
 
 
 class _Explorer:
@@ -76,7 +79,7 @@ class _Explorer:
         self.odds: list[Weights] = []
         self.listing = Listing(*(array("i") for _ in Listing._fields))
         self._odds_numbers: dict[tuple[Any, ...], int] = {}
-        self._most_options = self._most_outcomes = 1
+        self._most_options, self._widest_outcomes = 1, 0
 
     def number(self, state: Any) -> int:
         """The state's number, which is new if the state is. Won states count down from WON."""
@@ -110,7 +113,8 @@ class _Explorer:
                 message = f"from state {shown(state)}{option}: {error}"
                 raise InputError(message) from error.__cause__
         self._most_options = max(self._most_options, len(options))
-        if len(self.states) * self._most_options * self._most_outcomes > MAX_OUTCOMES:
+        self._widest_outcomes += max(self.listing.outcomes[-len(options) :])
+        if self._most_options * self._widest_outcomes > MAX_OUTCOMES:
             size = f"states times options times outcomes passes the limit of {MAX_OUTCOMES:,}"
             raise InputError(f"at state {shown(state)}, {size}; merge outcomes or states")
 
@@ -128,7 +132,6 @@ class _Explorer:
                 listing.costs.append(1 if len(outcome) == 2 else _cost(outcome[2]))
         listing.outcomes.append(len(chances))
         listing.odds.append(self._odds_number(chances))
-        self._most_outcomes = max(self._most_outcomes, len(chances))
 
     def _odds_number(self, chances: list[Any]) -> int:
         # A Fraction is slow to hash, and its two parts are not.

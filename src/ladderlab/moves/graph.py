@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
-from ladderlab.moves.table import Flags, MoveTable
+from ladderlab.moves.table import Flags, Integers, MoveTable
 
 Ending = Literal["always", "sometimes", "never"]
 
@@ -34,12 +34,20 @@ class Reach:
 
 def find_reach(table: MoveTable) -> Reach:
     """Search forwards from the start, and backwards from the goal."""
-    graph = move_graph(table.next)
+    graph = graph_of(table)
     return Reach(reached_from(graph, table.start), reached_from(graph.T.tocsr(), table.goal))
 
 
+def graph_of(table: MoveTable, *ends: Integers) -> csr_array:
+    """The graph with an edge for each move: to its next state, or else to each of these ends."""
+    ends = ends or (table.moves.next,)
+    heads = np.column_stack(ends).astype(np.int32, copy=False).ravel()
+    edges = np.ones(len(heads)), heads, table.rows.first * len(ends)
+    return csr_array(edges, shape=(table.states, table.states))
+
+
 def move_graph(following: NDArray[np.integer]) -> csr_array:
-    """The graph with an edge from each state to each entry in its row."""
+    """The graph with an edge from each state to each entry in its row of a dense table."""
     states, faces = following.shape
     row_starts = np.arange(0, states * faces + 1, faces, dtype=np.int32)
     edges = np.ones(states * faces), following.astype(np.int32).ravel(), row_starts
@@ -61,10 +69,10 @@ def turn_can_end(table: MoveTable) -> Flags:
     """The states from which some rolls lead to the end of the turn."""
     if table.starts_turn.all():
         return table.starts_turn
-    return reached_from(move_graph(table.next).T.tocsr(), np.flatnonzero(table.starts_turn))
+    return reached_from(graph_of(table).T.tocsr(), np.flatnonzero(table.starts_turn))
 
 
 def sure_to_finish(table: MoveTable) -> Flags:
     """The states, reachable or not, from which no roll ever leads into a trap."""
-    backwards = move_graph(table.next).T.tocsr()
+    backwards = graph_of(table).T.tocsr()
     return ~reached_from(backwards, np.flatnonzero(~reached_from(backwards, table.goal)))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ladderlab.errors import InputError
-from ladderlab.moves.graph import move_graph, reached_from
+from ladderlab.moves.graph import graph_of, reached_from
 from ladderlab.moves.table import Flags, Integers, MoveTable
 
 NOWHERE = -1
@@ -20,7 +20,7 @@ NOWHERE = -1
 
 
 class Meetings(NamedTuple):
-    """Arrays are `[state, column]`, but `rescued` is by state."""
+    """Arrays are by move, but `rescued` is by state."""
 
     rescued: Integers
     contested: Integers
@@ -35,42 +35,45 @@ def tokens_meet(table: MoveTable) -> bool:
     return table.board is not None and table.board.tokens_meet
 
 
-def meetings(table: MoveTable) -> Meetings:
+def meetings_by_move(table: MoveTable) -> Meetings:
     """The one statement of capture, swap, block and rescue."""
     rule = table.board.rules.meeting if table.board else "share"
     start = table.board.rules.start if table.board else table.start
     states = np.arange(table.states, dtype=np.int32)
     rescued = table.variants.get("rescued", states)
-    left, reached = table.square[:, None], table.square[table.next]
+    left, reached = table.rows.each(table.square), table.square[table.moves.next]
 
     safe = np.full(table.squares + 1, rule == "share")
     safe[table.goal] = safe[table.square[rescued != states]] = True
     safe[start] |= rule != "block"
     # Capture follows any roll, even one that moves nothing; the others need an arrival.
-    idle = table.misses_turn[:, None] if rule == "capture" else reached == left
+    idle = table.rows.each(table.misses_turn) if rule == "capture" else reached == left
     contested = np.where(safe[reached] | idle, NOWHERE, reached)
 
-    mover_to = table.variants["void"] if rule == "block" else table.next
+    mover_to = table.variants["void"] if rule == "block" else table.moves.next
     other_to = left if rule == "swap" else np.int32(start if rule == "capture" else NOWHERE)
-    return Meetings(rescued, contested, mover_to, np.broadcast_to(other_to, table.next.shape))
+    return Meetings(rescued, contested, mover_to, np.broadcast_to(other_to, left.shape))
+
+
+def meetings(table: MoveTable) -> Meetings:
+    """As dense tables, `[state, column]`."""
+    rescued, *by_move = meetings_by_move(table)
+    return Meetings(rescued, *map(table.dense, by_move))
 
 
 def scatters_others(table: MoveTable) -> bool:
     """Whether a token that is met may be sent to many different squares."""
-    sent_to = meetings(table).other_to
+    sent_to = meetings_by_move(table).other_to
     return bool(sent_to.min() < sent_to.max())
 
 
 def possible_states(table: MoveTable, starts: list[int]) -> Flags:
     """The states that a token might come to, in company, if tokens are set up on these squares."""
-    met = meetings(table)
-    meets = (met.contested != NOWHERE)[met.rescued]
-    plain = table.next[met.rescued]
-    displaced = meets & (met.other_to[met.rescued] != NOWHERE)
-    leads_to = (
-        plain,
-        np.where(meets, met.mover_to[met.rescued], plain),
-        np.where(displaced, met.other_to[met.rescued], plain),
-        table.next,
+    rescued, *by_move = meetings_by_move(table)
+    plain, contested, mover_to, other_to = (
+        table.rows.take(rescued, values) for values in (table.moves.next, *by_move)
     )
-    return reached_from(move_graph(np.hstack(leads_to)), starts)
+    meets = contested != NOWHERE
+    moved = np.where(meets, mover_to, plain)
+    displaced = np.where(meets & (other_to != NOWHERE), other_to, plain)
+    return reached_from(graph_of(table, plain, moved, displaced, table.moves.next), starts)

@@ -1,4 +1,4 @@
-"""From the outcomes that a model listed to its move tables.
+"""A model as sparse rows of (state, option), and the move table that picking options makes of them.
 
 The model's own states come first, then the goal. A move that costs two turns or more leads through
 states that wait, and one that costs none leads to a copy of its target in the middle of a turn.
@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ladderlab.moves.table import Integers, MoveTable, Weights
+from ladderlab.moves.rows import Rows
+from ladderlab.moves.table import Integers, Moves, MoveTable, Weights
 
 WON = -1
 """The first won state; the second is one less, and so on. In a table they are all the goal."""
@@ -39,45 +40,50 @@ class _Added(NamedTuple):
     """The model's state behind each one in the middle of a turn."""
 
 
-def tabulate(listing: Listing, odds: Sequence[Weights]) -> list[MoveTable]:
-    """A table for each state's first option, for its second, and so on."""
-    listing = Listing(*(np.asarray(values, np.int32) for values in listing))
-    goal, columns = len(listing.options), np.arange(listing.outcomes.max())
-    following, added = _with_costs(listing, goal)
-    first_option = np.cumsum(listing.options) - listing.options
-    first_outcome = np.cumsum(listing.outcomes) - listing.outcomes
-    waiting = np.repeat(np.append(goal, added.waits_for)[:, None], len(columns), axis=1)
-    square = np.concatenate([np.arange(goal + 1), added.waits_on, added.copies]).astype(np.int32)
-    misses_turn = np.zeros(len(square), bool)
-    misses_turn[goal + 1 : goal + len(waiting)] = True
-    no_jumps = np.broadcast_to(np.int32(0), (len(square), len(columns)))
+class OptionRows:
+    """A row of outcomes for each (state, option). The goal and each state that waits have one."""
 
-    def table(pick: int) -> MoveTable:
-        option = first_option + np.minimum(pick, listing.options - 1)
-        outcome = np.minimum(columns, listing.outcomes[option, None] - 1)
-        outcome = outcome + first_outcome[option, None]
-        rows, odds_of = following[outcome], listing.odds[option]
-        won = WON - listing.targets[outcome] if listing.targets.min() < WON else None
+    def __init__(self, listing: Listing, odds: Sequence[Weights]) -> None:
+        listing = Listing(*(np.asarray(values, np.int32) for values in listing))
+        self._goal = goal = len(listing.options)
+        following, added = _with_costs(listing, goal)
+        waits_for = np.append(goal, added.waits_for)
+        # A state that waits rolls as the start does, and goes the same way whatever comes.
+        waits, width = np.ones(len(waits_for), np.int32), len(odds[0])
+        self._odds, self._odds_of = odds, np.append(listing.odds, 0 * waits)
+        self._rows = Rows.of_lengths(np.append(listing.outcomes, width * waits))
+        self._next = np.append(following, waits_for.repeat(width)).astype(np.int32)
+        self._won = None
+        if listing.targets.min() < WON:
+            self._won = np.append(WON - listing.targets, -waits.repeat(width))
+
+        options = Rows.of_lengths(np.append(listing.options, waits))
+        self._turn_states, self.most_options = len(options), int(listing.options.max())
+        plays_as: Any = np.append(np.arange(len(options)), added.copies)
+        self._first_option, self._options = options.first[plays_as], options.lengths[plays_as]
+        squares: list[Any] = [np.arange(goal + 1), added.waits_on, added.copies]
+        self._square = np.concatenate(squares).astype(np.int32)
+
+    def table(self, picked: Any) -> MoveTable:
+        """With this option picked, in all states or in each. A state with fewer takes its last."""
+        option = self._first_option + np.minimum(picked, self._options - 1)
+        rows, misses_turn = self._rows.subset(option), np.zeros(len(option), bool)
+        misses_turn[self._goal + 1 : self._turn_states] = True
+        no_jumps, never = (np.broadcast_to(none, rows.size) for none in (np.int32(0), False))
         return MoveTable(
             start=0,
-            goal=goal,
-            squares=goal,
-            turn_states=goal + len(waiting),
-            square=square,
-            next=np.concatenate([rows, waiting, rows[added.copies]], dtype=np.int32),
-            rolls=tuple(range(1, len(columns) + 1)),
-            odds=odds,
-            odds_of=np.concatenate(
-                [odds_of, np.zeros(len(waiting), np.int32), odds_of[added.copies]]
-            ),
+            goal=self._goal,
+            squares=self._goal,
+            turn_states=self._turn_states,
+            square=self._square,
+            rows=rows,
+            moves=Moves(self._rows.take(option, self._next), no_jumps, no_jumps, never),
+            rolls=tuple(range(1, self._rows.lengths.max() + 1)),
+            odds=self._odds,
+            odds_of=self._odds_of[option],
             misses_turn=misses_turn,
-            landing=no_jumps,
-            route=no_jumps,
-            overshoots=np.broadcast_to(False, no_jumps.shape),
-            variants={} if won is None else {"won": won},
+            variants={} if self._won is None else {"won": self._rows.take(option, self._won)},
         )
-
-    return [table(pick) for pick in range(listing.options.max())]
 
 
 def _with_costs(listing: Listing, goal: int) -> tuple[Integers, _Added]:

@@ -10,6 +10,7 @@ import numpy as np
 from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.moves.compiler import compile_moves
+from ladderlab.moves.model_tables import OptionRows
 from ladderlab.moves.table import Flags, Integers, MoveTable
 from ladderlab.reading.fields import as_whole, shown
 
@@ -25,14 +26,16 @@ class Model:
     _won_numbers: Mapping[Any, int]
     _numbers: Mapping[Any, int]
     _options: Sequence[tuple[Hashable, ...]]
-    _tables: Sequence[MoveTable]
+    _rows: OptionRows
+    _table: MoveTable | None
+    """None while there are choices to make."""
 
     @cached_property
     def won_states(self) -> frozenset[Any]:
         return frozenset(self._won_numbers)
 
     def __repr__(self) -> str:
-        choices = ", with choices" * (len(self._tables) > 1)
+        choices = ", with choices" * offers_choices(self)
         size = f"{len(self.states):,} state{'s' * (len(self.states) > 1)}"
         return f"<Model: {size} from {shown(self.states[0])}{choices}>"
 
@@ -67,15 +70,19 @@ def check_game(game: object) -> None:
         raise InputError(f"{shown(game)} is not a Board; {fix}")
 
 
+def offers_choices(model: Model) -> bool:
+    return model._table is None
+
+
 def table_of(game: Board | Model) -> MoveTable:
     """The move table of a game in which the player has nothing to decide."""
     check_game(game)
     if isinstance(game, Board):
         return compile_moves(game)
-    if len(game._tables) > 1:
+    if game._table is None:
         fix = "use solve_choices, whose `game` is the model under best play"
         raise InputError(f"this model offers choices; {fix}")
-    return game._tables[0]
+    return game._table
 
 
 def square_of(game: Board | Model, position: Any) -> int:
@@ -95,33 +102,34 @@ def square_of(game: Board | Model, position: Any) -> int:
 
 
 def _won_by(model: Model) -> Integers:
-    """`[own state, column]`: the number of the won state that a move leads to; negative if none."""
+    """By move: the number of the won state that it leads to; negative if none."""
     table = table_of(model)
     if "won" in table.variants:
         return table.variants["won"]
-    return np.where(table.square[table.next[: table.goal]] == table.goal, 0, -1)
+    return np.where(table.square[table.moves.next] == table.goal, 0, -1)
 
 
 def moves_to(game: Board | Model, table: MoveTable, position: Any) -> Flags:
-    """`[state, column]`: whether the move ends on this square, or in this state of a model."""
+    """By move: whether it ends on this square, or in this state of a model."""
     square = square_of(game, position)
-    arrives = table.square[table.next] == square
+    arrives = table.square[table.moves.next] == square
     if isinstance(game, Model) and square == table.goal:
-        own = np.minimum(table.square, table.goal - 1)  # a free roll is made from a state's copy
-        arrives &= (_won_by(game) == game._won_numbers[position])[own]
-        arrives[table.misses_turn | (table.square == table.goal)] = False
+        arrives &= _won_by(game) == game._won_numbers[position]
+        arrives &= table.rows.each(~table.misses_turn & (table.square != table.goal))
     return arrives
 
 
 def states_after(model: Model, squares: list[int], rolls: list[int]) -> list[Any]:
     """The model's own states along a won game, from the table's squares and rolls."""
-    won = _won_by(model)[[0, *squares][-2], rolls[-1] - 1]
+    won = _won_by(model)[table_of(model).rows.of([0, *squares][-2])][: rolls[-1]][-1]
     return [*(model.states[square] for square in squares[:-1]), list(model._won_numbers)[won]]
 
 
-def option_tables(model: Model) -> Sequence[MoveTable]:
+def option_tables(model: Model) -> Iterator[MoveTable]:
     """A table for each state's first option, its second, ... One with fewer repeats its last."""
-    return model._tables
+    if model._table is not None:
+        return iter([model._table])
+    return map(model._rows.table, range(model._rows.most_options))
 
 
 def option_names(model: Model, picked: Sequence[int]) -> list[Hashable]:
@@ -132,13 +140,5 @@ def option_names(model: Model, picked: Sequence[int]) -> list[Hashable]:
 
 def under_policy(model: Model, picked: Any) -> Model:
     """The model with no choices left, given the option to pick in each of its tables' states."""
-    states = np.arange(model._tables[0].states)
-    following = np.stack([table.next for table in model._tables])[picked, states]
-    odds_of = np.stack([table.odds_of for table in model._tables])[picked, states]
-    own = states[: len(model.states)]
-    variants = {
-        name: np.stack([table.variants[name] for table in model._tables])[picked[own], own]
-        for name in model._tables[0].variants
-    }
-    table = replace(model._tables[0], next=following, odds_of=odds_of, variants=variants)
-    return replace(model, _options=[()] * len(model.states), _tables=[table])
+    table = model._table or model._rows.table(picked)
+    return replace(model, _options=[()] * len(model.states), _table=table)

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.board.model import MAX_MOVES, Board
+from ladderlab.board.model import Board
 from ladderlab.board.rolls import named_rolls
-from ladderlab.errors import InputError
 from ladderlab.moves.columns import Column
 from ladderlab.moves.landings import Outcome, eventful_squares, heading, outcomes, walk
 from ladderlab.moves.places import Place, Places
-from ladderlab.moves.table import Flags, Integers, Weights
+from ladderlab.moves.rows import Rows
+from ladderlab.moves.table import Flags, Integers, Weights, check_size
 
 ROLL_AGAIN, END_TURN = 1, -1
 Events = dict[tuple[int, int], list[Outcome]]
@@ -22,9 +22,12 @@ Events = dict[tuple[int, int], list[Outcome]]
 
 @dataclass
 class SingleRolls:
-    """Arrays are `[place, column]` or by place. Each step below fills in some more."""
+    """Arrays are by move, and from `square` on by place. Each step below fills in some more."""
 
     columns: list[Column]
+    rows: Rows
+    column: Integers | None
+    """As in `Moves`."""
     after: Integers
     """The place where the token comes to rest."""
     landing: Integers
@@ -43,6 +46,9 @@ class SingleRolls:
     odds_of: Integers
     detours: list[tuple[int, ...]]
 
+    def by_move(self, by_column: Any) -> Any:
+        return by_column[self.rows.places() if self.column is None else self.column]
+
 
 def plain_rolls(board: Board, columns: list[Column]) -> SingleRolls:
     """The rolls of a free token, as if no square had effects and every ladder were certain."""
@@ -52,7 +58,7 @@ def plain_rolls(board: Board, columns: list[Column]) -> SingleRolls:
     resting = board.destinations() if board.rules.chain_jumps else board.jumps
     destination[list(resting)] = list(resting.values())
     after = np.where(moves, destination[np.minimum(target, last + 1)], squares[:, None])
-    landing = target * (moves & (target <= last))
+    after, landing = after.ravel(), (target * (moves & (target <= last))).ravel()
 
     route_from = np.zeros(last + 1, np.int32)
     route_from[list(board.jumps)] = list(board.jumps)
@@ -61,10 +67,12 @@ def plain_rolls(board: Board, columns: list[Column]) -> SingleRolls:
         declined = np.where(np.isin(landing, list(board.ladders)), landing, after)
     return SingleRolls(
         columns=columns,
+        rows=Rows.even(last + 1, len(columns)),
+        column=None,
         after=after,
         landing=landing,
         route=route_from[landing],
-        overshoots=overshoots,
+        overshoots=overshoots.ravel(),
         order=np.zeros(after.shape, np.int8),
         declined=declined,
         square=squares,
@@ -103,10 +111,11 @@ def find_events(board: Board, rolls: SingleRolls, places: Places) -> Events:
         return {}
     events, outcomes_of = {}, cache(partial(outcomes, board))
     thrown = {(start, dice) for start, dice, _ in board.rules.throws}
-    for square, index in np.argwhere(np.isin(rolls.landing, eventful)).tolist():
+    landing = rolls.landing.reshape(-1, len(rolls.columns))
+    for square, index in np.argwhere(np.isin(landing, eventful)).tolist():
         roll, _, dice, _ = rolls.columns[index]
         steps = roll if (square, dice) in thrown else heading(board, square, roll)
-        events[square, index] = outcomes_of(int(rolls.landing[square, index]), steps)
+        events[square, index] = outcomes_of(int(landing[square, index]), steps)
         for outcome in events[square, index]:
             places.number(_resting(outcome))
             places.number(_declining(board, outcome))
@@ -125,50 +134,55 @@ def _declining(board: Board, outcome: Outcome) -> Place:
 
 
 def add_events(board: Board, rolls: SingleRolls, events: Events, places: Places) -> None:
-    """Give each column room for its outcomes, and write them in."""
+    """Split each eventful move into its outcomes, and write them in."""
     if not events:
         return
-    widths = [1] * len(rolls.columns)
-    for (_, index), ways in events.items():
-        widths[index] = max(widths[index], len(ways))
-    check_size(len(places), sum(widths))
-    _weigh_outcomes(rolls, events, widths)
-    _widen(rolls, widths)
-    firsts = np.cumsum([0, *widths])
+    check_size(rolls.rows.size + sum(len(ways) - 1 for ways in events.values()))
+    counts = np.ones((len(rolls.rows), len(rolls.columns)), np.int32)
+    for cell, ways in events.items():
+        counts[cell] = len(ways)
+    _weigh_outcomes(rolls, events)
+    first_outcome = _split(rolls, counts)
     routes: dict[tuple[int, ...], int] = {(): 0}
-    for (square, index), ways in events.items():
-        for offset in range(widths[index]):
-            way, cell = ways[min(offset, len(ways) - 1)], (square, firsts[index] + offset)
-            rolls.after[cell], rolls.landing[cell] = places.number(_resting(way)), way.landing
-            rolls.route[cell] = routes.setdefault(way.jumps, board.squares + len(routes))
-            rolls.order[cell] = END_TURN if _resting(way).misses_turn else way.roll_again
+    for cell, ways in events.items():
+        for move, way in enumerate(ways, first_outcome[cell]):
+            rolls.after[move], rolls.landing[move] = places.number(_resting(way)), way.landing
+            rolls.route[move] = routes.setdefault(way.jumps, board.squares + len(routes))
+            rolls.order[move] = END_TURN if _resting(way).misses_turn else way.roll_again
             if rolls.declined is not None:
-                rolls.declined[cell] = places.number(_declining(board, way))
+                rolls.declined[move] = places.number(_declining(board, way))
     rolls.detours = list(routes)[1:]
 
 
-def _weigh_outcomes(rolls: SingleRolls, events: Events, widths: list[int]) -> None:
+def _weigh_outcomes(rolls: SingleRolls, events: Events) -> None:
     """Share each column's weight among its outcomes, on the squares where luck has a part."""
 
     def odds_on(square: int) -> Weights:
         weights: list[int | Fraction] = []
-        for index, (column, width) in enumerate(zip(rolls.columns, widths, strict=True)):
+        for index, column in enumerate(rolls.columns):
             ways = events.get((square, index), [])
             shares = [way.chance for way in ways] if len(ways) > 1 else [1]
-            weights += [column.weight * share for share in shares] + [0] * (width - len(shares))
+            weights += [column.weight * share for share in shares]
         return tuple(weights)
 
-    numbers = {odds_on(-1): 0}  # as on any square without luck
+    numbers = {rolls.odds[0]: 0}  # as on any square without luck
     for square in sorted({square for (square, _), ways in events.items() if len(ways) > 1}):
         rolls.odds_of[square] = numbers.setdefault(odds_on(square), len(numbers))
     rolls.odds = list(numbers)
 
 
-def _widen(rolls: SingleRolls, widths: list[int]) -> None:
-    rolls.columns = [rolls.columns[index] for index in np.repeat(range(len(widths)), widths)]
-    for name in ("after", "landing", "route", "overshoots", "order", "declined"):
-        if (values := getattr(rolls, name)) is not None:
-            setattr(rolls, name, np.repeat(values, widths, axis=1))
+def _split(rolls: SingleRolls, counts: Integers) -> Integers:
+    """Make so many moves of each `[square, column]`, and give the first of each."""
+    widths, cells = counts.max(axis=0), Rows.of_lengths(counts.ravel())
+    if cells.size > counts.size:
+        for name in ("after", "landing", "route", "overshoots", "order", "declined"):
+            if (values := getattr(rolls, name)) is not None:
+                setattr(rolls, name, cells.each(values))
+        first_column = Rows.of_lengths(widths).first[:-1]
+        rolls.column = cells.each(np.tile(first_column, len(counts))) + cells.places()
+        rolls.columns = [rolls.columns[index] for index in np.repeat(range(len(widths)), widths)]
+        rolls.rows = Rows.of_lengths(counts.sum(axis=1))
+    return cells.first[:-1].reshape(counts.shape)
 
 
 def add_restrained_places(rolls: SingleRolls, places: Places) -> None:
@@ -179,29 +193,30 @@ def add_restrained_places(rolls: SingleRolls, places: Places) -> None:
     staying = np.array([places.number(place.staying) for place in kept], np.int32)
     missing = np.array([place.misses_turn for place in kept])
     rescued = [places.restrained.get(p._replace(rescued=True), places.number(p)) for p in kept]
-    leaves = np.array([_among(rolls.columns, p.hold) | p.rescued for p in kept]) & ~missing[:, None]
-    stays_put = (rolls.after[squares] == squares[:, None]) & (rolls.landing[squares] == 0)
+    check_size(rolls.rows.size + int(rolls.rows.lengths[squares].sum()))
+    each, if_free = rolls.rows.subset(squares).each, partial(rolls.rows.take, squares)
+    holds = {hold: number for number, hold in enumerate({place.hold for place in kept})}
+    lets_go = np.array([_among(rolls.columns, hold) for hold in holds])
+    column = if_free(rolls.by_move(np.arange(len(rolls.columns))))
+    leaves = lets_go[each(np.array([holds[place.hold] for place in kept])), column]
+    leaves = (leaves | each(np.array([place.rescued for place in kept]))) & ~each(missing)
+    stays_put = (if_free(rolls.after) == each(squares)) & (if_free(rolls.landing) == 0)
     moves = leaves & ~stays_put
 
-    def extend(name: str, rows: Any) -> None:
-        values = getattr(rolls, name)
-        setattr(rolls, name, np.concatenate([values, np.asarray(rows, values.dtype)]))
+    def extend(name: str, more: Any) -> None:
+        if (values := getattr(rolls, name)) is not None:
+            setattr(rolls, name, np.concatenate([values, np.asarray(more, values.dtype)]))
 
     for name in ("after", "declined") if rolls.declined is not None else ("after",):
-        extend(name, np.where(moves, getattr(rolls, name)[squares], staying[:, None]))
-    extend("landing", rolls.landing[squares] * moves)
-    extend("route", rolls.route[squares] * moves)
-    extend("overshoots", rolls.overshoots[squares] & leaves)
-    extend("order", np.where(missing[:, None], END_TURN, rolls.order[squares] * moves))
+        extend(name, np.where(moves, if_free(getattr(rolls, name)), each(staying)))
+    extend("column", column)
+    extend("landing", if_free(rolls.landing) * moves)
+    extend("route", if_free(rolls.route) * moves)
+    extend("overshoots", if_free(rolls.overshoots) & leaves)
+    extend("order", np.where(each(missing), END_TURN, if_free(rolls.order) * moves))
     extend("odds_of", rolls.odds_of[squares])
     extend("square", squares)
     extend("staying", staying)
     extend("rescued", rescued)
     extend("misses_turn", missing)
-
-
-def check_size(states: int, columns: int) -> None:
-    """Extra rolls make three states of a square, so the limit is three times a board's."""
-    if states * columns > (most := 3 * MAX_MOVES):
-        size = f"{states:,} states with {columns:,} outcomes each are over the limit of {most:,}"
-        raise InputError(f"{size} moves; use a smaller board or fewer special squares")
+    rolls.rows = rolls.rows.subset(rolls.square)

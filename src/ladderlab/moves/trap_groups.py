@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ladderlab.moves.graph import find_reach, move_graph
-from ladderlab.moves.meetings import NOWHERE, meetings, possible_states, tokens_meet
+from ladderlab.moves.graph import find_reach, graph_of
+from ladderlab.moves.meetings import NOWHERE, meetings_by_move, possible_states, tokens_meet
 from ladderlab.moves.table import Flags, Integers, MoveTable
 
 NOT_TRAPPED, BEYOND_HELP = -1, 0
@@ -21,8 +21,8 @@ def trap_groups(table: MoveTable, starts: list[int]) -> Integers:
         return np.where(can_finish, NOT_TRAPPED, BEYOND_HELP).astype(np.int32)
     # Label the traps that lead nowhere new, alike wherever two tokens might share a square.
     closed = np.flatnonzero(~can_finish & ~_leads_elsewhere(table))
-    ends = table.square[table.next[closed]].ravel()
-    begins = np.repeat(table.square[closed], len(table.rolls))
+    ends = table.square[table.rows.take(closed, table.moves.next)]
+    begins = table.rows.subset(closed).each(table.square[closed])
     links = coo_array((np.ones(len(ends)), (begins, ends)), (table.squares + 1,) * 2)
     groups = np.full(table.states, NOT_TRAPPED, np.int32)
     groups[closed] = 1 + connected_components(links, directed=False)[1][table.square[closed]]
@@ -32,28 +32,29 @@ def trap_groups(table: MoveTable, starts: list[int]) -> Integers:
 
 def _meetings_lead_out(table: MoveTable, groups: Integers) -> Flags:
     """The states in which a meeting can take either token out of the mover's group."""
-    met, own = meetings(table), groups[:, None]
+    met, own = meetings_by_move(table), table.rows.each(groups)
     sends_out = (met.other_to != NOWHERE) & (groups[met.other_to] != own)
     leads_out = (met.contested != NOWHERE) & (sends_out | (groups[met.mover_to] != own))
-    return leads_out.any(axis=1) | (met.rescued != np.arange(table.states))
+    return table.rows.any(leads_out) | (met.rescued != np.arange(table.states))
 
 
 def _company_helps(table: MoveTable, starts: list[int], can_finish: Flags) -> bool:
     """Whether a meeting can change a trapped token's prospects."""
     if not tokens_meet(table):
         return False
-    met, possible = meetings(table), possible_states(table, starts)
+    met, possible = meetings_by_move(table), possible_states(table, starts)
     if (met.rescued != np.arange(table.states))[possible].any():
         return True
-    meets = (met.contested != NOWHERE) & possible[:, None]
+    meets = (met.contested != NOWHERE) & table.rows.each(possible)
     displaces = meets & (met.other_to != NOWHERE)
-    diverted = meets & ~can_finish[:, None] & can_finish[met.mover_to]
+    diverted = meets & table.rows.each(~can_finish) & can_finish[met.mover_to]
     return bool(can_finish[met.other_to[displaces]].any() or diverted.any())
 
 
 def _leads_elsewhere(table: MoveTable) -> Flags:
     """The states from which a token can get somewhere that it cannot come back from."""
-    graph = move_graph(table.next)
+    graph = graph_of(table)
     graph.sum_duplicates()  # SciPy's search for strong components can hang on a repeated edge
     _, circuit = connected_components(graph, connection="strong")
-    return np.isin(circuit, circuit[(circuit[table.next] != circuit[:, None]).any(axis=1)])
+    leaves = circuit[table.moves.next] != table.rows.each(circuit)
+    return np.isin(circuit, circuit[table.rows.any(leaves)])

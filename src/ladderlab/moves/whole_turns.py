@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ladderlab.board.model import Board
-from ladderlab.moves.single_rolls import END_TURN, ROLL_AGAIN, SingleRolls, check_size
-from ladderlab.moves.table import Flags, Integers
+from ladderlab.moves.single_rolls import END_TURN, ROLL_AGAIN, SingleRolls
+from ladderlab.moves.table import Flags, Integers, check_size
 
 NEW_TURN, ONE_EXTRA, TWO_EXTRA, NONE_IN_A_ROW = range(4)
 """Phases of a turn. Where a third in a row is like any other, ONE_EXTRA is all but NEW_TURN."""
@@ -32,16 +32,25 @@ class Turns:
         self.cancels = self._counts and board.rules.three_in_a_row == "cancel"
         again = any(effects.roll_again for effects in board.special.values())
         self.phases = 3 + again if self._counts else 1 + bool(again or self._extra.any())
-        check_size(self.places * self.phases, len(self._extra))
+        check_size(rolls.rows.size * self.phases)
+        if self.phases > 1:
+            self._extra = rolls.by_move(self._extra)
         self._keys = self._keys_that_occur() if self.cancels else None
         self.tokens = self._spelt_out(self._keys)
+        self.rows = rolls.rows if self.phases == 1 else rolls.rows.subset(self.tokens.place)
 
     def by_state(self, by_place: Any) -> Any:
         return by_place if self.phases == 1 else by_place[self.tokens.place]
 
-    def if_moved(self, by_place: Any) -> Any:
-        """As `by_state`, with 0 for the third in a row, which is not moved."""
-        values = self.by_state(by_place)
+    def by_move(self, single: Any) -> Any:
+        """For each move of each state, the value of the single roll that it makes."""
+        if self.phases == 1 or single is None:
+            return single
+        return self._rolls.rows.take(self.tokens.place, single)
+
+    def if_moved(self, single: Any) -> Any:
+        """As `by_move`, with 0 for the third in a row, which is not moved."""
+        values = self.by_move(single)
         return values * ~self._third(self.tokens) if self._counts else values
 
     def moves(self) -> Iterator[tuple[str, Integers]]:
@@ -63,8 +72,7 @@ class Turns:
         rolls = self._rolls
         yield "next", self._after(tokens, rolls.after, rolls.order)
         if self._board.rules.meeting == "block":
-            staying = np.broadcast_to(rolls.staying[:, None], rolls.after.shape)
-            order = np.broadcast_to(END_TURN * rolls.misses_turn[:, None], rolls.after.shape)
+            staying, order = map(rolls.rows.each, (rolls.staying, END_TURN * rolls.misses_turn))
             yield "void", self._after(tokens, staying, order, blocked=True)
         if rolls.declined is not None:
             yield "declined", self._after(tokens, rolls.declined, rolls.order)
@@ -72,29 +80,33 @@ class Turns:
             yield "rescued", tokens._replace(place=rolls.rescued[tokens.place])
 
     def _after(self, tokens: Tokens, places: Integers, order: Any, blocked: bool = False) -> Tokens:
-        """The tokens after each column, given what single rolls do from each place."""
+        """The tokens after each move, given what single rolls do from each place."""
         if self.phases == 1:
             return Tokens(places, 0, 0)
-        place, order = places[tokens.place], order[tokens.place]
-        again = (self._extra | (order == ROLL_AGAIN)) & (order != END_TURN)
+        rows = self._rolls.rows
+        place, order, extra = (rows.take(tokens.place, a) for a in (places, order, self._extra))
+        again = (extra | (order == ROLL_AGAIN)) & (order != END_TURN)
         if not self._counts:
             return Tokens(place, again.astype(np.int32), 0)
 
-        now, staying = tokens.phase[:, None], self._rolls.staying[tokens.place][:, None]
-        in_a_row = np.where(
-            np.isin(now, (ONE_EXTRA, TWO_EXTRA)), np.int32(TWO_EXTRA), np.int32(ONE_EXTRA)
-        )
+        each = rows.subset(tokens.place).each
+        now, staying = each(tokens.phase), each(self._rolls.staying[tokens.place])
+        has_extra = (now == ONE_EXTRA) | (now == TWO_EXTRA)
+        in_a_row = np.where(has_extra, np.int32(TWO_EXTRA), np.int32(ONE_EXTRA))
         third = self._third(tokens)
-        phase = np.where(self._extra, in_a_row, NONE_IN_A_ROW) * (again & ~third)
-        origin = np.where(now == NEW_TURN, staying, tokens.origin[:, None])
+        phase = np.where(extra, in_a_row, NONE_IN_A_ROW) * (again & ~third)
+        origin = np.where(now == NEW_TURN, staying, each(tokens.origin))
         restart = np.int32(self._board.rules.restart_on)
-        sent = {"cancel": origin, "restart": restart}.get(self._board.rules.three_in_a_row, staying)
+        penalties: dict[str, Any] = {"cancel": origin, "restart": restart}
+        sent = penalties.get(self._board.rules.three_in_a_row, staying)
         place = np.where(third, staying if blocked else sent, place)
         return Tokens(place, phase, origin * (phase != NEW_TURN) if self.cancels else 0)
 
     def _third(self, tokens: Tokens) -> Flags:
+        rows = self._rolls.rows
         playing = (tokens.place != self._board.winning_square) & (tokens.phase == TWO_EXTRA)
-        return (playing & ~self._rolls.misses_turn[tokens.place])[:, None] & self._extra
+        rolling = playing & ~self._rolls.misses_turn[tokens.place]
+        return rows.subset(tokens.place).each(rolling) & rows.take(tokens.place, self._extra)
 
     # Numbering: by phase, then origin, then place
 
@@ -124,5 +136,5 @@ class Turns:
             mid_turn = np.concatenate([keys[keys >= self.places] for keys in found])
             fresh = np.setdiff1d(mid_turn, known)
             known = np.concatenate([known, fresh])
-            check_size(len(known), len(self._extra))
+            check_size(int(self._rolls.rows.lengths[known % self.places].sum()))
         return np.sort(known)

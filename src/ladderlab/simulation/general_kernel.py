@@ -1,6 +1,6 @@
 """The kernel for any move table: one look-up a roll, in many independent games at a time.
 
-A token is the offset of its state's row in the flattened table, so a move is `token + column`.
+A token is the number of its state's first move, so the move that it makes is `token + roll`.
 The kernel only counts how often each move is made; jumps, traps and rolls follow from that.
 """
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.moves.table import Flags, MoveTable
-from ladderlab.simulation.odds import Odds, column_for, odds_roller, roll_odds
+from ladderlab.simulation.odds import Odds, odds_roller, place_for, roll_odds
 from ladderlab.simulation.roller import Roller, Rolls, roll_dice
 from ladderlab.simulation.tally import Counts
 
@@ -26,18 +26,21 @@ class GeneralEngine:
     def __init__(
         self, table: MoveTable, can_finish: Flags, most_rolls: int, seeds: np.random.SeedSequence
     ) -> None:
-        columns = len(table.rolls)
-        token_for = np.arange(table.states, dtype=np.uint32) * np.uint32(columns)
+        token_for = table.rows.first[:-1].astype(np.uint32)
         token_for[~can_finish], token_for[table.goal] = TRAPPED, WON
         self._table, self._most_rolls = table, most_rolls
-        self._following = token_for[table.next].ravel()
+        self._following = token_for[table.moves.next]
         self._made = np.zeros(len(self._following), np.int64)
-        self._roller, self._odds = odds_roller(table, seeds, self.cohort_games)
-        uneven = np.zeros(self.cohort_games, np.uint32)  # a model may have very many columns
+        self._roller, odds = odds_roller(table, seeds, self.cohort_games)
+        # With None, Numba leaves out the code for odds, which crowds the main loop's registers.
+        self._odds: Odds | None = None
+        if not table.die:  # they are looked up by token
+            self._odds = odds._replace(first_bound=table.rows.each(odds.first_bound))
+        uneven = np.zeros(self.cohort_games, np.uint32)  # a model may have very long rows
         self._rolls: Rolls = self._roller.new_rolls(self.cohort_games) if table.die else uneven
         self._tokens, self._again = np.zeros((2, self.cohort_games), np.uint32)
         self._first_token = token_for[table.start]
-        self._mid_turn = np.uint32(table.turn_states * columns)
+        self._mid_turn = np.uint32(table.rows.first[table.turn_states])
 
     def start(self, waiting: int, finishers: Counts) -> tuple[int, int]:
         games = min(waiting, self.cohort_games)
@@ -46,18 +49,17 @@ class GeneralEngine:
 
     def advance(self, playing: int, finishers: Counts) -> int:
         moves = self._following, self._made, self._mid_turn, self._most_rolls
-        # With None, Numba leaves out the code for odds, which crowds the main loop's registers.
-        dice = self._roller, None if self._table.die else self._odds, self._rolls
+        dice = self._roller, self._odds, self._rolls
         return _advance(*moves, *dice, self._tokens, self._again, playing, finishers)
 
     def totals(self) -> tuple[dict[int, int], int, int]:
-        route = self._table.route.ravel()
+        route = self._table.moves.route
         jumping = np.flatnonzero(route)
         uses = np.zeros(self._table.routes, np.int64)
         np.add.at(uses, route[jumping], self._made[jumping])
         used = np.flatnonzero(uses)
         by_route = dict(zip(used.tolist(), uses[used].tolist(), strict=True))
-        missed = self._made.reshape(self._table.states, -1)[self._table.misses_turn].sum()
+        missed = self._made[self._table.rows.each(self._table.misses_turn)].sum()
         trapped = self._made[self._following == TRAPPED].sum()
         return by_route, int(trapped), int(self._made.sum() - missed)
 
@@ -113,6 +115,5 @@ def _advance(
 @inlined
 def _roll_by_state(roller: Roller, odds: Odds, rolls: Rolls, tokens: Tokens, count: int) -> None:
     roll_odds(roller, odds, count)
-    columns = np.uint32(odds.bounds.shape[1])
     for index in range(count):
-        rolls[index] = column_for(odds, tokens[index] // columns, index)
+        rolls[index] = place_for(odds, tokens[index], odds.values[index])

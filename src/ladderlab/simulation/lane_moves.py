@@ -106,7 +106,7 @@ def fit_lane_moves(table: MoveTable, possible: Flags) -> tuple[LaneMoves, Intege
 def _rows(table: MoveTable, possible: Flags) -> _Rows:
     """Follow each turn to its third roll. If some go on from there, no roll's place matters."""
     playing = possible & (np.arange(table.states) != table.goal)
-    following = np.hstack([table.next, table.variants.get("void", table.next)])
+    following = np.hstack([table.next, table.dense(table.variants.get("void", table.moves.next))])
     states = np.flatnonzero(playing & table.starts_turn)
     layers = [np.column_stack([states, table.square[states]])]
     for _ in range(THIRD + 1):

@@ -1,7 +1,7 @@
 """The multinomial method: move counts of games through the move table, and not single games.
 
-Games in one state are interchangeable, so one multinomial draw splits their count among the
-columns just as their separate rolls would. The cost grows with the logarithm of the games.
+Games in one state are interchangeable, so one multinomial draw splits their count among its
+moves just as their separate rolls would. The cost grows with the logarithm of the games.
 
 The draws are made here from uniform numbers, since NumPy's own change between its releases.
 """
@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.compiled import internal, kernel
-from ladderlab.moves.table import Flags, Floats, MoveTable
+from ladderlab.moves.rows import Rows
+from ladderlab.moves.table import Flags, Floats, Integers, MoveTable
 from ladderlab.simulation.limits import MAX_GAMES
 from ladderlab.simulation.tally import Counts
 
@@ -72,43 +73,48 @@ class MultinomialEngine:
     def _roll(self, states: States, games: Counts) -> tuple[States, Counts]:
         """The states, and the games in each, after one roll by all of these."""
         table = self._table
-        made = split(self._random, games, table.chances(states))
-        np.add.at(self._recent_uses, table.route[states].ravel(), made.ravel())
+        made = split(self._random, games, table.rows.subset(states), table.move_chances(states))
+        np.add.at(self._recent_uses, table.rows.take(states, table.moves.route), made)
         self._rolls += int(games[~table.misses_turn[states]].sum())
         self._draws += 1
         if self._draws % _ROLLS_BETWEEN_CARRIES == 0:
             self._carry()
-        return _pooled(table.next[states][made > 0], made[made > 0])
+        return _pooled(table.rows.take(states, table.moves.next)[made > 0], made[made > 0])
 
     def _carry(self) -> None:
         self._earlier_uses += self._recent_uses.astype(object)
         self._recent_uses[:] = 0
 
 
-def split(random: np.random.Generator, counts: Counts, chances: Floats) -> Counts:
+def split(random: np.random.Generator, counts: Counts, rows: Rows, chances: Floats) -> Counts:
     """One multinomial draw for each row of `chances`.
 
-    Each column takes a binomial share of what is left. They are drawn from the least likely up,
+    Each move takes a binomial share of what is left. They are drawn from the least likely up,
     so that a tiny chance is not lost in a subtraction, and none that is drawn is above a half.
     """
-    made = np.zeros(chances.shape, np.int64)
-    _split(random, counts, np.array(chances), np.argsort(chances, axis=1, kind="stable"), made)
+    made = np.zeros(len(chances), np.int64)
+    _split(random, counts, rows.first, chances, rows.sorted_places(chances), made)
     return made
 
 
 @kernel
 def _split(
-    random: np.random.Generator, counts: Counts, chances: Floats, order: Counts, made: Counts
+    random: np.random.Generator,
+    counts: Counts,
+    first: Integers,
+    chances: Floats,
+    order: Counts,
+    made: Counts,
 ) -> None:
     for row in range(len(counts)):
-        left, rest = counts[row], 1.0
-        for column in order[row, :-1]:
-            chance = chances[row, column]
-            if left > 0 and chance > 0:
-                made[row, column] = _binomial(random, left, chance / rest)
-                left -= made[row, column]
-                rest -= chance
-        made[row, order[row, -1]] = left
+        left, rest, last = counts[row], 1.0, first[row + 1] - 1
+        for rank in range(first[row], last):
+            move = first[row] + order[rank]
+            if left > 0 and chances[move] > 0:
+                made[move] = _binomial(random, left, chances[move] / rest)
+                left -= made[move]
+                rest -= chances[move]
+        made[first[row] + order[last]] = left
 
 
 @internal

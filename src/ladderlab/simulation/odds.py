@@ -1,16 +1,18 @@
 """Rolls whose chances depend on the state, as under `ladder_chance`, `go_to` and many models.
 
-A roll is 63 random bits, and each column owns a run of values in proportion to its chance, as a
+A roll is 63 random bits, and each move owns a run of values in proportion to its chance, as a
 double gives it. Games in which every state has the same chances use the exact `roller.py`.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladderlab.board.die import parse_die
 from ladderlab.compiled import borrowing, inlined, kernel
-from ladderlab.moves.table import Integers, MoveTable
+from ladderlab.moves.rows import Rows
+from ladderlab.moves.table import MoveTable
 from ladderlab.simulation.llvm import LANES
 from ladderlab.simulation.roller import (
     GENERATORS,
@@ -24,28 +26,32 @@ from ladderlab.simulation.roller import (
 from ladderlab.simulation.vectors import store
 
 _VALUES = 2**63
+_MOST_AT_A_GLANCE = 16
 
 
 class Odds(NamedTuple):
-    """All three are empty if every state has the same chances."""
+    """The table's `odds`, as bounds."""
 
     bounds: Words
-    """`[entry, column]`: a column owns the values from the bound before it up to its own."""
-    entry: Integers
+    """A move owns the values from the bound before it up to its own."""
+    first_bound: NDArray[np.uint32]
     """By state."""
+    glance: int
+    """So many bounds are compared with no branch, and shorter rows are padded to allow that."""
     values: Words
-    """Fresh random words."""
+    """Fresh random words; none if every state has the same chances."""
 
 
 def odds_roller(table: MoveTable, seeds: np.random.SeedSequence, size: int) -> tuple[Roller, Odds]:
     """What rolls for a table, so many rolls at a time."""
-    if table.die:
-        blank = Odds(np.zeros((0, 0), np.uint64), np.zeros(0, np.int32), np.zeros(0, np.uint64))
-        return make_roller(table.die, seeds), blank
-    shares = np.cumsum(table.odds_as_chances, axis=1)
-    bounds = (shares / shares[:, -1:] * _VALUES).astype(np.uint64)
-    odds = Odds(bounds, table.odds_of.copy(), np.zeros(size + GENERATORS, np.uint64))
-    return make_roller(parse_die(1), seeds), odds
+    rows = table.odds_rows
+    glance = min(int(rows.lengths.max()), _MOST_AT_A_GLANCE) - 1
+    padded = Rows.of_lengths(np.maximum(rows.lengths, glance))
+    bounds = np.full(padded.size, _VALUES, np.uint64)
+    bounds[rows.each(padded.first[:-1]) + rows.places()] = table.odds_as_bounds * _VALUES
+    values = np.zeros(0 if table.die else size + GENERATORS, np.uint64)
+    odds = Odds(bounds, padded.first[table.odds_of].astype(np.uint32), glance, values)
+    return make_roller(table.die or parse_die(1), seeds), odds
 
 
 @borrowing
@@ -61,9 +67,11 @@ def roll_odds(roller: Roller, odds: Odds, wanted: int) -> None:
 
 @borrowing
 @inlined
-def column_for(odds: Odds, state: int, index: int | np.uintp) -> int:
-    """The column that one of the fresh words picks for a token in this state."""
-    value, entry, column = odds.values[index] >> np.uint64(1), odds.entry[state], 0
-    for bound in range(odds.bounds.shape[1] - 1):
-        column += value >= odds.bounds[entry, bound]
-    return column
+def place_for(odds: Odds, state: int, word: np.uint64) -> np.uintp:
+    """The place in this state's row of the move that a random word picks."""
+    value, first, place = word >> np.uint64(1), np.uintp(odds.first_bound[state]), np.uintp(0)
+    for bound in range(odds.glance):
+        place += np.uintp(value >= odds.bounds[first + np.uintp(bound)])
+    while value >= odds.bounds[first + place]:
+        place += np.uintp(1)
+    return place

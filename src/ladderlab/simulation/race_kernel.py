@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.moves.graph import turn_can_end
-from ladderlab.moves.meetings import NOWHERE, Meetings, meetings, tokens_meet
+from ladderlab.moves.meetings import NOWHERE, Meetings, meetings_by_move, tokens_meet
 from ladderlab.moves.table import Flags, Integers, MoveTable
 from ladderlab.moves.trap_groups import NOT_TRAPPED, trap_groups
 from ladderlab.simulation.limits import most_rolls_in_a_turn
-from ladderlab.simulation.odds import Odds, column_for, odds_roller, roll_odds
+from ladderlab.simulation.odds import Odds, odds_roller, place_for, roll_odds
 from ladderlab.simulation.roller import Roller, Rolls, roll_dice
 
 States = NDArray[np.uint32]
@@ -20,13 +20,14 @@ Outcomes = NDArray[np.int64]
 OUTCOME_COLUMNS = 7
 WINNER, FIRST_ROUND, FIRST_ROLL, LAST_ROUND, LAST_TURN, LAST_ROLL, STOPPED = range(OUTCOME_COLUMNS)
 """The columns of a race's outcome. Each count is from 1; 0 means that it never happened."""
-LOG_COLUMNS = ("game", "turn", "seat", "state", "column", "after", "displaced")
+LOG_COLUMNS = ("game", "turn", "seat", "state", "move", "after", "displaced")
 _ROLLED_AT_ONCE = 4096
 
 
 class RaceState(NamedTuple):
     """What the kernel needs to know of a game and its players, and its working space."""
 
+    first_move: States
     following: States
     square: States
     trap_group: Integers
@@ -60,15 +61,15 @@ def make_race(
     ends_at_win: bool = False,
 ) -> RaceState:
     meet = len(starts) > 1 and tokens_meet(table)
-    blank = np.zeros((0, 0), np.int32)
-    met = meetings(table) if meet else Meetings(blank.ravel(), blank, blank, blank)
+    met = meetings_by_move(table) if meet else Meetings(*np.zeros((4, 0), np.int32))
     roller, odds = odds_roller(table, seeds, _ROLLED_AT_ONCE)
     return RaceState(
-        following=table.next.astype(np.uint32, order="C"),
+        first_move=table.rows.first.astype(np.uint32),
+        following=table.moves.next.astype(np.uint32),
         square=table.square.astype(np.uint32),
         trap_group=trap_groups(table, starts),
         meet=meet,
-        meetings=Meetings(*(np.array(part, np.int32, order="C") for part in met)),
+        meetings=Meetings(*(np.array(part, np.int32) for part in met)),
         starts=np.array(starts, np.uint32),
         goal=table.goal,
         turn_states=table.turn_states,
@@ -151,15 +152,16 @@ def _take_turn(
     """Roll until a seat's turn ends or is cut off: the new count of rolls, and if it was missed."""
     state = before = race.states[seat]
     for _ in range(race.most_rolls):
-        column, before, displaced = _next_column(race, state, rolled), state, 0
+        place, before, displaced = _next_place(race, state, rolled), state, 0
         if race.meet:
-            before, state, displaced = _move_in_company(race, seat, state, column)
+            before, state, displaced = _move_among_others(race, seat, state, place)
         else:
-            state = race.following[before, column]
+            state = race.following[race.first_move[before] + place]
         if rolled < len(log):
             row = log[rolled]
             row[0], row[1] = when
-            row[2], row[3], row[4], row[5], row[6] = seat, before, column, state, displaced
+            move = race.first_move[before] + place
+            row[2], row[3], row[4], row[5], row[6] = seat, before, move, state, displaced
         rolled += 1
         if state < race.turn_states:
             break
@@ -169,12 +171,12 @@ def _take_turn(
 
 @borrowing
 @inlined
-def _next_column(race: RaceState, state: int, rolled: int) -> np.uintp:
+def _next_place(race: RaceState, state: int, rolled: int) -> np.uintp:
     index = np.uintp(rolled) % np.uintp(_ROLLED_AT_ONCE)
-    if len(race.odds.bounds):
+    if len(race.odds.values):
         if not index:
             roll_odds(race.roller, race.odds, _ROLLED_AT_ONCE)
-        return np.uintp(column_for(race.odds, state, index))
+        return place_for(race.odds, state, race.odds.values[index])
     if not index:
         roll_dice(race.roller, race.rolls, _ROLLED_AT_ONCE)
     return np.uintp(race.rolls[index])
@@ -182,15 +184,16 @@ def _next_column(race: RaceState, state: int, rolled: int) -> np.uintp:
 
 @borrowing
 @inlined
-def _move_in_company(
-    race: RaceState, seat: int, state: int, column: np.uintp
+def _move_among_others(
+    race: RaceState, seat: int, state: int, place: np.uintp
 ) -> tuple[np.uint32, np.uint32, int]:
     """The steps of `moves/meetings.py`: the row played, the next state, and tokens displaced."""
     met, crowd, here = race.meetings, race.crowd, race.square[state]
     row = np.uint32(met.rescued[state] if crowd[here] > 1 else state)
-    after, contested, displaced = race.following[row, column], met.contested[row, column], 0
+    move = race.first_move[row] + place
+    after, contested, displaced = race.following[move], met.contested[move], 0
     if crowd[contested]:
-        after, sent_to = np.uint32(met.mover_to[row, column]), met.other_to[row, column]
+        after, sent_to = np.uint32(met.mover_to[move]), met.other_to[move]
         for other in range(len(race.states) if sent_to != NOWHERE else 0):
             if other != seat and race.square[race.states[other]] == contested:
                 race.states[other] = sent_to

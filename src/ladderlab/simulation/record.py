@@ -78,15 +78,15 @@ def kept_games(
 
 
 def _columns(table: MoveTable, log: Integers) -> dict[str, NDArray[Any]]:
-    game, turn, seat, state, column, following, displaced = log.T.copy()
-    made = following == table.next[state, column]
-    landing, route = table.landing[state, column] * made, table.route[state, column] * made
-    after = table.square[following]
+    game, turn, seat, state, move, following, displaced = log.T.copy()
+    made = following == table.moves.next[move]
+    landing, route = table.moves.landing[move] * made, table.moves.route[move] * made
+    after, roll = table.square[following], np.array(table.rolls, np.int32)[table.column[move]]
     return {
         "game": game,
         "turn": turn,
         "seat": seat,
-        "roll": np.where(table.misses_turn[state], MISSED, np.array(table.rolls, np.int32)[column]),
+        "roll": np.where(table.misses_turn[state], MISSED, roll),
         "before": table.square[state],
         "landed": np.where(landing > 0, landing, after),
         "after": after,

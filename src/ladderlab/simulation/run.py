@@ -13,7 +13,7 @@ from functools import partial, reduce
 from operator import add
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import eye_array
 from scipy.sparse.linalg import splu
 
 from ladderlab.board.model import Board
@@ -195,10 +195,8 @@ def _mean_rolls(table: MoveTable, reach: Reach) -> float:
     """Until a game is won or trapped, with a missed turn as a roll: t in (I - Q) t = 1."""
     live = reach.reachable & reach.can_finish
     live[table.goal] = False
-    origins = np.repeat(np.arange(table.states), len(table.rolls))
-    moves = csr_array((table.chances().ravel(), (origins, table.next.ravel())), (table.states,) * 2)
     try:
-        solver = splu((eye_array(live.sum()) - moves[live][:, live]).tocsc())
+        solver = splu((eye_array(live.sum()) - table.matrix()[live][:, live]).tocsc())
     except RuntimeError:  # the way out is so unlikely that it is lost in rounding
         return math.inf
     mean = solver.solve(np.ones(live.sum()))[live[: table.start].sum()]
