@@ -7,7 +7,6 @@ from ladderlab.workflow.wiring.rules import (
     LAST,
     board_tables,
     figure_files,
-    figure_style,
     for_drawn_boards,
     for_every_board,
     needs,
@@ -30,7 +29,6 @@ include: "rules/simulation.smk"
 include: "rules/sweep.smk"
 include: "rules/races.smk"
 include: "rules/comparisons.smk"
-include: "rules/figures.smk"
 include: "rules/print.smk"
 include: "rules/design.smk"
 include: "rules/mazes.smk"
@@ -38,6 +36,7 @@ include: "rules/tournaments.smk"
 include: "rules/choices.smk"
 include: "rules/campaigns.smk"
 include: "rules/claims.smk"
+include: "rules/figures.smk"
 include: "rules/publishing.smk"
 include: "rules/benchmark.smk"
 

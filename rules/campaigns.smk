@@ -71,50 +71,6 @@ rule measure_effects:
         "../scripts/measure_effects.py"
 
 
-rule plot_effects:
-    """Draw an experiment's effects, and the means that they come from."""
-    input:
-        effects=rules.measure_effects.output.effects,
-        cells=rules.measure_effects.output.cells,
-        stamp=plan.stamp("plot_effects"),
-    output:
-        figures=figure_files(
-            study, "campaigns/{experiment}", "effects", "cells", category="Campaigns"
-        ),
-    log:
-        "results/logs/plot_effects/{experiment}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-        title=lambda w: study.campaigns[w.experiment].title,
-    script:
-        "../scripts/plot_effects.py"
-
-
-rule plot_campaign:
-    """Draw a campaign's lengths, and its boards' outcomes."""
-    input:
-        overview=rules.merge_campaign.output.overview,
-        sample=rules.merge_campaign.output.sample,
-        stamp=plan.stamp("plot_campaign"),
-    output:
-        figures=figure_files(
-            study, "campaigns/{campaign}", "lengths", "outcomes", "climb", category="Campaigns"
-        ),
-    log:
-        "results/logs/plot_campaign/{campaign}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-        title=lambda w: study.campaigns[w.campaign].title,
-    script:
-        "../scripts/plot_campaign.py"
-
-
 rule sweep_pairs:
     """Solve one part of the pairs of changes, and keep the strongest."""
     input:
@@ -157,37 +113,16 @@ rule merge_pairs:
         "../scripts/merge_pairs.py"
 
 
-rule plot_pairs:
-    """Draw the strongest pairs, and the effect of crowding."""
-    input:
-        pairs=rules.merge_pairs.output.pairs,
-        run_up=rules.merge_pairs.output.run_up,
-        stamp=plan.stamp("plot_pairs"),
-    output:
-        figures=figure_files(
-            study, "campaigns/{pair_campaign}", "pairs", "crowding", category="Campaigns"
-        ),
-    log:
-        "results/logs/plot_pairs/{pair_campaign}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-    script:
-        "../scripts/plot_pairs.py"
-
-
 rule campaigns:
     input:
         expand(rules.merge_campaign.output, campaign=study.campaigns),
-        expand(rules.plot_campaign.output, campaign=study.campaigns),
+        expand(figure_files(study, "plot_campaign"), campaign=study.campaigns),
         expand(rules.measure_effects.output, experiment=EXPERIMENTS),
-        expand(rules.plot_effects.output, experiment=EXPERIMENTS),
+        expand(figure_files(study, "plot_effects"), experiment=EXPERIMENTS),
         [
             expand(rules.sweep_pairs.output, pair_campaign=name, part=range(campaign.parts))
             for name, campaign in study.pair_campaigns.items()
         ],
         expand(rules.merge_pairs.output, pair_campaign=study.pair_campaigns),
-        expand(rules.plot_pairs.output, pair_campaign=study.pair_campaigns),
+        expand(figure_files(study, "plot_pairs"), pair_campaign=study.pair_campaigns),
     localrule: True

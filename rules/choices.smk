@@ -25,35 +25,10 @@ rule solve_choices:
         "../scripts/solve_choices.py"
 
 
-rule plot_choices:
-    """Draw the policy on the board, and what a race does to it."""
-    input:
-        tables=tables("choices/{choice}", "policy", "race", "checks"),
-        stamp=plan.stamp("plot_choices"),
-    output:
-        figures=figure_files(
-            study,
-            "choices/{choice}",
-            "policy",
-            "race_chances",
-            "race_changes",
-            "checks",
-            category="A choice of dice",
-        ),
-    log:
-        "results/logs/plot_choices/{choice}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-    script:
-        "../scripts/plot_choices.py"
-
-
 rule choices:
     input:
         expand(
-            [*rules.solve_choices.output, *rules.plot_choices.output], choice=study.choice_boards
+            [*rules.solve_choices.output, *figure_files(study, "plot_choices")],
+            choice=study.choice_boards,
         ),
     localrule: True

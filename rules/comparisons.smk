@@ -24,26 +24,8 @@ rule compare_boards:
         "../scripts/compare_boards.py"
 
 
-rule plot_side_by_side:
-    """Draw a comparison's lengths, and which game ends first."""
-    input:
-        tables=tables("comparisons/{comparison}", "differences", "lengths"),
-        stamp=plan.stamp("plot_side_by_side"),
-    output:
-        figures=figure_files(study, "comparisons/{comparison}", "overlaid", category="Comparisons"),
-    log:
-        "results/logs/plot_side_by_side/{comparison}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-    script:
-        "../scripts/plot_side_by_side.py"
-
-
 rule comparisons:
     input:
         expand(rules.compare_boards.output, comparison=study.comparisons),
-        expand(rules.plot_side_by_side.output, comparison=study.comparisons),
+        expand(figure_files(study, "plot_side_by_side"), comparison=study.comparisons),
     localrule: True

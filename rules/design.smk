@@ -53,24 +53,6 @@ checkpoint choose_design:
         "../scripts/choose_design.py"
 
 
-rule plot_design:
-    """Draw a search, and its boards beside their lengths."""
-    input:
-        tables=rules.choose_design.output.tables,
-        stamp=plan.stamp("plot_design"),
-    output:
-        figures=figure_files(study, "designs/{brief}", "boards", "search", category="Designs"),
-    log:
-        "results/logs/plot_design/{brief}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-    script:
-        "../scripts/plot_design.py"
-
-
 rule map_frontier:
     """Search for the lowest and highest standard deviation at each mean."""
     input:
@@ -87,26 +69,6 @@ rule map_frontier:
         seed=study.config.seed,
     script:
         "../scripts/map_frontier.py"
-
-
-rule plot_frontier:
-    """Draw the frontier, with every board marked on it."""
-    input:
-        frontier=rules.map_frontier.output.frontier,
-        exact=for_every_board(study, *board_tables("exact")),
-        stamp=plan.stamp("plot_frontier"),
-    output:
-        figures=figure_files(study, "designs", "frontier", category="Designs"),
-    log:
-        "results/logs/plot_frontier.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-        boards=study.names,
-    script:
-        "../scripts/plot_frontier.py"
 
 
 rule map_trade_off:
@@ -128,41 +90,23 @@ rule map_trade_off:
         "../scripts/map_trade_off.py"
 
 
-rule plot_trade_off:
-    """Draw length against excitement, with every board marked."""
-    input:
-        trade_off=rules.map_trade_off.output.trade_off,
-        excitement=for_every_board(study, *board_tables("excitement")),
-        stamp=plan.stamp("plot_trade_off"),
-    output:
-        figures=figure_files(study, "designs", "trade_off", category="Designs"),
-    log:
-        "results/logs/plot_trade_off.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-        boards=study.names,
-    script:
-        "../scripts/plot_trade_off.py"
-
-
 rule frontier:
     input:
-        [*rules.map_frontier.output, *rules.plot_frontier.output],
+        [*rules.map_frontier.output, *figure_files(study, "plot_frontier")],
     localrule: True
 
 
 rule trade_off:
     input:
-        [*rules.map_trade_off.output, *rules.plot_trade_off.output],
+        [*rules.map_trade_off.output, *figure_files(study, "plot_trade_off")],
     localrule: True
 
 
 rule designs:
     input:
-        expand([*rules.choose_design.output, *rules.plot_design.output], brief=study.briefs),
+        expand(
+            [*rules.choose_design.output, *figure_files(study, "plot_design")], brief=study.briefs
+        ),
         [
             expand(rules.anneal_chain.output, brief=name, chain=range(brief.chains))
             for name, brief in study.briefs.items()

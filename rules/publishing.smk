@@ -1,5 +1,6 @@
 # The report, and the files for a manuscript.
 
+from ladderlab.figures.registry import leaf_sources
 
 PUBLISHED = published(
     rules.summarise.output,
@@ -25,6 +26,7 @@ rule publish:
     input:
         published=PUBLISHED,
         printable=for_every_board(study, f"{rules.print_board.output.a4}"),
+        own_files=[file for result in study.config.publish for file in result.file],
         stamp=plan.stamp("publish"),
     output:
         page=report("results/report.html", category="Overview"),
@@ -39,6 +41,8 @@ rule publish:
     conda:
         ENVIRONMENT
     params:
-        config=study.config.model_dump(mode="json", exclude={"extra"}),
+        config=lambda w: study.config.model_dump(mode="json", exclude={"extra"}),
+        own=lambda w: [result.as_setting() for result in study.config.publish],
+        sources=leaf_sources(),
     script:
         "../scripts/publish.py"

@@ -58,5 +58,5 @@ rule sweep:
 rule sensitivity:
     input:
         for_every_board(study, *rules.sweep_jumps.output),
-        for_drawn_boards(study, *figure_files(study, "{board}", "moved_ends", "loaded_die")),
+        for_drawn_boards(study, *figure_files(study, "plot_board", "moved_ends", "loaded_die")),
     localrule: True

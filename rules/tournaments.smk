@@ -1,12 +1,13 @@
 # Tournaments: PyRat bots against each other, over seeded mazes.
 
-from ladderlab.workflow.tournaments import bots_megabytes
+from ladderlab.pyrat.planning import bots_megabytes
 
-MATCH_WORK = {key: work for each in study.tournaments.values() for key, work in each.work.items()}
+TOURNAMENTS = study.leaves["pyrat"].tournaments
+MATCH_WORK = {key: work for each in TOURNAMENTS.values() for key, work in each.work.items()}
 
 
 wildcard_constraints:
-    tournament=one_of(study.tournaments),
+    tournament=one_of(TOURNAMENTS),
     pairing=one_of(MATCH_WORK),
 
 
@@ -32,7 +33,7 @@ rule play_matches:
 rule merge_tournament:
     """Gather a tournament's matches, and work out the win rates."""
     input:
-        shards=lambda w: tickets(path for _, path in study.tournaments[w.tournament].shards),
+        shards=lambda w: tickets(path for _, path in TOURNAMENTS[w.tournament].shards),
         stamp=plan.stamp("merge_tournament"),
     output:
         tables=tables("tournaments/{tournament}", "matches", "pairings", "standings", "lost_wins"),
@@ -42,34 +43,16 @@ rule merge_tournament:
     conda:
         ENVIRONMENT
     params:
-        seats=lambda w: study.tournaments[w.tournament].shards,
-        about=lambda w: study.tournaments[w.tournament].about,
+        seats=lambda w: TOURNAMENTS[w.tournament].shards,
+        about=lambda w: TOURNAMENTS[w.tournament].about,
     script:
         "../scripts/merge_tournament.py"
-
-
-rule plot_tournament:
-    """Draw the win rates with their intervals."""
-    input:
-        tables=tables("tournaments/{tournament}", "standings", "pairings"),
-        stamp=plan.stamp("plot_tournament"),
-    output:
-        figures=figure_files(study, "tournaments/{tournament}", "rates", category="PyRat"),
-    log:
-        "results/logs/plot_tournament/{tournament}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        style=figure_style(study),
-    script:
-        "../scripts/plot_tournament.py"
 
 
 rule tournaments:
     input:
         expand(
-            [*rules.merge_tournament.output, *rules.plot_tournament.output],
-            tournament=study.tournaments,
+            [*rules.merge_tournament.output, *figure_files(study, "plot_tournament")],
+            tournament=TOURNAMENTS,
         ),
     localrule: True

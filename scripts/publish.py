@@ -6,37 +6,49 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ladderlab.figures.registry import groups, leaf_sources
 from ladderlab.publishing.contents import all_listings
 from ladderlab.publishing.findings import headlines
 from ladderlab.publishing.manifest import describe_run
+from ladderlab.publishing.own_results import own_chapter
 from ladderlab.publishing.paper import paper_files, write_archive
 from ladderlab.publishing.report import report_page
 from ladderlab.publishing.results import Results
 from ladderlab.sources import meaning_digest
-from ladderlab.workflow.receipts import SCRIPTS
+from ladderlab.workflow.receipts import SCRIPTS, code_digest
 
 
 def publish(
     published: list[Path],
     printable: list[Path],
     config: dict[str, Any],
+    own: list[dict[str, Any]],
     page: Path,
     findings: Path,
     manifest: Path,
     archive: Path,
 ) -> dict[Path, bytes]:
-    results, home = Results(page.parent, [*published, *printable]), manifest.parent
-    listings = all_listings(results)
+    results = Results(page.parent, [*published, *printable], own_chapter(own))
+    listings, home = all_listings(results), manifest.parent
     paper = {home / name: content for name, content in paper_files(results, listings).items()}
-    code = {script.stem: meaning_digest(script) for script in sorted(SCRIPTS.glob("*.py"))}
     store = {
         name: results.table(f"boards/{name}/simulation").attrs["store"] for name in results.boards
     }
-    record = describe_run(results, paper, {"config": config, "code": code, "store": store})
+    record = describe_run(results, paper, {"config": config, "code": _code(), "store": store})
     paper[manifest] = (json.dumps(record, indent=1, ensure_ascii=False) + "\n").encode()
     write_archive(archive, home, paper)
-    texts = {page: report_page(results, listings), findings: headlines(listings)}
+    texts = {page: report_page(results, listings), findings: headlines(listings, results.findings)}
     return paper | {path: text.encode() for path, text in texts.items()}
+
+
+def _code() -> dict[str, str]:
+    """A digest for each rule, with the code that its script loads by name."""
+    code = {script.stem: meaning_digest(script) for script in SCRIPTS.glob("*.py")}
+    code["publish"] = code_digest("publish", leaf_sources(), meaning_digest)
+    for rule, group in groups().items():
+        drawings = sorted({entry.source for entry in group.figures.values()})
+        code[rule] = code_digest("draw_figures", drawings, meaning_digest)
+    return dict(sorted(code.items()))
 
 
 if __name__ == "__main__":

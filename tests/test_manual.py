@@ -12,6 +12,7 @@ from project import Project
 from ladderlab import Rules
 from ladderlab.campaigns.spec import Campaign
 from ladderlab.claims.spec import QUANTITIES
+from ladderlab.figures.registry import groups
 from ladderlab.workflow.config import Config
 
 ROOT = Path(__file__).parents[1]
@@ -60,7 +61,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_rule_graph_shows_every_script():
     drawn = set(re.findall(r">(\w+)</text>", (ROOT / "docs/rules.svg").read_text()))
-    assert drawn == {"all", *(path.stem for path in ROOT.glob("scripts/*.py"))}
+    scripts = {path.stem for path in ROOT.glob("scripts/*.py")} - {"draw_figures"}
+    assert drawn == {"all", *scripts, *groups()}
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from ladderlab.arenas.matrix_games import solve_matrix_games
-from ladderlab.arenas.mixed import MixedGame, solve_mixed
+from ladderlab.pyrat.matrix_games import solve_matrix_games
+from ladderlab.pyrat.mixed import MixedGame, solve_mixed
 
 
 def test_matrix_games_against_linear_programming():

@@ -1,7 +1,6 @@
 """Every figure of a board: what it shows, and that it stays readable on awkward boards."""
 
 import itertools
-import runpy
 
 import numpy as np
 import pytest
@@ -10,15 +9,17 @@ from matplotlib.text import Text
 from ladderlab import Board
 from ladderlab.figures import jumps, lengths, matrix, occupancy, players
 from ladderlab.figures.board import Grid, shapes_of_jumps
+from ladderlab.figures.registry import groups
 from ladderlab.figures.style import render
+from ladderlab.figures.tables import draw
 from ladderlab.figures.wording import spelt_out
-from ladderlab.reading.locations import PIPELINE
 
 DRAWINGS = {
-    name: drawing
-    for script in ("plot_board", "plot_games")
-    for name, drawing in runpy.run_path(PIPELINE / f"scripts/{script}.py")["DRAWINGS"].items()
+    name: entry
+    for rule in ("plot_board", "plot_games")
+    for name, entry in groups()[rule].figures.items()
     if name not in ("moved_ends", "loaded_die", "convergence", "winning_chance")  # tested apart
+    and not entry.animated
 }
 WALL = dict.fromkeys(range(20, 26), 12)
 BOARDS = {
@@ -36,14 +37,20 @@ def berry(shipped, tables_of):
     return board, tables_of(board)
 
 
+def drawn(name, board, tables):
+    """From only the tables that the registry lists for it."""
+    entry = DRAWINGS[name]
+    return draw(entry.drawing, {table: tables[table] for table in entry.tables}, board=board)
+
+
 def drawn_texts(figure, monkeypatch):
     """Each text that rendering really draws, with its box."""
-    boxes, draw = {}, Text.draw
+    boxes, usual = {}, Text.draw
 
     def recording(text, renderer):
         if text.get_visible() and text.get_text().strip():
             boxes[text] = text.get_window_extent(renderer).padded(-1)
-        draw(text, renderer)
+        usual(text, renderer)
 
     with monkeypatch.context() as patch:
         patch.setattr(Text, "draw", recording)
@@ -55,8 +62,8 @@ def drawn_texts(figure, monkeypatch):
 @pytest.mark.parametrize("name", BOARDS)
 def test_figures_state_the_rules_and_no_text_collides(name, tables_of, words_in, monkeypatch):
     board = BOARDS[name]
-    for drawing, draw in DRAWINGS.items():
-        figure = draw(board, tables_of(board))
+    for drawing in DRAWINGS:
+        figure = drawn(drawing, board, tables_of(board))
         texts = drawn_texts(figure, monkeypatch)
         assert spelt_out(board.rules.describe()) in words_in(figure), drawing
         outside = [t for t, box in texts if figure.bbox.count_contains(box.corners()) < 4]
@@ -78,7 +85,7 @@ def test_figures_state_the_rules_and_no_text_collides(name, tables_of, words_in,
     ],
 )
 def test_a_figure_says_what_it_cannot_show(name, drawing, words, tables_of, words_in):
-    assert words in words_in(DRAWINGS[drawing](BOARDS[name], tables_of(BOARDS[name])))
+    assert words in words_in(drawn(drawing, BOARDS[name], tables_of(BOARDS[name])))
 
 
 def test_the_track_zigzags_from_the_bottom_left():

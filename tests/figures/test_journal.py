@@ -15,7 +15,7 @@ from ladderlab.figures import style
 from ladderlab.figures.occupancy import CLOUD, add_cloud_scale
 from ladderlab.figures.style import new_figure, save, use_style
 from ladderlab.figures.style_files import read_style
-from ladderlab.publishing.names import ascii_path
+from ladderlab.publishing.paper import ascii_path
 
 
 def chart():

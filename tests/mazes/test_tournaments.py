@@ -12,13 +12,13 @@ from ladderlab import InputError, solve_maze
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
 from ladderlab.pyrat.matches import play_match
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
+from ladderlab.pyrat.planning import TournamentPlan
 from ladderlab.pyrat.positions import moves, play_turn
 from ladderlab.pyrat.proofs.lost_wins import review_game
 from ladderlab.pyrat.tournaments import spec
 from ladderlab.pyrat.tournaments.play import play_pair
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
 from ladderlab.pyrat.tournaments.tables import tournament_tables
-from ladderlab.workflow.tournaments import TournamentPlan
 
 SIMPLE = Entrant("clusters"), Entrant("nearest")
 
@@ -112,7 +112,7 @@ def test_a_bad_file_is_refused(tmp_path, text, message):
 
 
 def test_planning_imports_no_numpy():
-    code = "import sys, ladderlab.workflow.tournaments; assert 'numpy' not in sys.modules"
+    code = "import sys, ladderlab.pyrat.planning; assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -46,7 +46,7 @@ def test_its_store_keys_are_pinned(monkeypatch):
     monkeypatch.setattr("ladderlab.workflow.study.plan_campaigns", lambda files: ({}, {}))
     study = Study()
     assert study.store_key("garden") == "3c2e2f65e7c18ba80bcf"
-    assert list(study.tournaments["pair"].work) == ["0926be04db09ad16"]
+    assert list(study.leaves["pyrat"].tournaments["pair"].work) == ["0926be04db09ad16"]
     for folder, key in (("store", study.store_key), ("store/races", study.race_key)):
         assert all((V2 / "results" / folder / key(name)).is_dir() for name in study.names)
 

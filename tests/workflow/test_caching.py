@@ -130,6 +130,15 @@ def test_editing_code_runs_what_used_it_even_without_snakemakes_records(project,
     assert rules & TABLE_RULES == again
 
 
+def test_an_edit_to_a_drawing_runs_only_the_jobs_that_draw_with_it(project):
+    with (project.folder / "code/src/ladderlab/figures/players.py").open("a") as file:
+        file.write("\nEDITED = True\n")
+    project.edit(
+        "code/src/ladderlab/figures/registry.yaml", "How much it helps", "Whether it helps"
+    )
+    assert rules_of(project.run(DRY)) == {"plot_games", "publish"}
+
+
 def test_figure_settings_recompute_nothing(project):
     rules = rules_of(project.run(DRY, "--config", "figures={width: 89mm, formats: [pdf, svg]}"))
     assert rules

@@ -60,7 +60,8 @@ def test_each_script_has_a_rule_of_its_name_that_asks_its_own_receipt():
     for name, body in re.findall(r"(?m)^(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", text):
         if "script:" in body:
             scripted[name] = re.findall(r'plan\.stamp\(\s*"(\w+)"|scripts/(\w+)\.py', body)
-    scripts = CHECKOUT.glob("scripts/*.py")
+    scripts = set(CHECKOUT.glob("scripts/*.py")) - {CHECKOUT / "scripts/draw_figures.py"}
+    assert 'plan.stamp(drawn.rule, script="draw_figures")' in text  # it serves many rules
     assert scripted == {path.stem: [(path.stem, ""), ("", path.stem)] for path in scripts}
 
 

@@ -1,1 +1,1 @@
-"""The general theory of two-player games: attractors, maximin and game trees."""
+"""The general theory of two-player games: attractors and maximin."""

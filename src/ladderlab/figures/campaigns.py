@@ -139,15 +139,15 @@ def strongest_pairs(board: Board, pairs: pd.DataFrame) -> Figure:
     return figure
 
 
-def crowding(board: Board, groups: pd.DataFrame) -> Figure:
+def crowding(board: Board, crowding: pd.DataFrame) -> Figure:
     """The effect of two short jumps, by how many of them crowd the longest ladder's run-up."""
     heading = "Crowding the run-up to the longest ladder"
-    if groups.empty:
+    if crowding.empty:
         return style.notice(heading, style.caption(board), "It needs a ladder, and a finite mean.")
-    foot = int(groups.ladder.iloc[0])
+    foot = int(crowding.ladder.iloc[0])
     note = f"Pairs of added jumps, each at most one roll long; ladder {foot}→{board.jumps[foot]}."
     figure, axes = style.new_figure(heading, style.caption(board, note), 0.55)
-    bars = axes.bar(groups.in_run_up.astype(str), groups.mean_effect, 0.6)
+    bars = axes.bar(crowding.in_run_up.astype(str), crowding.mean_effect, 0.6)
     axes.bar_label(bars, fmt="%.2f", padding=2)
     axes.margins(y=0.12)
     axes.set(xlabel="Jumps that start within one roll of the ladder")

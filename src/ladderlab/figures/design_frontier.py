@@ -1,4 +1,4 @@
-"""The range of standard deviations that designs reach at each mean."""
+"""What designs can reach: standard deviations at each mean, and changes of lead at each length."""
 
 import math
 from collections.abc import Mapping
@@ -13,21 +13,21 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from ladderlab.board.model import Board
 from ladderlab.figures.style import FAINT, GREY, PALETTE, caption, new_figure, small
+from ladderlab.figures.tables import Tables
 
 _MARKERS = "osD^vPX*"
 _MAX_NAMED = 14
 
 
-def frontier_figure(
-    frame: Board, frontier: pd.DataFrame, marked: Mapping[str, tuple[float, float]]
-) -> Figure:
-    """`marked` has the mean and standard deviation of other boards, by name."""
+def frontier_figure(board: Board, frontier: pd.DataFrame, exact: Tables) -> Figure:
+    """Standard deviation against mean, with each board of the run."""
+    marked = {name: (table["mean"].iloc[0], table["std"].iloc[0]) for name, table in exact.items()}
     limits = "Searched with 5 to 10 jumps of each kind, none within a row."
     warning = "The edges are the best found, not proven limits. Marked boards keep their own rules."
-    footer = caption(frame, limits, warning)
+    footer = caption(board, limits, warning)
     figure, axes = new_figure("How even or uneven a board can be made", footer, 0.85)
-    draw_edges(axes, frontier, "mean", "std")
-    mark_boards(axes, {name: place for name, place in marked.items() if 0 < place[1] < math.inf})
+    _draw_edges(axes, frontier, "mean", "std")
+    _mark_boards(axes, {name: place for name, place in marked.items() if 0 < place[1] < math.inf})
     axes.set(yscale="log", xlabel="Mean turns", ylabel="Standard deviation of turns")
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.yaxis.set_major_formatter("{x:,g}")
@@ -36,7 +36,25 @@ def frontier_figure(
     return figure
 
 
-def draw_edges(axes: Axes, edges: pd.DataFrame, x: str, y: str) -> None:
+def trade_off_figure(board: Board, trade_off: pd.DataFrame, excitement: Tables) -> Figure:
+    """Length against changes of lead, with each board of the run whose race of two is exact."""
+    of_two = {name: table.iloc[0] for name, table in excitement.items()}
+    marked = {n: (r.mean_turns, r.lead_changes) for n, r in of_two.items() if r.method == "exact"}
+    limits = "Searched among tidy boards with 5 to 10 jumps of each kind, 10 to 55 squares long."
+    warning = "The edges come from short searches, not proofs. Marked boards keep their own rules."
+    footer = caption(board, limits, warning)
+    figure, axes = new_figure("Longer games have room for more changes of lead", footer, 0.85)
+    _draw_edges(axes, trade_off, "mean_turns", "lead_changes")
+    # A far longer game would squeeze the rest into a corner.
+    longest = 3 * trade_off.mean_turns.max()
+    _mark_boards(axes, {name: place for name, place in marked.items() if 0 < place[0] < longest})
+    axes.set(xlabel="Mean turns of two players", ylabel="Expected lead changes")
+    axes.margins(y=0.1)
+    axes.set_ylim(bottom=0)
+    return figure
+
+
+def _draw_edges(axes: Axes, edges: pd.DataFrame, x: str, y: str) -> None:
     """The lowest and the highest side of a search, with the ground between them shaded."""
     for side, edge in edges.groupby("side"):
         axes.plot(edge[x], edge[y], ".-", color=GREY)
@@ -48,7 +66,7 @@ def draw_edges(axes: Axes, edges: pd.DataFrame, x: str, y: str) -> None:
     axes.fill(outline[x], outline[y], color=FAINT, alpha=0.5, linewidth=0, zorder=0)
 
 
-def mark_boards(axes: Axes, places: Mapping[str, tuple[float, float]]) -> None:
+def _mark_boards(axes: Axes, places: Mapping[str, tuple[float, float]]) -> None:
     for (name, place), colour, marker in zip(places.items(), cycle(PALETTE), cycle(_MARKERS)):
         look: dict[str, Any] = {"color": colour, "markersize": 5.5, "markerfacecolor": "none"}
         axes.plot(*place, marker, label=f" {name[:30]}", **look)

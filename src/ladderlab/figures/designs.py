@@ -1,8 +1,5 @@
 """Pictures of a search for a board: how it went, and what it found."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
@@ -11,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 from ladderlab.board.model import Board
-from ladderlab.compare.measures import MEASURES
+from ladderlab.design.tables import boards_in
 from ladderlab.estimate import Estimate
 from ladderlab.figures.board import draw_board
 from ladderlab.figures.style import (
@@ -27,7 +24,7 @@ from ladderlab.figures.style import (
     small,
     wrap,
 )
-from ladderlab.figures.wording import marked, quantity_in_words
+from ladderlab.figures.wording import for_whom, marked, quantity_in_words
 
 _SHOWN_SHARE = 0.99
 _LEAST_LOSS_DRAWN = 1e-9
@@ -70,9 +67,11 @@ def _scale_loss(axes: Axes, traces: pd.DataFrame) -> None:
         axes.set_ylim(least - 0.1 * span, least + 2.5 * span)
 
 
-def boards_figure(boards: Sequence[Board], goals: pd.DataFrame, lengths: pd.DataFrame) -> Figure:
+def boards_figure(
+    board: Board, candidates: pd.DataFrame, goals: pd.DataFrame, lengths: pd.DataFrame
+) -> Figure:
     """Each board on offer beside its distribution of length, and how it meets the brief."""
-    asked = goals[goals["rank"] == 1]
+    boards, asked = boards_in(candidates, board), goals[goals["rank"] == 1]
     wishes = "; ".join(
         f"{quantity_in_words(goal.quantity, goals.attrs.get('brief'))}: {goal.asked}"
         for goal in asked.itertuples()
@@ -92,22 +91,14 @@ def boards_figure(boards: Sequence[Board], goals: pd.DataFrame, lengths: pd.Data
     ]
     cumulative = lengths.groupby("rank").probability.cumsum()
     longest = lengths.turns[cumulative <= _SHOWN_SHARE].max() + 2
-    for rank, (board, (left, right)) in enumerate(zip(boards, rows, strict=True), 1):
-        draw_board(left, board)
+    for rank, (offered, (left, right)) in enumerate(zip(boards, rows, strict=True), 1):
+        draw_board(left, offered)
         shown = lengths[(lengths["rank"] == rank) & (lengths.turns <= longest)]
         right.fill_between(shown.turns, shown.probability, step="mid", color=BLUE, linewidth=0)
         right.set(xlim=(0, longest), ylim=(0, None), xlabel="Turns", ylabel="Share of games")
         percent(right.yaxis)
         _list_results(right, rank, goals[goals["rank"] == rank])
     return figure
-
-
-def for_whom(goal: Mapping[Any, Any], brief: Mapping[str, Any] | None) -> str:
-    """The players behind a row of `goals`, where the brief's own number would mislead."""
-    ranged = (
-        brief and isinstance(brief.get("players"), list) and goal["quantity"].startswith("minutes")
-    )
-    return f" (with {goal['players']} playing)" if ranged or goal["quantity"] in MEASURES else ""
 
 
 def _list_results(axes: Axes, rank: int, goals: pd.DataFrame) -> None:

@@ -1,12 +1,8 @@
-"""Pictures of excitement: the winning chance through one race, and what length buys."""
+"""The winning chance through one race."""
 
-from collections.abc import Mapping
-
-import pandas as pd
 from matplotlib.figure import Figure
 
 from ladderlab.board.model import Board
-from ladderlab.figures.design_frontier import draw_edges, mark_boards
 from ladderlab.figures.style import (
     BLUE,
     GREY,
@@ -19,11 +15,13 @@ from ladderlab.figures.style import (
     percent,
     whole_ticks,
 )
+from ladderlab.figures.tables import Tables
 
 
-def winning_chance(board: Board, race: pd.DataFrame) -> Figure:
+def winning_chance(board: Board, tables: Tables) -> Figure:
     """The first seat's chance after each turn, over the two tokens' squares."""
-    title, note = "The chance of winning through one race", race.attrs.get("note", "")
+    title, race = "The chance of winning through one race", tables["winning_chance"]
+    note = race.attrs.get("note", "")
     if not len(race):
         return notice(title, caption(board), note)
     draws = (race.first_wins + race.second_wins < 1 - 1e-9).any()
@@ -45,22 +43,4 @@ def winning_chance(board: Board, race: pd.DataFrame) -> Figure:
     whole_ticks(squares.xaxis)
     whole_ticks(squares.yaxis, 4)
     legend_above(squares)
-    return figure
-
-
-def trade_off_figure(
-    frame: Board, edges: pd.DataFrame, marked: Mapping[str, tuple[float, float]]
-) -> Figure:
-    """`marked` has the turns and the lead changes of other boards, by name."""
-    limits = "Searched among tidy boards with 5 to 10 jumps of each kind, 10 to 55 squares long."
-    warning = "The edges come from short searches, not proofs. Marked boards keep their own rules."
-    footer = caption(frame, limits, warning)
-    figure, axes = new_figure("Longer games have room for more changes of lead", footer, 0.85)
-    draw_edges(axes, edges, "mean_turns", "lead_changes")
-    # A far longer game would squeeze the rest into a corner.
-    longest = 3 * edges.mean_turns.max()
-    mark_boards(axes, {name: place for name, place in marked.items() if 0 < place[0] < longest})
-    axes.set(xlabel="Mean turns of two players", ylabel="Expected lead changes")
-    axes.margins(y=0.1)
-    axes.set_ylim(bottom=0)
     return figure

@@ -64,19 +64,19 @@ def _by_factors(axis: Axis) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def effects(title: str, table: pd.DataFrame) -> Figure:
+def effects(title: str, effects: pd.DataFrame) -> Figure:
     """Each effect and interaction with its interval, overall and under the first few treatments."""
-    heading = f"Effects on the {table.attrs['words']}"
-    drawn = table[(table.kind != "comparison") & table.effect.notna()]
+    heading = f"Effects on the {effects.attrs['words']}"
+    drawn = effects[(effects.kind != "comparison") & effects.effect.notna()]
     if drawn.empty:
-        return style.notice(heading, f"{title}: {about(table)}", _NOTHING)
+        return style.notice(heading, f"{title}: {about(effects)}", _NOTHING)
     overall = drawn[drawn.under == ""]
     lines = overall.head(MAX_EFFECTS).assign(place=lambda rows: np.arange(len(rows)))
     series = drawn.under.unique()[: MAX_SERIES if drawn.under.nunique() <= MAX_SERIES else 1]
     cut = f" The first {len(lines)} of {len(overall)} effects." * (len(lines) < len(overall))
-    name = leading(table)
-    footer = f"{title}: {about(table)} Lines are 95% intervals over boards."
-    footer += about_intervals(table, name)
+    name = leading(effects)
+    footer = f"{title}: {about(effects)} Lines are 95% intervals over boards."
+    footer += about_intervals(effects, name)
     if (mains := (lines.kind == "effect").sum()) < len(lines):
         footer += " Below the dotted line, how much more one step does when the other is also made."
     aspect = style.aspect_for_lines(2.6 * len(lines) + 6)
@@ -93,9 +93,9 @@ def effects(title: str, table: pd.DataFrame) -> Figure:
     axes.axvline(int(name == "ratio"), color=style.GREY, lw=0.6)
     if mains < len(lines):
         axes.axhline(mains - 0.5, color=style.GREY, lw=0.6, ls=":")
-    axes.set_xlabel(f"Change in the {table.attrs['words']}")
+    axes.set_xlabel(f"Change in the {effects.attrs['words']}")
     if name == "ratio":
-        axes.set(xscale="log", xlabel=f"Factor on the {table.attrs['words']}")
+        axes.set(xscale="log", xlabel=f"Factor on the {effects.attrs['words']}")
         _by_factors(axes.xaxis)
     axes.grid(axis="x")
     if len(series) > 1:
@@ -103,25 +103,25 @@ def effects(title: str, table: pd.DataFrame) -> Figure:
     return figure
 
 
-def cells(title: str, table: pd.DataFrame) -> Figure:
+def cells(title: str, cells: pd.DataFrame) -> Figure:
     """Each cell's mean: the first factor across, a line for the second, and panels for the rest."""
-    heading = f"The {table.attrs['words']} in each cell"
-    factors = [name for name in table.loc[:, :"players"] if table[name].nunique() > 1]
-    if not factors or table.response.isna().all():
-        return style.notice(heading, f"{title}: {about(table)}", _NOTHING)
-    across, levels = factors[0], list(table[factors[0]].unique())
-    panels, lines = _names(table, factors[2:]), _names(table, factors[1:2])
+    heading = f"The {cells.attrs['words']} in each cell"
+    factors = [name for name in cells.loc[:, :"players"] if cells[name].nunique() > 1]
+    if not factors or cells.response.isna().all():
+        return style.notice(heading, f"{title}: {about(cells)}", _NOTHING)
+    across, levels = factors[0], list(cells[factors[0]].unique())
+    panels, lines = _names(cells, factors[2:]), _names(cells, factors[1:2])
     shown = panels.unique()[:MAX_PANELS]
     cut = " The other cells are in the table." * (
         panels.nunique() > MAX_PANELS or lines.nunique() > MAX_LINES
     )
-    name = leading(table, "response", "geometric_mean")
-    footer = f"{title}: {about(table)} Lines up and down are 95% intervals over boards."
-    footer += about_intervals(table, name) + cut
+    name = leading(cells, "response", "geometric_mean")
+    footer = f"{title}: {about(cells)} Lines up and down are 95% intervals over boards."
+    footer += about_intervals(cells, name) + cut
     figure, grid = style.new_figure(heading, footer, 0.6, columns=len(shown), sharey=True)
     for axes, panel in zip(np.atleast_1d(grid), shown, strict=True):
         for index, line in enumerate(lines.unique()[:MAX_LINES]):
-            rows, colour = table[(panels == panel) & (lines == line)], style.PALETTE[index]
+            rows, colour = cells[(panels == panel) & (lines == line)], style.PALETTE[index]
             places = rows[across].map(levels.index) + 0.04 * index
             axes.vlines(places, rows[f"{name}_low"], rows[f"{name}_high"], colour, lw=1)
             axes.plot(places, rows[name], marker=_MARKERS[index], color=colour, label=line)
@@ -130,7 +130,7 @@ def cells(title: str, table: pd.DataFrame) -> Figure:
         axes.set(title=panel.replace(", ", "\n"), xlabel=across.replace("_", " ").capitalize())
         axes.grid(axis="y")
     first = np.atleast_1d(grid)[0]
-    first.set_ylabel(table.attrs["words"].capitalize() + ", geometric mean" * (name != "response"))
+    first.set_ylabel(cells.attrs["words"].capitalize() + ", geometric mean" * (name != "response"))
     if lines.nunique() > 1:
         low, high = first.get_ylim()
         first.set_ylim(low, high + 0.1 * min(lines.nunique(), MAX_LINES) * (high - low))

@@ -42,7 +42,7 @@ def indexed(colours: NDArray[np.uint8], exact: Any) -> tuple[NDArray[np.uint8], 
 
 
 def save_gif(film: Film, path: Path) -> None:
-    """Write a looping GIF. Pillow's own search for what changes would take most of the time."""
+    """Write a looping GIF. Pillow's `save_all` is slower, and gives larger files."""
     first = Image.fromarray(film.frames[0].indices)
     first.putpalette(film.palette.tobytes().ljust(3 * 256, b"\0"))
     pieces, _ = GifImagePlugin.getheader(first, info={"loop": 0, "optimize": False})

@@ -72,19 +72,21 @@ def matrix_excerpts(board: Board, tables: Tables) -> Figure:
     return _excerpt_figure("Excerpts of the transition matrix", footer, excerpts, board)
 
 
-def example_excerpts(boards: Mapping[str, Board], examples: pd.DataFrame) -> Figure:
+def matrix_rows(examples: pd.DataFrame) -> Figure:
     """Rows of the matrices of small invented boards."""
     excerpts = []
     for name, moves in examples.groupby("example", sort=False):
-        board = boards[name]
+        board = Board.from_dict(examples.attrs["board"][name])
         heading = f"With the {_named(board, board.jumps)}." if board.jumps else "With no jumps."
         excerpts.append(Excerpt(heading, _rows(moves, moves.start.unique()), list(board.jumps)))
     footer = f"Invented boards; {spelt_out(board.rules.describe())}. Columns are squares."
     return _excerpt_figure("How jumps change a row of the matrix", footer, excerpts, board)
 
 
-def move_sketch(board: Board, moves: pd.DataFrame) -> Figure:
+def one_roll(examples: pd.DataFrame) -> Figure:
     """The equally likely moves from one square of a board with no jumps."""
+    board = Board.from_dict(examples.attrs["board"]["plain"])
+    moves = examples[examples.example == "plain"]
     start = moves.start.min()
     moves = moves[moves.start == start]
     footer = f"A stretch with no jumps; {spelt_out(board.rules.describe())}."

@@ -34,7 +34,7 @@ def board_picture(board: Board, tables: Tables | None = None) -> Figure:
     """The board itself. Its tables add whether it always ends."""
     title = board.title or "The board"
     counts = f"Ladders: {len(board.ladders):,}. Snakes: {len(board.snakes):,}."
-    notes = [counts, "" if tables is None else ending_note(tables)]
+    notes = [counts, ending_note(tables) if tables else ""]
     if not can_draw(board):
         return notice(title, caption(board, *notes), TOO_LARGE)
     grid, points = Grid.of(board), 0.97 * 72 * mpl.rcParams["figure.figsize"][0]

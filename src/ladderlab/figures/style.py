@@ -7,10 +7,9 @@ save(figure, paths)
 """
 
 import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -258,17 +257,3 @@ def whole_ticks(axis: mpl.axis.Axis, most: int = 6) -> None:
     steps = [1, 2, 5, 10]
     locator = ticker.MaxNLocator(most // (1 + long), integer=True, steps=steps, min_n_ticks=1)
     axis.set_major_locator(locator)
-
-
-def named(paths: Iterable[Path], name: str) -> list[Path]:
-    """Those of a job's paths that belong to one figure."""
-    return [path for path in paths if path.stem == name]
-
-
-def save_each(
-    drawings: Mapping[str, Callable[..., Figure]], paths: Sequence[Path], *subject: Any
-) -> None:
-    """Draw and save those figures that have paths."""
-    for name, draw in drawings.items():
-        if own := named(paths, name):
-            save(draw(*subject), own)

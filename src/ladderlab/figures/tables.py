@@ -1,6 +1,8 @@
-"""A board's tables by name, and what the figures look up in them."""
+"""Tables by name: how a drawing is given them, and what the figures look up in them."""
 
+import inspect
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
 import pandas as pd
@@ -12,6 +14,19 @@ Tables = Mapping[str, pd.DataFrame]
 """As in `results/boards/<board>/`, each with its metadata in `attrs`."""
 
 _MAX_POINTS = 2000
+
+
+def draw(drawing: str, tables: Tables, **known: Any) -> Any:
+    """Call a drawing of the registry with whichever of these its arguments name.
+
+    They are `tables`, any one table, the `board` that the tables are about, and what is `known`.
+    """
+    module, name = drawing.split(":")
+    function = getattr(import_module(f"ladderlab.{module}"), name)
+    wanted, offered = inspect.signature(function).parameters, {**tables, "tables": tables, **known}
+    if "board" in wanted and "board" not in offered:
+        offered["board"] = board_of(tables)
+    return function(**{name: offered[name] for name in wanted})
 
 
 def board_of(tables: Tables) -> Board:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from ladderlab.compare.measures import MEASURES
 from ladderlab.estimate import Estimate
 
 MISSING = "–"
@@ -148,3 +149,11 @@ def quantity_in_words(name: str, brief: Mapping[str, Any] | None = None) -> str:
     if brief and unit == "minutes":
         return f"{words}, {pace(brief['players'], brief['seconds_per_turn'])}"
     return words
+
+
+def for_whom(goal: Mapping[Any, Any], brief: Mapping[str, Any] | None) -> str:
+    """The players behind a row of `goals`, where the brief's own number would mislead."""
+    ranged = (
+        brief and isinstance(brief.get("players"), list) and goal["quantity"].startswith("minutes")
+    )
+    return f" (with {goal['players']} playing)" if ranged or goal["quantity"] in MEASURES else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import matplotlib as mpl
@@ -9,9 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.figures import style
 from ladderlab.figures.fonts import families_for
+from ladderlab.figures.registry import entry_at
+from ladderlab.figures.tables import Tables, draw
 from ladderlab.reading.fields import shown
 
 if TYPE_CHECKING:
@@ -32,18 +36,18 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def drawn(ax: Any, draw: Callable[..., Figure], *subject: Any) -> Any:
+def drawn(ax: Any, drawing: Callable[..., Figure], *subject: Any) -> Any:
     """Draw one of the pipeline's figures, and give the axes or the new figure."""
     if ax is None:
         with house_style():
-            figure = draw(*subject)
+            figure = drawing(*subject)
             _settle(figure)
         return figure
     host, others = style.Host(_checked(ax)), set(ax.figure.axes) - {ax}
     token = style.HOST.set(host)
     try:
         with mpl.rc_context({"text.parse_math": False}):
-            draw(*subject)
+            drawing(*subject)
             ax.set_axisbelow(True)
             for axes in set(ax.figure.axes) - others:
                 style.label_logarithms_plainly(axes)
@@ -53,13 +57,19 @@ def drawn(ax: Any, draw: Callable[..., Figure], *subject: Any) -> Any:
     return ax
 
 
-def page_on(ax: Any, draw: Callable[[], Figure]) -> Any:
+def registered(ax: Any, name: str, board: Board, tables: Tables, folder: str = "board") -> Any:
+    """As `drawn`, for the figure that the registry has under this name in a board's folder."""
+    drawing = entry_at(PurePath(folder, name)).drawing
+    return drawn(ax, lambda: draw(drawing, tables, board=board))
+
+
+def page_on(ax: Any, drawing: Callable[[], Figure]) -> Any:
     """As `drawn`, for a page. Its lettering is of fixed size, so axes get an image of it."""
     if ax is None:
-        return drawn(None, draw)
+        return drawn(None, drawing)
     _checked(ax).set_axis_off()
     with house_style():
-        pixels = style.render(draw())
+        pixels = style.render(drawing())
     ax.imshow(pixels, origin="upper", aspect="equal", interpolation="antialiased")
     return ax
 

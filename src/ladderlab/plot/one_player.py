@@ -8,13 +8,10 @@ from ladderlab.compare.sums import Sums
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import ModelAnalysis
 from ladderlab.exact.tables import rule_comparison as compare_rules
-from ladderlab.figures import choices, jumps, results
-from ladderlab.figures import lengths as length_figures
-from ladderlab.figures import matrix as matrix_figures
 from ladderlab.figures import occupancy as board_figures
+from ladderlab.figures import results
 from ladderlab.figures.board import can_draw
-from ladderlab.figures.convergence import convergence as convergence_figure
-from ladderlab.plot.canvas import Canvas, drawn
+from ladderlab.plot.canvas import Canvas, drawn, registered
 from ladderlab.plot.tables import (
     Subject,
     analysis_of,
@@ -33,7 +30,7 @@ MAX_TURN = 10_000
 
 def board(board: Subject, ax: Canvas | None = None) -> Canvas:
     """The board itself."""
-    return drawn(ax, board_figures.board_picture, board_of(board))
+    return registered(ax, "board", board_of(board), {})
 
 
 def lengths(
@@ -42,7 +39,7 @@ def lengths(
     """The exact distribution of a game's length, under that of a simulated `run`."""
     if isinstance(exact, ModelAnalysis):
         return drawn(ax, results.model_lengths, exact, run and checked_run(run))
-    return drawn(ax, length_figures.lengths, board_of(exact), with_run(exact, run, "lengths"))
+    return registered(ax, "lengths", board_of(exact), with_run(exact, run, "lengths"))
 
 
 def games(run: Run, ax: Canvas | None = None) -> Canvas:
@@ -56,23 +53,23 @@ def convergence(
     """The error of the simulated mean, for runs of up to `games` games."""
     played = Sums.of(simulate(board_of(exact), games, seed))
     table = convergence_table(analysis_of(exact), [played], seed, None, "rolls")
-    return drawn(ax, convergence_figure, board_of(exact), {"convergence": table})
+    return registered(ax, "convergence", board_of(exact), {"convergence": table})
 
 
 def cumulative(exact: Subject, ax: Canvas | None = None) -> Canvas:
     """The chance of having finished by each turn."""
-    return drawn(ax, length_figures.cumulative, board_of(exact), exact_tables(exact, "lengths"))
+    return registered(ax, "cumulative", board_of(exact), exact_tables(exact, "cumulative"))
 
 
 def jump_uses(exact: Subject, run: Run | None = None, ax: Canvas | None = None) -> Canvas:
     """The expected uses of each jump, and those of a simulated `run`."""
-    return drawn(ax, jumps.jump_uses, board_of(exact), with_run(exact, run, "jumps"))
+    return registered(ax, "jump_uses", board_of(exact), with_run(exact, run, "jump_uses"))
 
 
 def occupancy(exact: Subject, ax: Canvas | None = None, *, turn: int | None = None) -> Canvas:
     """Where a token may be after `turn`. Without it: eleven turns, or turn 10 on an `ax`."""
     if ax is None and turn is None:
-        return drawn(ax, board_figures.occupancy, board_of(exact), exact_tables(exact, "occupancy"))
+        return registered(ax, "occupancy", board_of(exact), exact_tables(exact, "occupancy"))
     turn = 10 if turn is None else whole(turn)
     if not 0 <= turn <= MAX_TURN:
         raise InputError(f"cannot plot turn {turn:,}; use 0 to {MAX_TURN:,}")
@@ -82,13 +79,13 @@ def occupancy(exact: Subject, ax: Canvas | None = None, *, turn: int | None = No
 
 def matrix(exact: Subject, ax: Canvas | None = None) -> Canvas:
     """The transition matrix of one turn."""
-    return drawn(ax, matrix_figures.matrix, board_of(exact), exact_tables(exact, "transitions"))
+    return registered(ax, "matrix", board_of(exact), exact_tables(exact, "matrix"))
 
 
 def matrix_excerpts(exact: Subject, ax: Canvas | None = None) -> Canvas:
     """A few rows of that matrix, as fractions."""
-    tables = exact_tables(exact, "transitions", "occupancy")
-    return drawn(ax, matrix_figures.matrix_excerpts, board_of(exact), tables)
+    tables = exact_tables(exact, "matrix_excerpts")
+    return registered(ax, "matrix_excerpts", board_of(exact), tables)
 
 
 def rule_comparison(
@@ -96,20 +93,20 @@ def rule_comparison(
 ) -> Canvas:
     """The mean under each finish rule, against the faces of the spinner."""
     tables = {"rule_comparison": compare_rules(board_of(board), whole(largest_spinner))}
-    return drawn(ax, length_figures.rule_comparison, board_of(board), tables)
+    return registered(ax, "rule_comparison", board_of(board), tables)
 
 
 def sweep_map(board: Subject, ax: Canvas | None = None) -> Canvas:
     """What adding each possible jump does to the mean."""
-    return drawn(ax, jumps.sweep_map, board_of(board), with_sweep(board))
+    return registered(ax, "sweep_map", board_of(board), with_sweep(board))
 
 
 def removals(board: Subject, ax: Canvas | None = None) -> Canvas:
     """What removing each jump does to the mean."""
-    return drawn(ax, jumps.removals, board_of(board), with_sweep(board))
+    return registered(ax, "removals", board_of(board), with_sweep(board))
 
 
 def policy(best: Choices | Board, ax: Canvas | None = None) -> Canvas:
     """What to pick on each square, on a board that offers a choice."""
     solved = best if isinstance(best, Choices) else solve_choices(board_of(best))
-    return drawn(ax, choices.policy_figure, solved.board, policy_table(solved))
+    return registered(ax, "policy", solved.board, {"policy": policy_table(solved)}, "choices/board")

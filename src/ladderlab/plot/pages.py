@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from ladderlab.errors import InputError
-from ladderlab.figures import animation
 from ladderlab.figures.gifs import save_gif
 from ladderlab.figures.printing.forms import WITHOUT_CARD, Form, Measures, Paper
 from ladderlab.figures.printing.page import Page, as_pdf
 from ladderlab.figures.printing.printouts import pages_of
+from ladderlab.figures.registry import entry_at
+from ladderlab.figures.tables import draw
 from ladderlab.figures.themes import read_theme
 from ladderlab.plot.canvas import Canvas, house_style, page_on
 from ladderlab.plot.tables import Subject, board_of, exact_tables, noted, with_races
@@ -90,12 +91,12 @@ def animate(
         raise InputError(f"{path}: an animation is a GIF; end its name in .gif")
     played = board_of(board)
     if kind == "cloud":
-        frames_of, tables = animation.cloud, exact_tables(board, "occupancy")
+        tables = exact_tables(board, "cloud")
     elif kind == "race":
         reason = reason_not_to_simulate(played, None) or ""
         rolls = record_games(played, 2, 0 if reason else 1, seed)
-        frames_of, tables = animation.race, noted({"kept_race": rolls}, seed=seed, note=reason)
+        tables = noted({"kept_race": rolls}, seed=seed, note=reason)
     else:
         raise InputError(f"there is no animation {shown(kind)}; use cloud or race")
     with house_style():
-        save_gif(frames_of(played, tables), Path(path))
+        save_gif(draw(entry_at(Path("board", kind)).drawing, tables, board=played), Path(path))

@@ -5,9 +5,8 @@ import pandas as pd
 from ladderlab.compare import winning_chance as following
 from ladderlab.errors import InputError
 from ladderlab.exact.race import Race
-from ladderlab.figures import excitement, results
-from ladderlab.figures import players as race_figures
-from ladderlab.plot.canvas import Canvas, drawn
+from ladderlab.figures import results
+from ladderlab.plot.canvas import Canvas, drawn, registered
 from ladderlab.plot.tables import Subject, analysis_of, board_of, with_races
 from ladderlab.reading.fields import shown
 from ladderlab.simulation.record import record_games
@@ -22,7 +21,7 @@ def race(race: Race, ax: Canvas | None = None) -> Canvas:
 
 def players(board: Subject, ax: Canvas | None = None, *, max_players: int = 6) -> Canvas:
     """The length of a race against the number of players."""
-    return drawn(ax, race_figures.players, board_of(board), with_races(board, max_players))
+    return registered(ax, "players", board_of(board), with_races(board, max_players))
 
 
 def minutes(
@@ -30,22 +29,22 @@ def minutes(
 ) -> Canvas:
     """Playing time against the number of players."""
     tables = with_races(board, max_players, seconds_per_turn)
-    return drawn(ax, race_figures.minutes, board_of(board), tables)
+    return registered(ax, "minutes", board_of(board), tables)
 
 
 def seats(board: Subject, ax: Canvas | None = None, *, max_players: int = 6) -> Canvas:
     """Each seat's chance of winning."""
-    return drawn(ax, race_figures.seats, board_of(board), with_races(board, max_players))
+    return registered(ax, "seats", board_of(board), with_races(board, max_players))
 
 
 def race_lengths(board: Subject, ax: Canvas | None = None, *, max_players: int = 6) -> Canvas:
     """The distributions of rounds until someone wins, and until all finish."""
-    return drawn(ax, race_figures.race_lengths, board_of(board), with_races(board, max_players))
+    return registered(ax, "race_lengths", board_of(board), with_races(board, max_players))
 
 
 def pair_wins(board: Subject, ax: Canvas | None = None) -> Canvas:
     """In a race of two, the mover's chance from each pair of squares."""
-    return drawn(ax, race_figures.pair_wins, board_of(board), with_races(board, 2))
+    return registered(ax, "pair_wins", board_of(board), with_races(board, 2))
 
 
 def winning_chance(board: Subject, ax: Canvas | None = None, *, seed: int = 0) -> Canvas:
@@ -54,4 +53,4 @@ def winning_chance(board: Subject, ax: Canvas | None = None, *, seed: int = 0) -
     rolls = pd.DataFrame(record_games(exact.board, 2, 1, seed))
     race, note = following.winning_chance(exact, rolls)
     race.attrs["note"] = note
-    return drawn(ax, excitement.winning_chance, exact.board, race)
+    return registered(ax, "winning_chance", exact.board, {"winning_chance": race})

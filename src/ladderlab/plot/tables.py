@@ -1,6 +1,7 @@
 """The tables that the figures read, made in memory as the pipeline makes them on disk."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,8 @@ from ladderlab.compare.simulation_tables import simulation_tables
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.sweep import reason_not_to_sweep, sweep_jumps
+from ladderlab.exact.tables import BOARD_TABLES
+from ladderlab.figures.registry import entry_at
 from ladderlab.reading.fields import shown, whole
 from ladderlab.simulation.tally import Run
 
@@ -31,9 +34,10 @@ def analysis_of(subject: Subject) -> Analysis:
     return subject if isinstance(subject, Analysis) else analyse(board_of(subject))
 
 
-def exact_tables(subject: Subject, *names: str) -> Tables:
-    exact = analysis_of(subject)
-    return {name: exact.table(name) for name in ("exact", *names)}
+def exact_tables(subject: Subject, figure: str = "board") -> Tables:
+    """Those of a figure's tables, as the registry lists them, that an analysis gives."""
+    exact, names = analysis_of(subject), entry_at(PurePath("board", figure)).tables
+    return {name: exact.table(name) for name in names if name in BOARD_TABLES}
 
 
 def checked_run(run: object) -> Run:
@@ -42,14 +46,14 @@ def checked_run(run: object) -> Run:
     return run
 
 
-def with_run(subject: Subject, run: Run | None, *names: str) -> Tables:
+def with_run(subject: Subject, run: Run | None, figure: str) -> Tables:
     exact = analysis_of(subject)
     if run is None:
-        return exact_tables(exact, *names)
+        return exact_tables(exact, figure)
     if checked_run(run).jump_uses.keys() != exact.board.jumps.keys():
         raise InputError("this run was played on a board with other jumps; simulate this board")
     played = noted(simulation_tables(exact, run, None, ""))  # figures show no test of agreement
-    return exact_tables(exact, *names) | played
+    return exact_tables(exact, figure) | played
 
 
 def with_sweep(subject: Subject) -> Tables:

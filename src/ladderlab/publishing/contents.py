@@ -7,7 +7,6 @@ from ladderlab.publishing import (
     experiment_listings,
     sensitivity_listings,
     study_listings,
-    tournament_listings,
 )
 from ladderlab.publishing.listing import Listing
 from ladderlab.publishing.results import Results
@@ -21,7 +20,8 @@ _OF_THE_RUN = (
     board_listings.races,
     excitement_listings.excitement,
     study_listings.designs,
-    study_listings.mazes,
+)
+_OF_THE_LATER_STAGES = (
     study_listings.choices,
     study_listings.campaigns,
     experiment_listings.experiments,
@@ -41,12 +41,12 @@ _OF_A_BOARD = (
 def all_listings(results: Results) -> dict[str, Listing]:
     """By name, leaving out those with no rows."""
     listings = [make(results) for make in _OF_THE_RUN]
+    listings += [listing for chapter in results.chapters for listing in chapter.listings]
+    listings += [make(results) for make in _OF_THE_LATER_STAGES]
     listings += [make(results, board) for board in results.boards for make in _OF_A_BOARD]
     campaigns = study_listings.campaigns(results).rows
     listings += [study_listings.campaign(results, row["campaign"]) for row in campaigns]
     experiments = results.names("campaigns", "effects")
     listings += [experiment_listings.effects(results, name) for name in experiments]
-    tournaments = results.names("tournaments", "standings")
-    listings += [tournament_listings.standings(results, name) for name in tournaments]
     listings += comparison_listings.comparisons(results)
     return {listing.name: listing for listing in listings if listing.rows}

@@ -1,7 +1,7 @@
 """A run's headline results, in sentences. The first board stands for the rest."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -33,22 +33,20 @@ class Finding(NamedTuple):
     section: str
 
 
-def findings(listings: Mapping[str, Listing]) -> list[Finding]:
-    tellers = {
-        "boards": _length,
-        "simulations": _simulation,
-        "sweeps": _sweep,
-        "races": _race,
-        "excitement": _excitement,
-        "designs": _designs,
-        "mazes": _mazes,
-        "choices": _choices,
-        "campaigns": _campaigns,
-        "experiments": _experiments,
-        "verdicts": _verdicts,
-    }
-    asked = [name for name in tellers if name in listings]
-    return [finding for name in asked for finding in tellers[name](list(listings[name].rows))]
+def findings(listings: Mapping[str, Listing], added: Iterable[Finding] = ()) -> list[Finding]:
+    """Those from the listings that a run has, with the chapters' after the designs."""
+
+    def read_off(**by_listing: Callable[[list[Row]], Iterator[Finding]]) -> Iterator[Finding]:
+        for name in filter(listings.__contains__, by_listing):
+            yield from by_listing[name](list(listings[name].rows))
+
+    return [
+        *read_off(boards=_length, simulations=_simulation, sweeps=_sweep),
+        *read_off(races=_race, excitement=_excitement, designs=_designs),
+        *added,
+        *read_off(choices=_choices, campaigns=_campaigns),
+        *read_off(experiments=_experiments, verdicts=_verdicts),
+    ]
 
 
 def in_a_sentence(board: Row) -> str:
@@ -65,7 +63,7 @@ def in_a_sentence(board: Row) -> str:
     )
 
 
-def headlines(listings: Mapping[str, Listing]) -> str:
+def headlines(listings: Mapping[str, Listing], added: Iterable[Finding] = ()) -> str:
     """The findings for a terminal, after a line for each board."""
     boards = listings["boards"].rows if "boards" in listings else []
     width = max((len(row["board"]) for row in boards), default=0)
@@ -74,7 +72,8 @@ def headlines(listings: Mapping[str, Listing]) -> str:
         figures = f"{number(row['mean']):>9} {number(row['std']):>9} {whole(row['median']):>7}"
         lines.append(f"{row['board']:{width}}  {figures}  {row['rules']}")
     told = (
-        textwrap.fill(f"- {f.sentence}", 99, subsequent_indent="  ") for f in findings(listings)
+        textwrap.fill(f"- {f.sentence}", 99, subsequent_indent="  ")
+        for f in findings(listings, added)
     )
     return "\n".join([*lines, "", *told, ""])
 
@@ -158,16 +157,6 @@ def _designs(goals: list[Row]) -> Iterator[Finding]:
     meaning = "A brief is a wish list for a board, such as how long it should take."
     sentence = f"{meaning} The designer met every goal of {met} briefs.{misses}"
     yield Finding(f"{met} boards to order", sentence, "designs")
-
-
-def _mazes(mazes: list[Row]) -> Iterator[Finding]:
-    largest = max(mazes, key=lambda maze: maze["vertices"])
-    size, winner = whole(largest["vertices"]), largest["winner"]
-    who = "neither player" if winner == "neither" else f"the {winner}"
-    sentence = f"In PyRat, a race for cheese, the maze {largest['maze']} has {size} positions"
-    yield Finding(
-        f"{size} positions", f"{sentence}. From its start, {who} is sure to win.", "positions"
-    )
 
 
 def _choices(boards: list[Row]) -> Iterator[Finding]:

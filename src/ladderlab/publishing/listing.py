@@ -23,6 +23,11 @@ def text(value: Any) -> str:
     return writable(words, "")
 
 
+def titled(title: str, caption: str) -> str:
+    """A title as a sentence, and then a caption."""
+    return f"{title}{'' if title.endswith(('.', '?', '!')) else '.'} {caption}"
+
+
 @dataclass(frozen=True)
 class Column:
     """With no heading, a column is only in the spreadsheet and among the macros.
@@ -62,6 +67,8 @@ class Listing:
     key: str = ""
     group: str = ""
     row_name: str = "{}"
+    is_foreign: bool = False
+    """It is a user's, so its headings are its columns' names, and mean nothing to ladderlab."""
 
     @property
     def full_caption(self) -> str:
@@ -116,7 +123,8 @@ class Listing:
         file = io.StringIO()
         writer = csv.writer(file, lineterminator="\n")
         beside = [f"{c.name}_{part}" for c in self._may_be_simulated for part in _BESIDE]
-        writer.writerow([*(column.name for column in self.columns), *beside])
+        names = (_inert(c.heading) if self.is_foreign else c.name for c in self.columns)
+        writer.writerow([*names, *beside])
         for row in self.rows:
             estimates = (Estimate.from_row(row, c.name) for c in self._may_be_simulated)
             parts = [getattr(estimate, part, None) for estimate in estimates for part in _BESIDE]

@@ -43,7 +43,7 @@ def page_table(listing: Listing, meanings: Mapping[str, str]) -> PageTable:
         *(Cell(column.heading, "" if column.is_text else "number") for column in others),
     ]
     used = (heading.words.partition(" (")[0] for heading in headings)
-    key = {word: meanings[word] for word in used if word in meanings}
+    key = {word: meanings[word] for word in used if word in meanings and not listing.is_foreign}
     # If the draws would not fit, the chance of winning that comes before them must go too.
     hides_draws = any(column.name == "nobody_wins" for column in others[_ON_A_PHONE:])
     return PageTable(headings, rows, key, _ON_A_PHONE - hides_draws)

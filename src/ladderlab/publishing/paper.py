@@ -1,16 +1,19 @@
 """The files for a manuscript: numbers, tables, figures, and an example that uses them."""
 
+import hashlib
 import json
+import re
+import unicodedata
 import zipfile
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import jinja2
 
 from ladderlab.atomic import atomic
+from ladderlab.figures.registry import entries_in
 from ladderlab.publishing import latex
-from ladderlab.publishing.listing import Listing
-from ladderlab.publishing.names import ascii_path
+from ladderlab.publishing.listing import Listing, titled
 from ladderlab.publishing.results import Results
 
 _TEMPLATES = Path(__file__).with_name("paper_templates")
@@ -22,14 +25,14 @@ def paper_files(results: Results, listings: Mapping[str, Listing]) -> dict[str, 
     macros, figures = latex.Macros(listings.values(), _captions(results)), _figures(results)
     texts = {
         "numbers.tex": macros.definitions(),
-        "example.tex": _example(listings, macros, figures),
+        "example.tex": _example(results, listings, macros, list(figures)),
     }
     for name, listing in listings.items():
         texts |= {
             f"tables/{name}.tex": latex.table(listing),
             f"tables/{name}.csv": listing.as_csv(),
         }
-    copies = {path.as_posix(): (results.root / path).read_bytes() for path in figures}
+    copies = {path.as_posix(): file.read_bytes() for path, file in figures.items()}
     files = {name: content.encode() for name, content in texts.items()} | copies
     return {ascii_path(name): content for name, content in files.items()}
 
@@ -44,31 +47,34 @@ def write_archive(path: Path, folder: Path, files: Mapping[Path, bytes]) -> None
 
 
 def _captions(results: Results) -> dict[tuple[str, str], dict[str, str]]:
-    """The words of each figure that was made without its title or its footer."""
-    captions = {}
+    """The words of each figure that does not show them itself."""
+    words_of = {e.name: (e.title, e.caption) for e in results.exhibits if e.image}
     for path in (path for path in results.files if path.parts[0] == "captions"):
         words = json.loads((results.root / path).read_bytes())
         title, footer = (
             words[part].replace("\N{LEFT-TO-RIGHT MARK}", "") for part in ("title", "footer")
         )
-        sentence = title if title.endswith((".", "?", "!")) else f"{title}."
-        name = path.relative_to("captions").with_suffix("").as_posix()
-        captions["figure", name] = {
-            "Title": title,
-            "Footer": footer,
-            "Caption": f"{sentence} {footer}",
-        }
-    return captions
+        words_of[path.relative_to("captions").with_suffix("").as_posix()] = title, footer
+    return {
+        ("figure", name): {"Title": title, "Footer": footer, "Caption": titled(title, footer)}
+        for name, (title, footer) in words_of.items()
+    }
 
 
-def _figures(results: Results) -> list[Path]:
-    """Every figure, in the one format that serves LaTeX best."""
+def _figures(results: Results) -> dict[Path, Path]:
+    """Every figure, in the one format that serves LaTeX best, by its path in the folder."""
     figures = [path for path in results.files if path.parts[0] == "figures"]
     by_format = ([path for path in figures if path.suffix == kind] for kind in _BEST_FORMAT_FIRST)
-    return next(filter(None, by_format), [])
+    files = {path: results.root / path for path in next(filter(None, by_format), [])}
+    for exhibit in results.exhibits:
+        if file := exhibit.pdf or exhibit.image:
+            files[Path("figures", exhibit.name + file.suffix.lower())] = file
+    return files
 
 
-def _example(listings: Mapping[str, Listing], macros: latex.Macros, figures: list[Path]) -> str:
+def _example(
+    results: Results, listings: Mapping[str, Listing], macros: latex.Macros, figures: list[Path]
+) -> str:
     # LaTeX's own braces and per cent signs leave no room for Jinja's usual marks.
     environment = jinja2.Environment(
         block_start_string="<%",
@@ -86,6 +92,9 @@ def _example(listings: Mapping[str, Listing], macros: latex.Macros, figures: lis
     prefix = macros.prefixes["board", board["board"]] if board else ""
     return environment.get_template("example.tex").render(
         listings=listings,
+        entries_in=entries_in,
+        exhibits=results.exhibits,
+        in_paper=[name for chapter in results.chapters for name in chapter.in_paper],
         ascii_path=ascii_path,
         captioned={
             name: start for (kind, name), start in macros.prefixes.items() if kind == "figure"
@@ -98,3 +107,21 @@ def _example(listings: Mapping[str, Listing], macros: latex.Macros, figures: lis
         macro=lambda name: f"\\{prefix}{name}{{}}",
         figures={p.with_suffix("").as_posix(): p.as_posix() for p in figures if p.suffix != ".svg"},
     )
+
+
+def ascii_name(name: str) -> str:
+    """A file name that arXiv will not rename, which would hide it from LaTeX.
+
+    `échelle` is `echelle-` and a digest, which keeps it apart from `echelle` and `échellé`.
+    """
+    if name.isascii():
+        return name
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9_]+', '-', plain).strip('-') or 'board'}-{digest}"
+
+
+def ascii_path(path: str) -> str:
+    whole = PurePosixPath(path)
+    parts = map(ascii_name, whole.with_suffix("").parts)
+    return "/".join(parts) + whole.suffix

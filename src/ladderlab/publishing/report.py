@@ -1,5 +1,6 @@
 """The report: one page that needs nothing else. `docs/report.md` describes it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -44,7 +45,11 @@ def report_page(results: Results, listings: dict[str, Listing]) -> str:
     }
     environment.tests["web_address"] = lambda value: text(value).startswith(("http://", "https://"))
     boards = listings["boards"].rows if "boards" in listings else []
+    added = defaultdict(list)
+    for place, path in (part for chapter in results.chapters for part in chapter.parts.items()):
+        added[place].append(environment.from_string(path.read_text("utf-8")))
     environment.globals |= {
+        "added": added,
         "results": results,
         "listings": listings,
         "boards": [_board(results, row) for row in boards],
@@ -52,7 +57,9 @@ def report_page(results: Results, listings: dict[str, Listing]) -> str:
         "contents": [],  # each section and fold enters itself here
     }
     page = environment.get_template("report.html")
-    return wording.writable(page.render(version=__version__, findings=findings(listings)))
+    return wording.writable(
+        page.render(version=__version__, findings=findings(listings, results.findings))
+    )
 
 
 def _board(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:
@@ -68,7 +75,6 @@ def _board(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:
         "marked": _marked_squares(board),
         "printable": sheet in results.files
         and widgets.data_address((results.root / sheet).read_bytes(), "application/pdf"),
-        "pictures": results.pictures("webp", name),
         "drawing": widgets.drawing(board),
         "cloud": widgets.cloud(board, tables["occupancy"]),
         "replay": widgets.replay(board, results.table(f"boards/{name}/kept_race")),
@@ -85,10 +91,10 @@ def _marked_squares(board: Board) -> list[tuple[int, str]]:
     ]
 
 
-def _embedded(path: Path, subject: str) -> dict[str, Any]:
+def _embedded(path: Path, subject: str = "", alt: str = "") -> dict[str, Any]:
     """The attributes of an `img` that holds this picture."""
     with Image.open(path) as picture:
         width, height = picture.size
-        alt = words_in_preview(picture) or f"{subject}: {path.stem.replace('_', ' ')}"
-    address = widgets.data_address(path.read_bytes(), f"image/{path.suffix[1:]}")
+        alt = alt or words_in_preview(picture) or f"{subject}: {path.stem.replace('_', ' ')}"
+    address = widgets.data_address(path.read_bytes(), str(picture.get_format_mimetype()))
     return {"alt": alt, "width": width, "height": height, "src": address}

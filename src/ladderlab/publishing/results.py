@@ -1,25 +1,56 @@
 """The files that one run asked for. Whatever earlier configs left beside them is not seen."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ladderlab.board.model import Board
+from ladderlab.figures.registry import LEAVES, Entry, entries_in, entry_at
 from ladderlab.figures.tables import only_row
+from ladderlab.publishing.findings import Finding
+from ladderlab.publishing.listing import Listing
 from ladderlab.workflow.tables import read_table
 
 _ONCE_UNSTATED = {"simulation_method": "rolls"}
 """Columns that a summary from version 0.1 lacks."""
 
 
+class Exhibit(NamedTuple):
+    """A figure, or the table among the listings that has its name, under a heading of its own."""
+
+    name: str
+    title: str
+    caption: str
+    image: Path | None = None
+    """A PNG or a JPEG."""
+    pdf: Path | None = None
+    """The same figure, for the paper."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """What a leaf or a user's config adds to the report and the paper."""
+
+    listings: Sequence[Listing] = ()
+    exhibits: Sequence[Exhibit] = ()
+    findings: Sequence[Finding] = ()
+    claims: Sequence[dict[str, Any]] = ()
+    parts: Mapping[str, Path] = field(default_factory=dict)
+    """Templates, by where the report includes them: "sections", "positions" or "claim"."""
+    in_paper: Sequence[str] = ()
+    """Listings that the example paper sets beside the designs."""
+
+
 class Results:
     """Files are named by their path under `root`, such as `boards/store/exact`."""
 
-    def __init__(self, root: Path, files: Iterable[Path]) -> None:
+    def __init__(self, root: Path, files: Iterable[Path], own: Chapter | None = None) -> None:
         self.root = root
         self.files = list(dict.fromkeys(path.relative_to(root) for path in files))
         self._folders_with: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -28,6 +59,10 @@ class Results:
                 self._folders_with[path.parts[0], path.stem].append(path.parent.name)
         self.table = cache(self._read)
         self._summary = {row["board"]: _ONCE_UNSTATED | row for row in self.rows("summary")}
+        leaves = (import_module(f"ladderlab.{leaf}.report").chapter(self) for leaf in LEAVES)
+        self.chapters: list[Chapter] = [*leaves, own or Chapter()]
+        self.findings = [finding for chapter in self.chapters for finding in chapter.findings]
+        self.exhibits = [exhibit for chapter in self.chapters for exhibit in chapter.exhibits]
 
     def _read(self, name: str) -> pd.DataFrame:
         return read_table(self.root / f"{name}.parquet")
@@ -47,11 +82,16 @@ class Results:
         """The folders of a stage that have this table, in the config's order."""
         return list(self._folders_with[stage, table])
 
-    def pictures(self, kind: str, folder: str = "") -> dict[str, Path]:
-        """The figures of one format that lie directly in a folder of `figures`, by name."""
-        home = Path("previews" if kind == "webp" else "figures", folder)
-        found = (path for path in self.files if (path.parent, path.suffix) == (home, f".{kind}"))
-        return {path.stem: self.root / path for path in found}
+    def previews(self, folder: str, place: str = "") -> list[tuple[Entry, Path]]:
+        """The figures that lie directly in a folder, or those of them that belong in one place."""
+        home = Path("previews", folder)
+        found = {
+            path.stem: (entry_at(Path(folder, path.stem)), self.root / path)
+            for path in self.files
+            if path.parent == home
+        }
+        names = [entry.name for entry in entries_in(place)] if place else list(found)
+        return [found[name] for name in names if name in found]
 
     @property
     def boards(self) -> list[str]:

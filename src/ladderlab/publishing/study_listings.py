@@ -3,9 +3,16 @@
 from collections import Counter
 from typing import Any
 
-from ladderlab.figures.designs import for_whom
 from ladderlab.figures.style import caption
-from ladderlab.figures.wording import change, jump_label, number, quantity_in_words, share, whole
+from ladderlab.figures.wording import (
+    change,
+    for_whom,
+    jump_label,
+    number,
+    quantity_in_words,
+    share,
+    whole,
+)
 from ladderlab.publishing.listing import Column, Listing
 from ladderlab.publishing.results import Results
 
@@ -36,26 +43,6 @@ def designs(results: Results) -> Listing:
                 rows.append(goal | about | {"outcome": outcome, "in_words": words})
     said = "What each brief asked for, and what its best board gives. Turns are one player's."
     return Listing("designs", said, columns, rows, row_name="{}: {}")
-
-
-def mazes(results: Results) -> Listing:
-    columns = [
-        Column("maze", "Maze"),
-        Column("cheeses", "Cheeses", whole),
-        Column("vertices", "Positions", whole),
-        Column("winner", "Sure winner"),
-        Column("turns", "Turns", whole),
-        Column("rat_starts", "Rat", whole),
-        Column("python_starts", "Python", whole),
-        Column("neither_starts", "Neither", whole),
-    ]
-    names = results.names("mazes", "summary")
-    rows = [results.row(f"mazes/{name}/summary") | {"maze": name} for name in names]
-    about = (
-        "PyRat mazes: who is sure to win from the maze's own start and in how many turns, then "
-        "the pairs of starting cells from which each is sure to win."
-    )
-    return Listing("mazes", about, columns, rows, "maze")
 
 
 def choices(results: Results) -> Listing:
@@ -168,9 +155,7 @@ def claims(results: Results) -> Listing:
         Column("address"),
         Column("inferred"),
     ]
-    rows = results.rows("claims") + [
-        {"game": "PyRat"} | row for row in results.rows("mazes/claims")
-    ]
+    rows = results.rows("claims") + [row for each in results.chapters for row in each.claims]
     rows = [{"computed_marked": row["computed"]} | row for row in rows]
     about = "Published claims, each computed again under its source's rules."
     return Listing("claims", about, columns, rows, group="source")

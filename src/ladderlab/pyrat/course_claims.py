@@ -6,12 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from ladderlab.arenas.arena import attractor
-from ladderlab.arenas.trees import Tree, alpha_beta
 from ladderlab.pyrat.census import count_reachable
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import Position, every_opening, rat_arena
 from ladderlab.pyrat.solution import solve_maze
+from ladderlab.pyrat.trees import Tree, alpha_beta
 
 SOURCE = 'The PyRat course, "Computing winning positions in a game"'
 ADDRESS = "https://formations.imt-atlantique.fr/pyrat/computing-winning-positions-in-a-game/"

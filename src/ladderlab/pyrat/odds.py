@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.arenas.mixed import MixedGame, solve_mixed
 from ladderlab.errors import InputError
 from ladderlab.pyrat.arrays import MOVES
+from ladderlab.pyrat.mixed import MixedGame, solve_mixed
 from ladderlab.pyrat.positions import PLAYERS, Place, Position, arrive, moves
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from ladderlab.errors import InputError
 from ladderlab.figures.printing.forms import Form, Measures
 from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown, suggestion
+from ladderlab.reading.locations import slug
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
     LATEST_STREAM,
@@ -40,6 +41,11 @@ FIGURE_FORMATS = ("png", "svg", "pdf")
 """In the order in which a browser can best show them."""
 MAX_COMPARED = 20
 _BOTH_SIZES = "it takes the place of 'games'; keep one of the two"
+_OWN_KINDS = {
+    **dict.fromkeys((".csv", ".tsv", ".parquet"), "table"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg"), "image"),
+    ".pdf": "pdf",
+}
 _INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}
 
 
@@ -135,6 +141,41 @@ class FigureSettings(Schema):
     boards: Names | None = None
 
 
+class OwnResult(Schema):
+    """One item of `publish`: a table or a figure that a user's own rule makes."""
+
+    file: Annotated[Names, Field(min_length=1)]
+    """One file; or for a figure, an image for the report and a PDF for the paper."""
+    title: Annotated[Text, Field(min_length=1)]
+    caption: Text = ""
+    name: Text = ""
+
+    @model_validator(mode="after")
+    def _known_files(self) -> Self:
+        kinds = sorted(_OWN_KINDS.get(Path(file).suffix.lower(), "") for file in self.file)
+        if kinds not in (["table"], ["image"], ["image", "pdf"]):
+            fix = "give a .csv, .tsv or .parquet, or a .png or .jpg with or without its .pdf"
+            raise InputError(f"cannot publish {' with '.join(self.file)}; {fix}", ("file",))
+        if any(set(file) & set("{}") for file in self.file):
+            raise InputError("a wildcard cannot be filled in here; name one file", ("file",))
+        return self
+
+    def as_setting(self) -> dict[str, Any]:
+        """Its words, a name that is safe in a path, and its file of each kind or None."""
+        files = {_OWN_KINDS[Path(file).suffix.lower()]: file for file in self.file}
+        words = self.model_dump(include={"title", "caption"})
+        name = slug(self.name or Path(self.file[0]).stem)
+        return {"name": name, **words, **dict.fromkeys(_OWN_KINDS.values()), **files}
+
+
+def _named_apart(results: tuple[OwnResult, ...]) -> tuple[OwnResult, ...]:
+    names = [result.as_setting()["name"].casefold() for result in results]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise InputError(f"two results are called '{name}'; give one a 'name'", (index,))
+    return results
+
+
 class Config(Schema):
     """Every setting, with its default. `docs/config.md` says what each is for."""
 
@@ -175,6 +216,7 @@ class Config(Schema):
     figures: FigureSettings = Field(default_factory=FigureSettings)
     theme: Annotated[Text, Field(min_length=1)] = "classic"
     printouts: Annotated[tuple[Printouts, ...], Listed] = ()
+    publish: Annotated[tuple[OwnResult, ...], Listed, AfterValidator(_named_apart)] = ()
     extra: Annotated[None, BeforeValidator(lambda _: None)] = None
     """The user's own, for their rules. It is neither checked nor kept."""
 

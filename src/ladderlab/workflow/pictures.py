@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ladderlab.errors import InputError
 from ladderlab.figures.printing.forms import MEASURES_OF
+from ladderlab.figures.registry import Entry, Group, entries
 from ladderlab.figures.themes import THEME_SUFFIXES, read_theme
 from ladderlab.reading.documents import Document
 from ladderlab.reading.fields import suggestion
@@ -22,8 +23,11 @@ class FigurePlan:
     def __init__(
         self, settings: FigureSettings, source: Document, boards: Sequence[str], find: Find
     ) -> None:
-        self._only, self._offered = settings.only, set[str]()
-        self._place_of_only = source.place(("figures", "only"))
+        self._only, offered = settings.only, sorted({entry.chosen_as for entry in entries()})
+        with source.blamed("figures", "only"):
+            for name in self._only or ():
+                if name not in offered:
+                    raise InputError(f"no figure '{name}'; {suggestion(name, offered)}")
         with source.blamed("figures", "boards"):
             self.boards = (
                 list(boards) if settings.boards is None else _known(settings.boards, boards)
@@ -33,17 +37,10 @@ class FigurePlan:
         if settings.style:
             self.style["style"] = _read_style(settings.style, source, find)
 
-    def chosen(self, *names: str) -> list[str]:
+    def chosen(self, group: Group) -> list[Entry]:
         """Those of a rule's figures that are to be made."""
-        self._offered.update(names)
-        return [name for name in names if self._only is None or name in self._only]
-
-    def check_choice(self) -> None:
-        """Call it once every rule has offered its figures."""
-        for name in self._only or ():
-            if name not in self._offered:
-                fix = suggestion(name, sorted(self._offered))
-                raise InputError(f"{self._place_of_only}: no figure '{name}'; {fix}")
+        listed = group.figures.values()
+        return [entry for entry in listed if self._only is None or entry.chosen_as in self._only]
 
 
 def _read_style(name: str, source: Document, find: Find) -> dict[str, str]:

@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.atomic import atomic, write_text
-from ladderlab.sources import PIPELINE, meaning_digest, text_digest
+from ladderlab.sources import PACKAGE, PIPELINE, meaning_digest, text_digest
 from ladderlab.workflow.digests import digest, file_digest
 
 RESULTS = Path("results")
@@ -31,6 +31,8 @@ TICKETS = WORKING / "stored"
 """An empty file for each in the store. Snakemake deletes outputs, so these stand in for them."""
 STAMP = "stamp"
 """The name of the input through which a rule asks its receipt whether it must run."""
+SOURCES = "sources"
+"""The name of the param that lists code which no import line leads to, such as drawings."""
 RUN_VARIABLE, CODE_VARIABLE = "LADDERLAB_RUN", "LADDERLAB_CODE"
 """In a job's environment: the id of Snakemake's process, and a digest of its ladderlab."""
 SCRIPTS = PIPELINE / "scripts"
@@ -62,9 +64,8 @@ class Job:
         """Its first output."""
         return str(each_path(self.outputs)[0])
 
-    @property
-    def script(self) -> Path:
-        return SCRIPTS / f"{self.rule}.py"
+    def code_digest(self, of: Callable[[Path], str]) -> str:
+        return code_digest(self.rule, self.settings.get(SOURCES, ()), of)
 
     @property
     def stored(self) -> Path | None:
@@ -78,6 +79,11 @@ class Job:
     def receipt(self) -> Receipt:
         """That of the last job that made these outputs; empty if it is missing or damaged."""
         return read_receipt(self.receipt_file)
+
+
+def code_digest(script: str, sources: Iterable[str], of: Callable[[Path], str]) -> str:
+    """Of a script, and of the files under the package that it loads by name."""
+    return " ".join(map(of, [SCRIPTS / f"{script}.py", *(PACKAGE / file for file in sources)]))
 
 
 def each_path(files: Files) -> list[Path]:
@@ -108,7 +114,7 @@ def starting_point(job: Job) -> Receipt:
         "script": job.rule,
         "settings": _settings(job),
         "paths": _paths(job),
-        "code": {"text": text_digest(job.script), "meaning": meaning_digest(job.script)},
+        "code": {"text": job.code_digest(text_digest), "meaning": job.code_digest(meaning_digest)},
         "inputs": contents(each_path(job.inputs)),
     }
 
@@ -148,8 +154,8 @@ def why_stale(job: Job, ignored: Collection[str] = ()) -> str | None:
     if _paths(job) != receipt["paths"]:
         return "its list of files has changed"
     code = receipt["code"]
-    is_edited = "code" not in ignored and code["text"] != text_digest(job.script)
-    if is_edited and code["meaning"] != meaning_digest(job.script):
+    is_edited = "code" not in ignored and code["text"] != job.code_digest(text_digest)
+    if is_edited and code["meaning"] != job.code_digest(meaning_digest):
         return "its code has changed"
     for file, was in (receipt["inputs"] | receipt["outputs"]).items():
         if was is None or not _is(file, was):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,22 +13,21 @@ from ladderlab.board.model import Board
 from ladderlab.choices.limits import check_choices_fit
 from ladderlab.design.brief import read_study_brief
 from ladderlab.errors import InputError
+from ladderlab.figures.registry import LEAVES
 from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import suggestion
 from ladderlab.reading.locations import PIPELINE, PROJECT, find_file, slug
-from ladderlab.simulation.limits import MAX_GAMES, USUAL_TURNS
+from ladderlab.simulation.limits import MAX_GAMES
 from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims
 from ladderlab.workflow.comparisons import ComparisonPlan, plan_comparison
 from ladderlab.workflow.config import BoardEntry, Config, combine
-from ladderlab.workflow.mazes import MazePlan
 from ladderlab.workflow.pictures import FigurePlan, PrintPlan
 from ladderlab.workflow.precision import games_for
-from ladderlab.workflow.tournaments import TournamentPlan
 
 CONFIG = Path("config/config.yaml")
-_DOCUMENTS = (".yaml", ".yml", ".json")
+DOCUMENTS = (".yaml", ".yml", ".json")
 
 
 class Study:
@@ -40,13 +40,13 @@ class Study:
         self.config, self._sources = combine(read_document(self.files[0]), overrides)
         self._read_stages()
         self.printing = PrintPlan(
-            self.config.theme, self._source("theme"), self._find_and_note, self.files.append
+            self.config.theme, self._source("theme"), self.find_and_note, self.files.append
         )
         self._read_boards()
         self._read_comparisons()
         self.printing.add(self.config.printouts, self.names, self._source("printouts"), "printouts")
         self.figures = FigurePlan(
-            self.config.figures, self._source("figures"), self.names, self._find_and_note
+            self.config.figures, self._source("figures"), self.names, self.find_and_note
         )
         self._check_job_count()
         self._other_folders = store.folders_by_key(
@@ -61,22 +61,14 @@ class Study:
 
     def _read_stages(self) -> None:
         pace = self.config.seconds_per_turn
-        briefs, mazes = self._files("briefs"), self._files("mazes", (*_DOCUMENTS, ".py"))
+        briefs = self.files_under("briefs")
         self.briefs = {name: read_study_brief(path, pace) for name, path in briefs.items()}
-        self.mazes = {name: MazePlan(path) for name, path in mazes.items()}
-        self.tournaments = {
-            name: self._plan_tournament(path) for name, path in self._files("tournaments").items()
-        }
-        self.campaigns, self.pair_campaigns = plan_campaigns(self._files("campaigns"))
-        self.claims = gather_claims(self._files("claims").values(), self._find_and_note)
+        self.leaves = {n: import_module(f"ladderlab.{n}.planning").Plan(self) for n in LEAVES}
+        """Each leaf's part of the study."""
+        self.campaigns, self.pair_campaigns = plan_campaigns(self.files_under("campaigns"))
+        self.claims = gather_claims(self.files_under("claims").values(), self.find_and_note)
         for plan in (self.campaigns | self.pair_campaigns).values():
             self.files += plan.files
-
-    def _plan_tournament(self, path: Path) -> TournamentPlan:
-        def find_bot(name: str) -> Path:
-            return self._find_and_note(name, "bots", (".py",), path.parent)
-
-        return TournamentPlan(path, find_bot, self.config.seed, self.config.turn_cap or USUAL_TURNS)
 
     def _read_boards(self) -> None:
         self.designed = {f"designed-{brief}": brief for brief in self.briefs}
@@ -207,7 +199,7 @@ class Study:
     def stored_files(self) -> set[Path]:
         """Those in use. A board's other shards are too: a run with other `games` may want them."""
         files = {path for name in self.known_boards() for path in self.played_files(name)}
-        plans: list[Any] = [*self.campaigns.values(), *self.tournaments.values()]
+        plans: list[Any] = [*self.campaigns.values(), *self.leaves.values()]
         return files.union(*(plan.files_in_use for plan in plans))
 
     def _sizes(self, games: int, shard_size: int) -> tuple[int, int, int]:
@@ -231,13 +223,13 @@ class Study:
     def _find(self, key: str, index: int, name: str, folder: str, suffixes: Sequence[str]) -> Path:
         document = self._sources[key]
         with document.blamed(key, index):
-            return self._find_and_note(name, folder, suffixes, Path(document.source).parent)
+            return self.find_and_note(name, folder, suffixes, Path(document.source).parent)
 
-    def _find_and_note(self, name: str, folder: str, suffixes: Sequence[str], near: Path) -> Path:
+    def find_and_note(self, name: str, folder: str, suffixes: Sequence[str], near: Path) -> Path:
         self.files.append(find_file(name, folder, suffixes, near))
         return self.files[-1]
 
-    def _files(self, key: str, suffixes: Sequence[str] = _DOCUMENTS) -> dict[str, Path]:
+    def files_under(self, key: str, suffixes: Sequence[str] = DOCUMENTS) -> dict[str, Path]:
         """The files that a stage lists, by name."""
         files: dict[str, Path] = {}
         for index, name in enumerate(getattr(self.config, key)):

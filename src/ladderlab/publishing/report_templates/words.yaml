@@ -27,53 +27,6 @@ headings:
   Waiting: the share of turns lost to a roll that is too high to finish with
   Beyond their sum: what the two changes do together, less what each does alone
 
-# Under any figure with this name; "folder/name" is for one stage's figure alone.
-figures:
-  comparison: How likely each length of game is on each board. A long tail to the right means that some games drag on.
-  lengths: The chance that one player finishes on each turn, worked out exactly and checked by play.
-  cumulative: The share of games that are over by each turn.
-  jump_uses: How often each snake and ladder is taken in one game.
-  occupancy: Where a token is likely to be after the first few turns. Darker is likelier.
-  rule_comparison: How the mean length would change with another way to finish, or another spinner.
-  matrix: The chance of going from each square to each other in one turn.
-  matrix_excerpts: Parts of that matrix, close up.
-  sweep_map: What adding each possible snake or ladder would do to the mean length.
-  moved_ends: What moving either end of a snake or ladder would do to the mean length.
-  loaded_die: How the length follows the weight of each face, and the quickest and slowest dice found.
-  overlaid: The lengths of the games on one chart, and the chance that each ends before the baseline's.
-  removals: What taking away each snake or ladder would do to the mean length.
-  players: More players need fewer rounds, because one of them gets lucky, but more turns in all.
-  minutes: How long a game lasts for each number of players, at the pace given in the footer.
-  seats: How much it helps to move early.
-  race_lengths: How many rounds pass until someone wins, and until everyone is home.
-  pair_wins: Find your square along the bottom and your opponent's up the side. The colour is your chance, if you are to move.
-  winning_chance: One race, turn by turn. Above is the first player's chance of winning, and below where both tokens stood.
-  trade_off: How many changes of lead a tidy board can have, for each length of game.
-  boards: The best few boards that the search found for this brief.
-  search: How the search closed in on the brief. The loss is how far a board is from what was asked, and each chain is a separate attempt.
-  frontier: The pairs of mean and standard deviation that a board can be made to have.
-  maze: The maze, with its cheese and both players at the start.
-  regions: For each cell on which the rat might start, who is sure to win.
-  odds: Where nobody is sure to win, the rat's chances if both players may choose their moves at random.
-  rates: How often each bot won, and how far that could be from its true strength.
-  forced_win: A win that the other player cannot prevent, move by move.
-  review: A played game, with each move judged against the best one.
-  growth: How the work of solving a maze grows with its cheese.
-  policy: Which choice is best on each square.
-  race_chances: The chance that the player to move wins, when both choose as well as they can.
-  race_changes: Where the best choice against an opponent differs from the best choice alone.
-  checks: The exact figures against games that were played with those choices.
-  convergence: The more games are played, the closer their average comes to the exact answer.
-  campaigns/effects: What each change does to the game. A line that crosses the upright one may be luck.
-  campaigns/cells: The average over the random boards of each combination.
-  campaigns/lengths: How the mean length varies over the campaign's boards.
-  outcomes: The share of the campaign's boards that always, sometimes or never end.
-  climb: Whether boards whose ladders outweigh their snakes play faster.
-  pairs: What two changes do together, against the sum of what each does alone.
-  crowding: What happens when two ladders start close together.
-  one_roll: One roll from one square. Each face has the same chance, and a jump passes its chance on.
-  matrix_rows: Each row of the matrix lists where one roll can lead from one square.
-
 glossary:
   jump: A snake or a ladder. It has a start and an end.
   turn: One player's go. A game's length is counted in turns.

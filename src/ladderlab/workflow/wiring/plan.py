@@ -121,8 +121,6 @@ class Plan:
         """
         paths = list(dict.fromkeys(f"{path}" for some in results for path in some))
         self._wanted = {Path(f"{path}") for path in (*paths, *optional)}
-        with plain_errors():
-            self.study.figures.check_choice()
         if inventory := os.environ.get(pruning.INVENTORY_VARIABLE):
             in_use = list(map(str, self._in_use()))
             Path(inventory).write_text(json.dumps({"folder": str(self._folder), "in_use": in_use}))
@@ -132,10 +130,13 @@ class Plan:
     def _in_use(self) -> set[Path]:
         return self._wanted | self.study.stored_files()
 
-    def stamp(self, rule: str, check: Callable[[Any], None] | None = None) -> Callable[[Any], Any]:
+    def stamp(
+        self, rule: str, check: Callable[[Any], None] | None = None, script: str = ""
+    ) -> Callable[[Any], Any]:
         """The input by which a rule's jobs run when they are stale.
 
         `check` is given a stale job's wildcards, and may refuse it before anything runs.
+        `script` is needed where it serves several rules, and so has not this one's name.
         """
 
         def stamp(wildcards: Any) -> list[Any]:
@@ -143,7 +144,7 @@ class Plan:
                 return [ancient(str(STAMP_FOLDER))]
             with plain_errors():
                 self._begin()
-                is_stale = self._judge(self._job(rule, wildcards))
+                is_stale = self._judge(self._job(rule, script or rule, wildcards))
                 if is_stale and check and self.invocation.executes:
                     check(wildcards)
             packed = self.study.files if self.invocation.archives else []
@@ -152,7 +153,7 @@ class Plan:
 
         return stamp
 
-    def _job(self, rule: str, wildcards: Any) -> Job:
+    def _job(self, rule: str, script: str, wildcards: Any) -> Job:
         """The job as its script will see it."""
         declared, values = getattr(self._rules, rule), dict(wildcards.items())
 
@@ -166,7 +167,7 @@ class Plan:
         params = {n: p(wildcards) if callable(p) else p for n, p in declared.params.items()}
         inputs = {name: files(given) for name, given in declared.input.items() if name != STAMP}
         outputs = {name: files(given) for name, given in declared.output.items()}
-        return Job.of(rule, values | params, inputs, outputs)
+        return Job.of(script, values | params, inputs, outputs)
 
     def _judge(self, job: Job) -> bool:
         why, invocation = self._why_stale(job), self.invocation

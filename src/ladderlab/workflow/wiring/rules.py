@@ -1,17 +1,15 @@
 """The paths and resources that several rules share."""
 
-import math
 import re
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from snakemake.io import expand, report
 
-from ladderlab.errors import InputError
-from ladderlab.pyrat.arena_size import total_memory
+from ladderlab.figures.registry import Group, groups
 from ladderlab.workflow.config import FIGURE_FORMATS
+from ladderlab.workflow.receipts import SOURCES
 from ladderlab.workflow.study import Study
 from ladderlab.workflow.wiring.dates import tickets
 from ladderlab.workflow.wiring.plan import Plan, plain_errors
@@ -28,7 +26,7 @@ def one_of(names: Iterable[str]) -> str:
 
 def tables(folder: str, *names: str) -> list[str]:
     """The paths of some tables in a folder of `results/`."""
-    return [f"results/{folder}/{name}.parquet" for name in names]
+    return [str(Path("results", folder, f"{name}.parquet")) for name in names]
 
 
 def board_tables(*names: str) -> list[str]:
@@ -60,28 +58,49 @@ def published(*results: Iterable[str]) -> list[str]:
     return [f"{path}" for some in results for path in some]
 
 
-def figure_files(study: Study, folder: str, *names: str, category: str = "") -> list[str]:
-    """The paths of the chosen figures: each in every format, and small for the HTML report.
+def figure_files(study: Study, rule: str, *names: str, is_output: bool = False) -> list[str]:
+    """The paths of a rule's chosen figures, or of some: in every format, and small for the report.
 
-    `folder` is under `results/figures/`. The rule that draws them gives a `category`, which
-    places them in `snakemake --report`.
+    As the rule's output, they are also given their place in `snakemake --report`.
     """
-    settings = study.config.figures
+    settings, group = study.config.figures, groups()[rule]
     formats = [kind for kind in FIGURE_FORMATS if kind in settings.formats]
-    wildcard = next(iter(re.findall(r"\{\w+\}", folder)), None)
+    place = {"category": group.category, "subcategory": group.wildcard or None}
     paths = []
-    for stem in (Path(folder, name) for name in study.figures.chosen(*names)):
-        shown, *others = (f"results/figures/{stem}.{kind}" for kind in formats)
-        paths += [report(shown, category=category, subcategory=wildcard) if category else shown]
-        paths += others
-        paths += [f"results/previews/{stem}.webp"]
-        paths += [] if settings.titles and settings.footers else [f"results/captions/{stem}.json"]
+    for entry in study.figures.chosen(group):
+        if names and entry.name not in names:
+            continue
+        stem, kinds = Path(group.folder, entry.name), ["gif"] if entry.animated else formats
+        shown, *others = (f"results/figures/{stem}.{kind}" for kind in kinds)
+        paths += [report(shown, **place) if is_output else shown, *others]
+        if not entry.animated:
+            paths.append(f"results/previews/{stem}.webp")
+            if not (settings.titles and settings.footers):
+                paths.append(f"results/captions/{stem}.json")
     return paths
 
 
-def figure_style(study: Study) -> Callable[[Any], dict[str, Any]]:
-    """A function, since Snakemake would look for wildcards in the text of a style file."""
-    return lambda wildcards: study.figures.style
+def figure_tables(study: Study, group: Group) -> dict[str, list[str]]:
+    """The inputs of a rule that draws: the tables of its chosen figures."""
+    chosen = study.figures.chosen(group)
+    own = sorted({name for entry in chosen for name in entry.tables})
+    shared = sorted({name for entry in chosen for name in entry.of_every_board})
+    return {
+        "tables": tables(group.tables_in, *own),
+        "of_every_board": for_every_board(study, *board_tables(*shared)),
+    }
+
+
+def figure_settings(study: Study, group: Group) -> dict[str, Any]:
+    """The params of a rule that draws. Captions are left out, so a new one redraws nothing."""
+    chosen, titles = study.figures.chosen(group), {n: c.title for n, c in study.campaigns.items()}
+    used = ("name", "drawing", "tables", "of_every_board", "animated")
+    return {
+        "entries": lambda w: [{key: getattr(entry, key) for key in used} for entry in chosen],
+        SOURCES: sorted({entry.source for entry in chosen}),
+        "style": lambda w: study.figures.style,
+        "title": lambda w: titles.get(w.get("campaign") or w.get("experiment")),
+    }
 
 
 def needs(
@@ -96,13 +115,3 @@ def needs(
         "mem_mb_per_cpu": 0,  # or Slurm's plugin would pass over `mem_mb` for a default of this
         "runtime": lambda w, attempt: runtime * 2 ** (attempt - 1),
     }
-
-
-def check_memory(plan: Plan, maze: str) -> None:
-    """Refuse a maze that this machine is to solve and cannot hold."""
-    try:
-        plan.study.mazes[maze].check_fits(total_memory() if plan.invocation.is_local else math.inf)
-    except InputError as error:
-        if not plan.invocation.is_dry:
-            raise
-        print(f"warning: on this machine, {error}", file=sys.stderr)  # the real run may not be

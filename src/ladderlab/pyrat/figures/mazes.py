@@ -1,14 +1,16 @@
-"""Pictures of one solved maze: itself, its winning regions, and a sure win played out."""
+"""Pictures of one solved maze: itself, its winning regions, a sure win played out, and its odds."""
 
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from ladderlab.figures.keyed import keyed_figure
-from ladderlab.figures.maze_drawing import (
+from ladderlab.figures.style import GREY, INK, new_figure, notice, small
+from ladderlab.pyrat.figures.drawing import (
     COLOURS,
     TINTS,
     MazeDrawing,
@@ -17,15 +19,18 @@ from ladderlab.figures.maze_drawing import (
     maze_aspect,
     maze_caption,
 )
-from ladderlab.figures.style import GREY, new_figure, notice, small
 from ladderlab.pyrat.maze import Maze
 
 MAX_PANELS = 6
 _LANES = {"rat": -0.13, "python": 0.13}  # so that two paths through one cell both show
 
 
-def maze_figure(maze: Maze, summary: pd.DataFrame) -> Figure:
-    start = summary.iloc[0]
+def _maze_of(table: pd.DataFrame) -> Maze:
+    return Maze(**table.attrs["maze"])
+
+
+def maze_figure(summary: pd.DataFrame) -> Figure:
+    maze, start = _maze_of(summary), summary.iloc[0]
     outcome = (
         "Neither player has a sure win from this start."
         if start.winner == "neither"
@@ -48,8 +53,9 @@ def maze_figure(maze: Maze, summary: pd.DataFrame) -> Figure:
     return figure
 
 
-def regions_figure(maze: Maze, starts: pd.DataFrame) -> Figure:
+def regions_figure(starts: pd.DataFrame) -> Figure:
     """Who surely wins from each cell that the rat might start on, with the python on its own."""
+    maze = _maze_of(starts)
     shown = starts[starts.python == maze.python]
     title = f"Who surely wins from each of the rat's cells, with the python on {maze.python}"
     footer = maze_caption(
@@ -68,8 +74,9 @@ def regions_figure(maze: Maze, starts: pd.DataFrame) -> Figure:
     return figure
 
 
-def forced_win_figure(maze: Maze, game: pd.DataFrame) -> Figure:
+def forced_win_figure(forced_win: pd.DataFrame) -> Figure:
     """The game in panels, each of which ends as a cheese is eaten."""
+    maze, game = _maze_of(forced_win), forced_win
     start, end = game.iloc[0], game.iloc[-1]
     if start.winner == "neither":
         return notice(
@@ -108,3 +115,55 @@ def _draw_leg(drawing: MazeDrawing, leg: pd.DataFrame) -> None:
             path = np.vstack([behind, (behind[-1] + path[-1]) / 2]) if len(behind) else path
         drawing.axes.plot(*path.T, color=colour, linewidth=width, solid_capstyle="round")
         drawing.player(player, path[-1], size=0.55 if drawing.points < 20 else 0.35)
+
+
+_ODDS_TITLE = "Sure wins, and the odds when both players may move at random"
+_SHADES = LinearSegmentedColormap.from_list(
+    "odds", [TINTS["python"], TINTS["neither"], TINTS["rat"]]
+)
+_DIRECTIONS = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}
+_VISIBLE = 0.01  # the least chance that gets an arrow
+
+
+def odds_figure(odds: pd.DataFrame) -> Figure:
+    """The odds with mixed strategies, beside the sure regions."""
+    maze, scene = _maze_of(odds), odds.iloc[0]
+    if scene.note:
+        return notice(_ODDS_TITLE, maze_caption(maze), f"There are no odds: {scene.note}.")
+    footer = maze_caption(
+        maze,
+        f"The python (diamond) is on {scene.python}, the score is",
+        f"{scene.rat_score:g}–{scene.python_score:g}, and each cell is a place for the rat.",
+        "Left: who surely wins, and within how many turns.",
+        "Right: where neither is sure, the rat's chance of winning in per cent, a draw or endless",
+        "play counting half. Arrows show the moves that it should mix.",
+    )
+    aspect = maze_aspect(maze) / 2 + 0.1
+    figure, (left, right) = new_figure(_ODDS_TITLE, footer, aspect, columns=2)
+    left.set_title("Against a rival who guesses every move", size=small())
+    key = [Patch(facecolor=TINTS[who], label=f"{who} wins") for who in ("rat", "python")]
+    left.legend(handles=key, ncols=2, loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=0)
+    right.set_title("Against one who cannot", size=small())
+    sure = MazeDrawing(left, maze, dict(zip(odds.rat, odds.winner.map(TINTS), strict=True)), 0.5)
+    mixed = MazeDrawing(right, maze, dict(zip(odds.rat, _SHADES(odds.value), strict=True)), 0.5)
+    for drawing in sure, mixed:
+        drawing.cheese(scene.cheese)
+        drawing.player("python", drawing.centres([scene.python])[0] - 0.3, size=0.3)
+    for row, centre in zip(odds.itertuples(), sure.centres(odds.rat), strict=True):
+        if row.winner != "neither":
+            sure.label(centre, int(row.turns), 0.36)
+            continue
+        mixed.label(centre, f"{100 * row.value:.0f}", 0.4)
+        chances = {move: getattr(row, f"rat_{move}") for move in _DIRECTIONS}
+        if max(row.rat_stay, *chances.values()) < 1 - _VISIBLE:
+            _draw_arrows(mixed, centre, [move for move in chances if chances[move] >= _VISIBLE])
+    return figure
+
+
+def _draw_arrows(drawing: MazeDrawing, centre: np.ndarray, moves: list[str]) -> None:
+    for move in moves:
+        way = np.array(_DIRECTIONS[move])
+        shape = {"head_width": 0.2, "head_length": 0.14, "length_includes_head": True}
+        drawing.axes.arrow(
+            *(centre + 0.32 * way), *(0.22 * way), **shape, width=0.04, color=INK, lw=0, zorder=7
+        )

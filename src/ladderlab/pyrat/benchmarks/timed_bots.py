@@ -1,6 +1,7 @@
 """The bot against the engine's clock: 3 s to prepare and 0.1 s a turn. It needs a quiet machine."""
 
-from ladderlab.benchmarks.engine_matches import (
+from ladderlab.benchmarks.measurement import Measurement
+from ladderlab.pyrat.benchmarks.engine_matches import (
     FIRST_SEED,
     HAS_ENGINE,
     SKIPPED,
@@ -8,7 +9,6 @@ from ladderlab.benchmarks.engine_matches import (
     points,
     simple_player,
 )
-from ladderlab.benchmarks.measurement import Measurement
 from ladderlab.pyrat.bot import pyrat_bot
 
 RIVALS = ("nearest", "clusters") * 3

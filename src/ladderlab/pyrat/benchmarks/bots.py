@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ladderlab.benchmarks.engine_matches import (
+from ladderlab.benchmarks.measurement import Measurement
+from ladderlab.estimate import Estimate
+from ladderlab.pyrat.benchmarks.engine_matches import (
     FIRST_SEED,
     HAS_ENGINE,
     SKIPPED,
@@ -13,8 +15,6 @@ from ladderlab.benchmarks.engine_matches import (
     points,
     simple_player,
 )
-from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.estimate import Estimate
 from ladderlab.pyrat.bot import pyrat_bot
 
 MAZES = 200

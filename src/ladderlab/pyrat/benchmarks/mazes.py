@@ -5,9 +5,9 @@ import tracemalloc
 
 import numpy as np
 
-from ladderlab.benchmarks.maze_baseline import NO_WIN, plain_turns_to_win
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
 from ladderlab.errors import CheckFailed
+from ladderlab.pyrat.benchmarks.maze_baseline import NO_WIN, plain_turns_to_win
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.solution import OBJECTIVES, solve_maze

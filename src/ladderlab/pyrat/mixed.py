@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import spsolve
 
-from ladderlab.arenas.matrix_games import Floats, solve_matrix_games
+from ladderlab.pyrat.matrix_games import Floats, solve_matrix_games
 
 ENDLESS = 0.5
 _STOPPING = [10.0**-digits for digits in range(1, 10)]

@@ -1,0 +1,3 @@
+"""The speed of PyRat's solvers, and the strength of its bot."""
+
+AREAS = ("mazes", "proofs", "bots", "timed_bots")

@@ -1,0 +1,1 @@
+"""PyRat's figures, which `pyrat/registry.yaml` lists."""
