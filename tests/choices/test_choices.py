@@ -16,7 +16,7 @@ from ladderlab import Board, InputError, analyse, solve_choices
 from ladderlab.choices import race as choice_race
 from ladderlab.choices import simulation as choice_simulation
 from ladderlab.choices.tables import choice_tables
-from ladderlab.compare.races import pair_wins
+from ladderlab.exact.races import pair_wins
 
 
 @st.composite

@@ -11,8 +11,8 @@ from pytest import approx
 
 from ladderlab import Board, InputError, Rules, analyse, analyse_race, simulate
 from ladderlab.compare.race_tables import race_tables
+from ladderlab.exact import independent_race as independent
 from ladderlab.exact import joint_race
-from ladderlab.exact import race as independent
 from ladderlab.simulation import races
 
 SMALL = Board(36, {4: 17, 13: 26, 21: 7, 33: 15})

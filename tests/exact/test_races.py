@@ -11,7 +11,7 @@ from strategies import boards
 
 from ladderlab import Board, analyse, analyse_race
 from ladderlab.compare.race_tables import race_tables
-from ladderlab.compare.races import pair_wins
+from ladderlab.exact.races import pair_wins
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from strategies import special_boards
 from ladderlab import Board, analyse, analyse_race, explore
 from ladderlab.compare.race_tables import compare_races
 from ladderlab.estimate import Estimate
-from ladderlab.exact import race as race_apart
+from ladderlab.exact import independent_race as race_apart
 from ladderlab.workflow.race_shards import merge_races, store_races
 from ladderlab.workflow.store import ShardFile
 from ladderlab.workflow.tables import read_table

@@ -4,12 +4,10 @@ import pytest
 from pytest import approx
 
 from ladderlab import Board, analyse, analyse_race
-from ladderlab.compare.races import NotSolved, pair_wins, solve_race
-from ladderlab.exact import joint_race
-from ladderlab.exact.joint_cells import JointCells
-from ladderlab.exact.joint_turns import PushedTurn, joint_turn
-from ladderlab.exact.stragglers import Level, Stragglers
-from ladderlab.moves.meetings import possible_states
+from ladderlab.exact import joint_race, race_chain
+from ladderlab.exact.race_chain import NotSolved, RaceChain
+from ladderlab.exact.races import pair_wins, solve_race
+from ladderlab.exact.storage import Limits, choose_chain
 
 SNAKY = Board(14, dict.fromkeys([3, 4, 7], 1), {"die": 3, "meeting": "capture"})
 HELD = Board(14, SNAKY.jumps, {"die": 3, "meeting": "block"}, special={12: {"hold": 5}})
@@ -19,7 +17,8 @@ DRAWN = Board(14, {3: 1, 4: 1, 7: 1, 12: 11}, {"die": [2, 3], "meeting": "swap"}
 @pytest.mark.parametrize("board", [SNAKY, DRAWN])
 def test_repeating_a_round_equals_playing_it(monkeypatch, board):
     repeated, pairs = analyse_race(board, 3), pair_wins(analyse(board))
-    monkeypatch.setattr(joint_race, "_ROUNDS_BETWEEN_TESTS", 10**9)
+    monkeypatch.setattr(joint_race, "ROUNDS_BETWEEN_TESTS", 10**9)
+    monkeypatch.setattr(race_chain, "_STEADY", -1)
     played = analyse_race(board, 3)
     assert repeated.seat_wins == approx(played.seat_wins, rel=1e-11)
     assert repeated.nobody_wins == approx(played.nobody_wins, rel=1e-11)
@@ -30,13 +29,13 @@ def test_repeating_a_round_equals_playing_it(monkeypatch, board):
 
 
 def test_a_settled_race_is_no_longer_pushed(monkeypatch):
-    turns, play = [], Level.play
+    turns, play = [], RaceChain.forward
 
-    def counted(level, chances):
-        turns.append(level.turn.cells.players)
-        return play(level, chances)
+    def counted(chain, chances):
+        turns.append(chain.players)
+        return play(chain, chances)
 
-    monkeypatch.setattr(Level, "play", counted)
+    monkeypatch.setattr(RaceChain, "forward", counted)
     race = analyse_race(SNAKY, 3)
     assert turns.count(3) < len(race.turns.pmf) / 2
 
@@ -61,10 +60,10 @@ def test_a_very_slow_race_of_tokens_that_could_meet_but_never_do(players):
 
 
 @pytest.mark.parametrize("board", [SNAKY, HELD])
-def test_summing_the_stragglers_equals_playing_them(monkeypatch, board):
+def test_summing_the_wait_for_everyone_equals_playing_it(monkeypatch, board):
     played = analyse_race(board, 3)
     monkeypatch.setattr(joint_race, "MAX_STORED_ROUNDS", 200)
-    monkeypatch.setattr(Stragglers, "play_on", lambda *_: None)
+    monkeypatch.setattr(joint_race.LastHome, "play_on", lambda *_: None)
     summed = analyse_race(board, 3)
     for name in ("rounds_to_end", "turns_to_end"):
         one, other = getattr(summed, name), getattr(played, name)
@@ -83,7 +82,7 @@ def test_a_mean_that_is_nan_has_its_reason():
 
 
 def test_a_large_race_that_cannot_be_followed_is_given_up_at_once(monkeypatch):
-    monkeypatch.setattr(Level, "play", None)
+    monkeypatch.setattr(RaceChain, "forward", None)
     with pytest.raises(NotSolved, match="too long"):
         solve_race(analyse(Board(1000, {990: 3, 995: 4}, {"capture": True})), 2, 10**7)
 
@@ -92,5 +91,5 @@ def test_a_large_race_that_cannot_be_followed_is_given_up_at_once(monkeypatch):
     ("squares", "meeting", "again"), [(300, "capture", 6), (60, "swap", [1, 6])]
 )
 def test_extra_rolls_that_would_fill_a_matrix_are_pushed(squares, meeting, again):
-    table = analyse(Board(squares, rules={"meeting": meeting, "extra_roll_on": again}))._table
-    assert isinstance(joint_turn(JointCells(table, possible_states(table, [0]), 2)), PushedTurn)
+    game = analyse(Board(squares, rules={"meeting": meeting, "extra_roll_on": again}))
+    assert choose_chain(game, [0, 0], Limits()).storage == "dense"

@@ -11,7 +11,7 @@ from strategies import special_boards
 from ladderlab import Board, InputError, analyse, analyse_race, simulate, sweep_jumps
 from ladderlab.compare.agreement import compare
 from ladderlab.compare.race_tables import race_tables
-from ladderlab.exact import joint_turns
+from ladderlab.exact import storage
 from ladderlab.exact.sweep import changed_board
 
 TURNS = 9
@@ -61,7 +61,7 @@ def test_a_pushed_race_equals_a_stored_one(board):
     assume(board.tokens_meet and analyse(board).mean_if_finished < 20)
     stored = analyse_race(board, 3, games=10)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(joint_turns, "MAX_STORED_MOVES", 0)
+        patch.setattr(storage, "MAX_SPARSE_MOVES", 0)
         pushed = analyse_race(board, 3, games=10)
     assume(stored.method == pushed.method == "exact")
     assert (*pushed.seat_wins, pushed.nobody_wins) == approx(

@@ -10,10 +10,9 @@ from strategies import boards, special_boards
 
 import ladderlab
 from ladderlab import Board, InputError, analyse, analyse_excitement
-from ladderlab.compare.excitement import duel_of, play_excitement, standing
-from ladderlab.compare.measures import FIGURES
-from ladderlab.exact import pairs
-from ladderlab.exact.duel import Duel
+from ladderlab.compare.excitement import FIGURES, play_excitement, two_player_race
+from ladderlab.exact import storage
+from ladderlab.exact.excitement import TwoPlayerRace, standing
 
 CLASSIC = ladderlab.read_board("milton-bradley-47")
 COUNTED = ("mean_turns", "lead_changes", "comeback", "waiting_share")
@@ -85,21 +84,25 @@ def test_played_races_of_two_agree_with_the_exact_figures(board):
 
 def test_the_squared_swings_sum_to_the_variance_of_the_outcome():
     """Winning chances are a martingale, so this holds on any board without draws."""
-    duel = duel_of(analyse(CLASSIC.with_rules(capture=True)))
-    mover, other, _ = duel.chances.reshape(3, -1)
-    visits, (moves,) = duel._turn_visits.ravel(), duel.pairs.moves()
+    race = two_player_race(analyse(CLASSIC.with_rules(capture=True)))
+    mover, other, _ = race.chances
+    visits, (moves,) = race._turn_visits, race.chain.moves()
     squares = visits[moves.source] @ (
         moves.chance * (other[moves.target] - mover[moves.source]) ** 2
     )
-    squares += visits @ (duel.pairs.wins_now.ravel() * (1 - mover) ** 2)
+    squares += visits @ (race.chain.wins_now * (1 - mover) ** 2)
     first = ladderlab.analyse_race(CLASSIC.with_rules(capture=True)).seat_wins[0]
     assert squares == pytest.approx(first * (1 - first), rel=1e-9)
 
 
-def test_a_very_slow_race_is_the_same_by_doubling_and_by_factoring():
+@pytest.mark.parametrize("rounds", [0, 2000], ids=["factoring", "a geometric tail"])
+def test_a_very_slow_race_is_the_same_by_doubling_and_by(monkeypatch, rounds):
+    monkeypatch.setattr(storage, "_ROUNDS_BEFORE_FACTORING", rounds)
     slow = Board(22, dict.fromkeys(range(3, 22, 2), 1), {"die": {1: 2, 2: 1}})
     exact = analyse(slow)
-    joint = Duel(pairs.MeetingPairs(exact._table, exact._reach.reachable), standing(exact))
+    joint = TwoPlayerRace(
+        storage.SparseChain(two_player_race(exact).chain.positions), standing(exact)
+    )
     found = analyse_excitement(slow)
     assert found.mean_turns == pytest.approx(ladderlab.analyse_race(slow).mean_turns)
     assert found.mean_turns > 10**5

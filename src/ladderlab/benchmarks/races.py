@@ -7,7 +7,7 @@ from ladderlab.benchmarks.measurement import Measurement, peak_megabytes
 from ladderlab.board.files import read_board
 from ladderlab.compare.races import analyse_race
 from ladderlab.errors import CheckFailed
-from ladderlab.exact import joint_turns
+from ladderlab.exact import storage
 from ladderlab.exact.analysis import analyse
 from ladderlab.moves.exploring import explore
 
@@ -38,7 +38,7 @@ def measure() -> list[Measurement]:
 
 def _goose(players: int, stored: bool) -> tuple[float, float]:
     if stored:
-        joint_turns.MAX_STORED_CELLS = joint_turns.MAX_STORED_MOVES
+        storage.MAX_SPARSE_POSITIONS = storage.MAX_SPARSE_MOVES
     board, started = read_board("goose"), time.process_time()
     race = analyse_race(board, players, exact_states=10**7)
     if abs(race.seat_wins[0] - FIRST_SEAT_WINS[players]) > 1e-10:

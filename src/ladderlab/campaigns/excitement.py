@@ -4,8 +4,8 @@ from ladderlab.campaigns.played import Play
 from ladderlab.campaigns.work import Row
 from ladderlab.compare.excitement import MAX_GAMES, excitement_of
 from ladderlab.compare.measures import MEASURES, NEED_CHANCES, QUICK_SQUARES
-from ladderlab.compare.races import NotSolved
 from ladderlab.exact.analysis import Analysis
+from ladderlab.exact.race_chain import NotSolved
 
 _COUNTED = [name for name in MEASURES if name not in NEED_CHANCES]
 FLOAT_COLUMNS = [*MEASURES, *(f"{name}_{end}" for name in _COUNTED for end in ("low", "high"))]

@@ -13,10 +13,11 @@ from ladderlab.board.rolls import either
 from ladderlab.campaigns.excitement import FLOAT_COLUMNS, WHOLE_COLUMNS, excitement_figures
 from ladderlab.campaigns.played import Play, played_figures, race_figures
 from ladderlab.campaigns.work import Case, Row, Work, lacks_its_race
-from ladderlab.compare.races import NotSolved, solve_race
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.lone_game import LoneGame
+from ladderlab.exact.race_chain import NotSolved
+from ladderlab.exact.races import solve_race
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 
 _COLUMNS = {

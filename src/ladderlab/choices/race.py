@@ -19,7 +19,8 @@ from ladderlab.choices.limits import most_race_squares
 from ladderlab.choices.policies import TIE, Policy
 from ladderlab.choices.sure_wins import SureWins, sure_race_wins
 from ladderlab.errors import InputError
-from ladderlab.exact.joint_race import every_pair
+from ladderlab.exact.positions import Positions
+from ladderlab.exact.storage import SparseChain
 from ladderlab.exact.turns import pairs_by_square, pairs_by_state, squares_in_play
 from ladderlab.moves.table import Floats, MoveTable
 
@@ -53,7 +54,7 @@ class ChoiceRace:
         # Inside, pairs are of the states that start a turn, less the goal.
         lone = np.delete(solo_policy, table.goal)
         self._solo_policy, self._pairs = np.repeat(lone, len(lone)), np.arange(len(lone) ** 2)
-        turns = [every_pair(table) for table in tables]
+        turns = [SparseChain(Positions(table, np.ones(table.states, bool), 2)) for table in tables]
         self._onward = vstack([turn.onward for turn in turns], format="csr")
         self._home = np.concatenate([turn.wins_now for turn in turns])
 

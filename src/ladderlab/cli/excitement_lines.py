@@ -6,9 +6,9 @@ from typing import Any
 
 from ladderlab.compare.excitement import excitement_of
 from ladderlab.compare.measures import MEASURES, QUICK_SQUARES, SHARES
-from ladderlab.compare.races import NotSolved
 from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import Analysis
+from ladderlab.exact.race_chain import NotSolved
 
 _RACES, _TURNS_IN_ALL = 20_000, 2e6
 _LABELS = {

@@ -3,25 +3,21 @@
 import logging
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from ladderlab.board.model import Board
-from ladderlab.compare.measures import FIGURES, MAX_MEETING_STATES, MAX_STATES, NEED_CHANCES
+from ladderlab.compare.measures import MAX_MEETING_STATES, MAX_STATES, NEED_CHANCES
 from ladderlab.compare.played_excitement import count_excitement, estimates
-from ladderlab.compare.races import MAX_PLAYERS, NotSolved
+from ladderlab.compare.races import MAX_PLAYERS
 from ladderlab.errors import InputError
 from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.duel import Duel
-from ladderlab.exact.joint_turns import MAX_STORED_MOVES, TooSlow, stored_moves
+from ladderlab.exact.excitement import TwoPlayerRace, standing
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.exact.pairs import IndependentPairs, MeetingPairs
-from ladderlab.moves.meetings import possible_states, tokens_meet
+from ladderlab.exact.race_chain import ListedChain, NotSolved
+from ladderlab.exact.storage import MAX_SPARSE_MOVES, Limits, choose_chain
 from ladderlab.moves.models import Model
-from ladderlab.moves.table import Floats
 from ladderlab.reading.fields import shown, suggestion
 from ladderlab.simulation.limits import MAX_SEED, checked, checked_cap
 
@@ -29,8 +25,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_GAMES = 10**7
-_LEVEL = 1e-10
-"""States whose turns left differ by less than this share are alike but for rounding."""
+_LIMITS = Limits(
+    states_apart=MAX_STATES, states_meeting=MAX_MEETING_STATES, listed_moves=MAX_SPARSE_MOVES
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,6 +84,9 @@ class Excitement:
         return row
 
 
+FIGURES = tuple(each.name for each in fields(Excitement) if each.type is float)
+
+
 def analyse_excitement(
     board: Board | Model,
     players: int = 2,
@@ -128,11 +128,8 @@ def excitement_of(
 
 def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excitement:
     """These figures of a race of two, exactly. It may raise `NotSolved`."""
-    try:
-        duel = duel_of(exact)
-        figures = {name: getattr(duel, name) for name in names if _applies(exact, name)}
-    except TooSlow:
-        raise NotSolved("it is too long to follow to its end") from None
+    race = two_player_race(exact)
+    figures = {name: getattr(race, name) for name in names if _applies(exact, name)}
     unknown = math.isnan(figures.get("comeback", 0))
     return Excitement(2, "exact", **figures, note="Too long to follow for comebacks." * unknown)
 
@@ -158,36 +155,7 @@ def _applies(exact: LoneGame, name: str) -> bool:
     return name != "waiting_share" or exact._table.board is not None
 
 
-def duel_of(exact: LoneGame) -> Duel:
+def two_player_race(exact: LoneGame) -> TwoPlayerRace:
     """The race of two, with nothing worked out yet. It raises `NotSolved` if that is too large."""
-    table, meet = exact._table, tokens_meet(exact._table)
-    possible = possible_states(table, [table.start]) if meet else exact._reach.reachable
-    states, most = (possible & table.starts_turn).sum(), MAX_MEETING_STATES if meet else MAX_STATES
-    if states > most:
-        raise NotSolved(f"a token has {states:,} states, and the limit is {most:,}")
-    if not meet:
-        return Duel(IndependentPairs(table, exact._reach), standing(exact))
-    if stored_moves(table, int(states)) > MAX_STORED_MOVES:
-        raise NotSolved(f"its two tokens have over {MAX_STORED_MOVES:,} moves")
-    return Duel(MeetingPairs(table, possible), standing(exact))
-
-
-def standing(exact: LoneGame) -> Floats:
-    """How far ahead each state is: by its square, or in a model by its expected turns left.
-
-    Where a token may be trapped, those are the turns until it wins or is trapped, over its chance
-    of winning. So a slight risk makes a slight difference, and a trapped token is last.
-    """
-    table = exact._table
-    if table.board is not None:
-        return table.square.astype(float)
-    if table.board_square is not None:
-        return table.board_square.astype(float)
-    chain, left = exact._chain, np.full(table.states, np.finfo(float).max)
-    if len(chain.states):
-        with np.errstate(divide="ignore", over="ignore"):
-            left[chain.states] = np.minimum(chain.turns_left / chain.win_chances, left[0])
-    left[table.goal] = 0
-    values, places = np.unique(left, return_inverse=True)
-    behind = np.diff(values, prepend=0) > _LEVEL * values
-    return -np.cumsum(behind).astype(float)[places]
+    chain = choose_chain(exact, [exact._table.start] * 2, _LIMITS)
+    return TwoPlayerRace(cast(ListedChain, chain), standing(exact))

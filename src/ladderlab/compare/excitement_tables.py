@@ -9,9 +9,9 @@ import pandas as pd
 
 from ladderlab.board.model import Board
 from ladderlab.compare.excitement import Excitement, excitement_of, solve_excitement
-from ladderlab.compare.races import NotSolved
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import Analysis, analyse
+from ladderlab.exact.race_chain import NotSolved
 from ladderlab.exact.sweep import candidates, changed_board
 from ladderlab.progress import Progress
 

@@ -9,7 +9,6 @@ IN_WORDS = {
     "waiting_share": "Turns lost to an overshoot",
 }
 MEASURES = tuple(IN_WORDS)
-FIGURES = ("mean_turns", *MEASURES)
 SHARES = ("comeback", "waiting_share")
 NEED_CHANCES = ("favourite_changes", "suspense", "surprise")
 """These rest on exact winning chances, so no simulation gives them."""

@@ -5,9 +5,9 @@ import math
 import pandas as pd
 
 from ladderlab.board.model import Board
-from ladderlab.compare.races import solve_race
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
+from ladderlab.exact.races import solve_race
 from ladderlab.exact.sweep import changed_board
 
 _FIGURES = ["first_seat_wins", "mean_turns", "nobody_wins"]

@@ -10,11 +10,13 @@ import pandas as pd
 from ladderlab.board.model import Board
 from ladderlab.compare.agreement import is_gross, telling_samples, z_score
 from ladderlab.compare.played_races import PlayedRaces, play_race_shards
-from ladderlab.compare.races import NotSolved, pair_wins, solve_race, timed_race
+from ladderlab.compare.races import timed_race
 from ladderlab.errors import CheckFailed
 from ladderlab.estimate import share_bounds, with_bounds
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.durations import DURATIONS, UNKNOWN, Race
+from ladderlab.exact.race_chain import NotSolved
+from ladderlab.exact.races import pair_wins, solve_race
 from ladderlab.moves.table import Floats
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.simulation.race_tally import RaceRun

@@ -12,16 +12,11 @@ from ladderlab.board.model import Board
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.durations import NEVER, UNKNOWN, Duration, Race
-from ladderlab.exact.joint_cells import count_cells
-from ladderlab.exact.joint_race import JointRace, joint_pair_wins
-from ladderlab.exact.joint_turns import TooSlow, stored_moves
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.exact.race import MAX_PAIR_SQUARES, independent_pair_wins, independent_race
-from ladderlab.exact.rolls import has_endless_turn, turns_are_rolls
-from ladderlab.exact.turns import pairs_by_square
-from ladderlab.moves.meetings import possible_states, tokens_meet
+from ladderlab.exact.race_chain import NotSolved
+from ladderlab.exact.races import solve_race
+from ladderlab.exact.turns import turns_are_rolls
 from ladderlab.moves.models import Model, square_of, table_of
-from ladderlab.moves.table import Floats
 from ladderlab.reading.fields import shown, whole
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
@@ -35,15 +30,8 @@ if TYPE_CHECKING:
     from ladderlab.simulation.race_tally import RaceRun
 
 MAX_PLAYERS = 100
-MAX_JOINT_PLAYERS = 24
-"""Even two states a token pass any likely `exact_states` here, and one state needs no chain."""
-MAX_PAIR_MOVES = 4_000_000
 MAX_TIMED_RACES = 200_000
 """The most races that are played only to count their rolls."""
-
-
-class NotSolved(InputError):
-    """A race has no exact answer within the limits. The message says why."""
 
 
 def analyse_race(
@@ -99,53 +87,6 @@ def _start_squares(
     if exact._table.goal in squares:
         raise InputError("a player would start having already won; start before the goal")
     return squares
-
-
-def solve_race(exact: LoneGame, starts: int | list[int], exact_states: int) -> Race:
-    """The exact race from these squares, or of so many from the start. It may raise `NotSolved`."""
-    table = exact._table
-    starts = [table.start] * starts if isinstance(starts, int) else starts
-    if len(starts) > 1 and (tokens_meet(table) or has_endless_turn(table, starts)):
-        possible = possible_states(table, starts)
-        if possible[table.goal]:  # otherwise nobody can win, however they meet
-            return _joint_race(exact, possible, starts, exact_states)
-    race = _race_apart(exact, starts)
-    if not race.turns.complete:
-        raise NotSolved("its games are too long to follow to their end")
-    return race
-
-
-def _race_apart(exact: LoneGame, starts: list[int]) -> Race:
-    table = exact._table
-    others = {start: LoneGame(table.starting_on(start)) for start in set(starts) - {table.start}}
-    return independent_race([others.get(start, exact) for start in starts])
-
-
-def _joint_race(exact: LoneGame, possible: Any, starts: list[int], exact_states: int) -> Race:
-    states = count_cells(exact._table, possible, len(starts))
-    if states > exact_states or len(starts) > MAX_JOINT_PLAYERS:
-        size = f"{states:,}" if states < 10**15 else f"over 10^{len(str(states)) - 1}"
-        raise NotSolved(f"its joint chain has {size} states, and exact_states is {exact_states:,}")
-    try:
-        race = JointRace(exact._table, possible, starts)
-        if race.is_hopeless(lambda: _race_apart(exact, starts).rounds):
-            raise TooSlow
-        return race.solve()
-    except TooSlow:
-        raise NotSolved("it is too long to follow to its end") from None
-    except MemoryError:
-        fix = "use a larger machine, or lower exact_states to simulate it"
-        raise InputError(f"no memory for a joint chain of {states:,} states; {fix}") from None
-
-
-def pair_wins(exact: LoneGame) -> Floats | None:
-    """The chance that the mover wins from each pair of squares; None if too large or too slow."""
-    table, wins = exact._table, None
-    if not tokens_meet(table):
-        wins = independent_pair_wins(exact) if table.turn_states <= MAX_PAIR_SQUARES + 1 else None
-    elif stored_moves(table, table.turn_states) <= MAX_PAIR_MOVES:
-        wins = joint_pair_wins(table)
-    return None if wins is None else pairs_by_square(table, wins)
 
 
 def simulated_race(run: "RaceRun") -> Race:

@@ -15,7 +15,8 @@ from ladderlab.exact.analysis import Analysis, analyse
 
 _QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _OF_A_RACE = ("minutes", "first_seat_wins", "last_seat_wins", "nobody_wins")
-_NEGLIGIBLE = 1e-9
+_MOST_UNPLACED = 1e-9
+"""The chance of two games whose order is unknown, above which no order is given."""
 
 Figure = Estimate | float
 
@@ -140,4 +141,4 @@ def _order_of_ending(own: Analysis, base: Analysis) -> dict[str, float]:
     }
     # A game that ends beyond its stored lengths cannot be placed if the other is still going.
     unplaced = own.tail * base_going[len(own.pmf) - 1] + base.tail * going[len(base.pmf) - 1]
-    return chances if unplaced < _NEGLIGIBLE else dict.fromkeys(chances, math.nan)
+    return chances if unplaced < _MOST_UNPLACED else dict.fromkeys(chances, math.nan)

@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ladderlab.compare.excitement import duel_of
-from ladderlab.compare.races import NotSolved
+from ladderlab.compare.excitement import two_player_race
 from ladderlab.exact.analysis import Analysis
-from ladderlab.exact.joint_cells import JointCells
-from ladderlab.exact.joint_turns import TooSlow
-from ladderlab.moves.meetings import possible_states
+from ladderlab.exact.positions import Positions
+from ladderlab.exact.race_chain import NotSolved
 
 MAX_TURNS = 2000
 COLUMNS = ["turn", "first_square", "second_square", "first_wins", "second_wins"]
@@ -22,18 +20,21 @@ def winning_chance(exact: Analysis, rolls: pd.DataFrame) -> tuple[pd.DataFrame, 
     try:
         if not len(rolls):
             raise NotSolved("no race was kept")
-        chances = duel_of(exact).chances
-    except (NotSolved, TooSlow) as reason:
-        why = str(reason) or "the race is too long to follow to its end"
-        return pd.DataFrame(columns=COLUMNS, dtype=float), f"Not worked out, as {why}."
-    table, rows = exact._table, list[tuple[Any, ...]]()
-    cells = JointCells(table, possible_states(table, [table.start]), 2)
-    for turn, cell in zip(range(MAX_TURNS + 1), _cells_after_turns(cells, rolls), strict=False):
-        if cell < cells.turn_cells:
-            digits = divmod(cell, cells.base)
-            states, wins = cells.states[list(digits)], chances[:2, *digits]
+        race = two_player_race(exact)
+        chances = race.chances
+    except NotSolved as reason:
+        return pd.DataFrame(columns=COLUMNS, dtype=float), f"Not worked out, as {reason}."
+    table, positions, rows = exact._table, race.chain.positions, list[tuple[Any, ...]]()
+    for turn, position in zip(
+        range(MAX_TURNS + 1), _positions_after_turns(positions, rolls), strict=False
+    ):
+        if position < positions.size:
+            states, wins = (
+                positions.states[list(divmod(position, positions.base))],
+                chances[:2, position],
+            )
         else:
-            states = np.array([cells.states[cell - cells.first_won], table.goal])
+            states = np.array([positions.states[position - positions.first_won], table.goal])
             wins = np.array([0.0, 1.0])
         by_seat = slice(None, None, -1 if turn % 2 else 1)  # the next to move comes first
         rows.append((turn, *table.square[states][by_seat], *wins[by_seat]))
@@ -41,31 +42,35 @@ def winning_chance(exact: Analysis, rolls: pd.DataFrame) -> tuple[pd.DataFrame, 
     return pd.DataFrame(rows, columns=COLUMNS), note
 
 
-def _cells_after_turns(cells: JointCells, rolls: pd.DataFrame) -> Iterator[int]:
+def _positions_after_turns(positions: Positions, rolls: pd.DataFrame) -> Iterator[int]:
     """Replay the race, for a kept roll has a token's square but not what holds it there.
 
-    Nor does it say which throw made its total, so every cell that fits the record is followed.
+    Nor does it say which throw made its total, so every position that fits the record is followed.
     """
-    table = cells.table
-    fitting = [cells.cell_of([table.start] * 2)]
+    table = positions.table
+    fitting = [positions.number_of([table.start] * 2)]
     yield fitting[0]
     ends_turn = rolls.seat != rolls.seat.shift(-1)
     for roll, after, over in zip(rolls.roll, rolls.after, ends_turn, strict=True):
-        movers, crowds = np.divmod(np.array(fitting)[:, None], cells.crowds)
-        reached = cells.roll(*np.broadcast_arrays(movers, crowds, np.arange(len(table.rolls))))
+        movers, others = np.divmod(np.array(fitting)[:, None], positions.other_ways)
+        reached = positions.roll(*np.broadcast_arrays(movers, others, np.arange(len(table.rolls))))
         shown = np.equal(table.rolls, roll) | (roll < 0)  # a missed turn shows no roll
-        possible = reached[shown & (table.chances(cells.states[movers[:, 0]]) > 0)].tolist()
-        fitting = [cell for cell in sorted(set(possible)) if _mover(cells, cell) == (after, over)]
+        possible = reached[shown & (table.chances(positions.states[movers[:, 0]]) > 0)].tolist()
+        fitting = [
+            position
+            for position in sorted(set(possible))
+            if _mover(positions, position) == (after, over)
+        ]
         if not fitting:  # the record stops in a turn that never ends
             return
         if over:
             yield fitting[0]
 
 
-def _mover(cells: JointCells, cell: int) -> tuple[int, bool]:
+def _mover(positions: Positions, position: int) -> tuple[int, bool]:
     """The square of the token that has just rolled, and whether its turn is over."""
-    if cell >= cells.first_won:
-        return cells.table.goal, True
-    over = cell < cells.turn_cells
-    digit = cell % cells.base if over else cell // cells.crowds
-    return cells.table.square[cells.states[digit]], over
+    if position >= positions.first_won:
+        return positions.table.goal, True
+    over = position < positions.size
+    digit = position % positions.base if over else position // positions.other_ways
+    return positions.table.square[positions.states[digit]], over

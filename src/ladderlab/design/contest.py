@@ -1,8 +1,8 @@
 """The excitement of a board under search, for two tokens that do not meet.
 
-The sums are those of `exact/duel.py`, with two shortcuts. Rounds are followed only until a steady
-share of games end in each, and the rest is a geometric series. And since the seats are alike, a tie
-ends in a new leader half of the time, so with S the sign of the lead and T a token's turn,
+The sums are those of `exact/excitement.py`, with two shortcuts. Rounds are followed only until a
+steady share of games end in each, and the rest is a geometric series. And since the seats are
+alike, a tie ends in a new leader half of the time, so with S the sign of the lead and T a turn,
 
     lead changes = sum of visits * S * (S - T S T') / 2.
 
@@ -18,7 +18,7 @@ from ladderlab.compare.measures import MEASURES
 from ladderlab.compiled import internal
 from ladderlab.design.distribution import MAX_TURNS, lay_jumps, play_turn
 from ladderlab.design.matrices import multiply, padded, transpose
-from ladderlab.exact.pairs import wasted_turns
+from ladderlab.exact.turns import wasted_turns
 from ladderlab.moves.table import Floats, MoveTable
 
 LEAD_CHANGES, FAVOURITE_CHANGES, SUSPENSE, SURPRISE, COMEBACK, WAITING_SHARE = range(len(MEASURES))

@@ -12,17 +12,17 @@ from typing import NamedTuple
 from ladderlab.board.model import Board
 from ladderlab.board.rolls import in_minutes
 from ladderlab.board.special import Effects
-from ladderlab.compare.excitement import duel_of
-from ladderlab.compare.races import NotSolved, analyse_race
+from ladderlab.compare.excitement import two_player_race
+from ladderlab.compare.races import analyse_race
 from ladderlab.design.brief import Brief
 from ladderlab.design.goals import Goal, Quantity, penalty
 from ladderlab.errors import InputError
 from ladderlab.estimate import NORMAL_MARGIN, Estimate
 from ladderlab.exact.analysis import Analysis, analyse
-from ladderlab.exact.duel import Duel
 from ladderlab.exact.durations import UNKNOWN, Duration, Wait
-from ladderlab.exact.joint_turns import TooSlow
-from ladderlab.exact.race import independent_race
+from ladderlab.exact.excitement import TwoPlayerRace
+from ladderlab.exact.independent_race import independent_race
+from ladderlab.exact.race_chain import NotSolved
 
 MAX_EXACT_STATES = 250_000
 _FEWEST_RACES = 200
@@ -96,20 +96,20 @@ class Readings:
         return Reading(self.exact.mean if what.name == "mean" else self.exact.std, players)
 
     @cached_property
-    def _duel(self) -> Duel:
-        return duel_of(self.exact)
+    def _race_of_two(self) -> TwoPlayerRace:
+        return two_player_race(self.exact)
 
     @property
     def _two_always_finish(self) -> bool:
         try:
-            return bool(self._duel.pairs.can_be_won.all())
+            return bool(self._race_of_two.chain.can_be_won.all())
         except NotSolved:
             return False
 
     def _of_two(self, name: str) -> float:
         try:
-            value = getattr(self._duel, name)
-        except (NotSolved, TooSlow):
+            value = getattr(self._race_of_two, name)
+        except NotSolved:
             return math.inf
         return math.inf if math.isnan(value) else value
 

@@ -39,7 +39,7 @@ def _follow_back(contest: Any, goal: int, rounds: int) -> None:
 
 @internal
 def _comeback(contest: Any, rounds: int) -> float:
-    """As in `exact/comebacks.py`. The races left over are taken to be like the last that ended."""
+    """As in `exact/excitement.py`. The races left over are taken to be like the last that ended."""
     comebacks, left, share = 0.0, 1.0, 0.0
     for ends_in in range(1, 2 * rounds):
         where, more = contest.where[ends_in // 2], ends_in - ends_in // 2

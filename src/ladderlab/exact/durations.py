@@ -1,11 +1,15 @@
-"""How long a race takes, and how it ends."""
+"""How long a race takes, and how it ends.
+
+A length's distribution is stored as far as it was followed. Once each round ends the same share h
+of the races left, the rest is geometric, and only its chance, mean and variance are kept.
+"""
 
 import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal, NamedTuple, Protocol
+from functools import cached_property, partial
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -132,6 +136,52 @@ class Duration:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """When something happens in a race: `stored[round, seat]` is its chance on each turn.
+
+    With a `hazard`, the rounds after those fade at least that fast. `later(steps)` gives them, from
+    step 0, and `over_by(n)` is the whole chance of at most n turns.
+    """
+
+    stored: Floats
+    certain: bool
+    complete: bool = True
+    hazard: float = 0.0
+    later: Callable[[Floats], Floats] | None = None
+    over_by: Callable[[int], float] | None = None
+
+    @cached_property
+    def _tail(self) -> tuple[Floats, Floats]:
+        """The rounds, from 0, that sum the tail, and each seat's weighted chance in them."""
+        if not (self.hazard and self.later):
+            return np.zeros(0), self.stored[:0]
+        steps, weights = tail_steps(self.hazard)
+        return len(self.stored) + steps, self.later(steps) * weights[:, None]
+
+    @property
+    def by_seat(self) -> Floats:
+        return np.minimum(self.stored.sum(axis=0) + self._tail[1].sum(axis=0), 1)
+
+    @property
+    def turns(self) -> Duration:
+        (rounds, chances), players = self._tail, self.stored.shape[1]
+        turns = rounds[:, None] * players + np.arange(1, players + 1)
+        tail = Tail.of(turns, chances, self.over_by) if self.hazard else None
+        return Duration(np.append(0, self.stored), self.certain, self.complete, tail)
+
+    @property
+    def rounds(self) -> Duration:
+        rounds, chances = self._tail
+        over_by = partial(_over_by_round, self.over_by, self.stored.shape[1])
+        tail = Tail.of(rounds + 1, chances.sum(axis=1), over_by) if self.hazard else None
+        return Duration(np.append(0, self.stored.sum(axis=1)), self.certain, self.complete, tail)
+
+
+def _over_by_round(by_turn: Any, players: int, rounds: int) -> float:
+    return by_turn(rounds * players)
+
+
 class Wait(Protocol):
     """The part of a `Duration` that needs no stored distribution."""
 
@@ -174,6 +224,8 @@ class Race(Drawn):
     """How many of those were stopped at a turn cap with no winner yet, which cuts every figure."""
     unsolved: str = ""
     """Why it was simulated."""
+    storage: str = ""
+    """How its chain was held, if it was solved: "product", "sparse" or "dense"."""
     _count_rolls: Callable[[], tuple[Wait, Wait]] | None = None
     """None if every turn is one roll."""
 

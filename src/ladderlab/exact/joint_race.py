@@ -1,7 +1,12 @@
-"""Races between players who meet, by following the joint distribution of all their tokens."""
+"""Seats, length and the wait for everyone, on any race chain, by moving its chances forwards.
+
+What a turn takes out of the chain is the chance that its seat wins then. It goes into the chain of
+one token fewer, and so on until all are home. Once the open races keep their shape from round to
+round (the quasi-stationary distribution), every later round is the last one times a constant.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,17 +14,18 @@ import numpy as np
 from ladderlab.exact.durations import (
     COMPLETE,
     MAX_STORED_ROUNDS,
+    SETTLED,
     UNKNOWN,
     Duration,
     Race,
     Tail,
-    tail_steps,
+    Timing,
 )
-from ladderlab.exact.joint_cells import JointCells
-from ladderlab.exact.joint_turns import PushedRoll, StoredTurn, TooSlow, joint_turn
 from ladderlab.exact.lengths import TAIL
-from ladderlab.exact.rolls import turns_are_rolls
-from ladderlab.exact.stragglers import Level, Stragglers, negligible_beside, same_shape
+from ladderlab.exact.positions import Positions
+from ladderlab.exact.race_chain import ROUNDS_BETWEEN_TESTS, RaceChain, TooSlow
+from ladderlab.exact.storage import RollChain
+from ladderlab.exact.turns import turns_are_rolls
 from ladderlab.moves.table import Flags, Floats, MoveTable
 from ladderlab.progress import Progress
 
@@ -30,85 +36,86 @@ _MORE_FOR_ROLLS = 8
 """Rolls are counted only in a race that was solved by turns, and a turn may hold many."""
 _CALL_WORK = 50_000
 """What Python spends on a turn, however small the chain, in multiplications."""
-_ROUNDS_BETWEEN_TESTS = 20
+_ROUNDS_A_PACE = 50
 _FAR_FROM_DONE = 1e-6
 """A share of races left, or a change in their hazard, that meetings will not make negligible."""
-_STEADY = 1e-13
-"""An estimate that changes by less than this share of itself between tests has converged."""
 
 
 class JointRace:
-    """Two or more tokens on one table. Raises `TooSlow` if the race outlasts the work allowed.
+    """Two or more tokens from these squares. Raises `TooSlow` if they outlast the work allowed.
 
-    With `by_roll` each step is a roll, and what is said here of turns holds for rolls.
+    On a `RollChain`, what is said here of turns holds for rolls.
     """
 
-    def __init__(
-        self, table: MoveTable, possible: Flags, starts: list[int], by_roll: bool = False
-    ) -> None:
-        self._players = players = len(starts)
-        self._by_roll, step = by_roll, PushedRoll if by_roll else joint_turn
-        counting = partial(_count_rolls, table, possible, starts)
-        self._count_rolls = None if turns_are_rolls(table) else counting
-        with Progress(f"Listing the meetings of {players}"):
-            sizes = (JointCells(table, possible, count) for count in range(1, players + 1))
-            self._levels = [Level(step(cells)) for cells in sizes]
-        self._top = self._levels[-1]
-        self._start = self._top.turn.cells.cell_of(starts)
-        self._by_turn = Stragglers(self._levels[:-1], by_round=False)
-        by_round = [] if by_roll else [Stragglers(self._levels[:-1], by_round=True)]
+    def __init__(self, chain: RaceChain, starts: Sequence[int]) -> None:
+        self._top, self._starts, self._players = chain, starts, chain.players
+        self._start, self._by_roll = chain.positions.number_of(starts), isinstance(chain, RollChain)
+        self._chains = [chain]
+        while self._chains[0].players > 1:
+            self._chains.insert(0, self._chains[0].fewer)
+        self._by_turn = LastHome(self._chains[:-1], by_round=False)
+        by_round = [] if self._by_roll else [LastHome(self._chains[:-1], by_round=True)]
         self._clocks = [*by_round, self._by_turn]
         self._wins: list[list[float]] = []
         self._draws: list[list[float]] = []
-        self._seat_wins, self._drawn = np.zeros(players), 0.0
+        self._seat_wins, self._drawn = np.zeros(self._players), 0.0
         self._last_round: list[tuple[Floats, float]] = []
         """By seat: the races won, as `Played.won`, and the chance of a draw."""
         self._hazard = 0.0
         """If not 0, each round after those listed is the one before, less this share."""
 
     def solve(self) -> Race:
-        turns, wins, (rounds_to_end, turns_to_end) = self.follow()
-        to_draw, draws = self._duration(self._draws, False)
-        if self._start in self._top.drawn:
-            to_draw, draws = Duration(np.ones(1)), np.ones(1)
-        durations = self._in_rounds(turns), turns, rounds_to_end, turns_to_end
-        nobody = float(draws.sum())
-        return Race("exact", wins, *durations, nobody, to_draw, _count_rolls=self._count_rolls)
+        wins, (rounds_to_end, turns_to_end) = self.follow()
+        draws, positions = self._timing(self._draws, certain=False), self._top.positions
+        drawn_at_once = self._start in self._top.drawn
+        count_rolls = partial(_count_rolls, positions.table, positions.possible, self._starts)
+        return Race(
+            "exact",
+            wins.by_seat,
+            wins.rounds,
+            wins.turns,
+            rounds_to_end,
+            turns_to_end,
+            nobody_wins=1.0 if drawn_at_once else float(draws.by_seat.sum()),
+            turns_to_draw=Duration(np.ones(1)) if drawn_at_once else draws.turns,
+            storage=self._top.storage,
+            _count_rolls=None if turns_are_rolls(positions.table) else count_rolls,
+        )
 
-    def follow(self) -> tuple[Duration, Floats, list[Duration]]:
-        """The turns to a win, its chance by seat, and on each clock the wait for all to finish."""
+    def follow(self) -> tuple[Timing, list[Duration]]:
+        """When someone wins, and on each clock the wait for all to finish."""
         with Progress(f"Solving a race of {self._players}", -math.log(TAIL)) as progress:
             self._until_someone_wins(progress)
         with Progress("Following the others home"):
             to_end = self._until_all_are_home()
-        return *self._duration(self._wins, self._certainty[0]), to_end
+        return self._timing(self._wins, self._certainty[0]), to_end
 
     def is_hopeless(self, rounds_apart: Callable[[], Duration]) -> bool:
         """Whether, even if nobody met, the work would run out before the race ends or settles."""
-        if (most := self._most_rounds(self._levels)) > FEWEST_ROUNDS:
+        if (most := self._most_rounds(self._chains)) > FEWEST_ROUNDS:
             return False  # so small a chain is soon tried
         pmf = rounds_apart().pmf
         if len(pmf) <= most or pmf[most:].sum() < _FAR_FROM_DONE:
             return False
-        earlier = most - _ROUNDS_BETWEEN_TESTS
+        earlier = most - ROUNDS_BETWEEN_TESTS
         now, before = (pmf[rounds] / pmf[rounds:].sum() for rounds in (most, earlier))
         return not now or not math.isclose(now, before, rel_tol=_FAR_FROM_DONE)
 
-    def _most_rounds(self, levels: list[Level]) -> int:
-        work = self._players * (max(level.turn.work for level in levels) + _CALL_WORK)
+    def _most_rounds(self, chains: list[RaceChain]) -> int:
+        work = self._players * (max(chain.work for chain in chains) + _CALL_WORK)
         return max(FEWEST_ROUNDS, int(MAX_WORK / work)) * (_MORE_FOR_ROLLS if self._by_roll else 1)
 
     def _until_someone_wins(self, progress: Progress) -> None:
-        chances, most = np.zeros(self._top.size), self._most_rounds(self._levels)
+        chances, most = np.zeros(self._top.size), self._most_rounds(self._chains)
         chances[self._start] = left = 1.0
         for rounds in range(1, most + 1):
             before, had, chances = chances, left, self._play_round(chances)
-            left, enough = chances.sum(), self._negligible
+            left, enough = chances.sum(), self._unfollowed
             if left <= enough:
                 return
             progress.update(math.log(max(had, TAIL) / max(left, TAIL)))
             hazard = (sum(self._wins[-1]) + sum(self._draws[-1])) / had
-            if rounds % _ROUNDS_BETWEEN_TESTS == 0 and same_shape(chances, before, hazard):
+            if rounds % ROUNDS_BETWEEN_TESTS == 0 and _same_shape(chances, before, hazard):
                 if hazard * (min(most, MAX_STORED_ROUNDS) - rounds) < math.log(left / enough):
                     self._hazard = hazard
                 else:
@@ -118,13 +125,13 @@ class JointRace:
             raise TooSlow
 
     @property
-    def _negligible(self) -> float:
-        return min(map(negligible_beside, [*self._seat_wins, self._drawn]))
+    def _unfollowed(self) -> float:
+        return min(map(_unfollowed_beside, [*self._seat_wins, self._drawn]))
 
     def _play_round(self, chances: Floats) -> Floats:
         self._last_round = []
         for _ in range(self._players):
-            chances, won, drawn = self._top.play(chances)
+            chances, won, drawn = self._top.forward(chances)
             self._last_round.append((won, drawn))
         self._record_round(1)
         return chances
@@ -145,7 +152,7 @@ class JointRace:
             clock.play_round([scale * won for won, _ in self._last_round])
 
     def _until_all_are_home(self) -> list[Duration]:
-        most = min(self._most_rounds(self._levels[:-1]), MAX_STORED_ROUNDS)
+        most = min(self._most_rounds(self._chains[:-1]), MAX_STORED_ROUNDS)
         clocks, last_wins = self._clocks, [won for won, _ in self._last_round]
         for clock in clocks:
             clock.play_on(0 if self._hazard else most)
@@ -158,43 +165,35 @@ class JointRace:
         if self._drawn:
             return False, False
         reached = np.arange(self._top.size) == self._start
-        to_search = [self._top] if self._by_turn.stuck else self._levels
+        to_search = [self._top] if self._by_turn.stuck else self._chains
         while to_search and not to_search[0].has_draws:
             to_search = to_search[1:]
-        for level in reversed(to_search):
-            can_draw, reached = level.explore(reached)
+        for chain in reversed(to_search):
+            can_draw, reached = chain.explore(reached)
             if can_draw:
-                return level is not self._top, False
+                return chain is not self._top, False
         return True, not self._by_turn.stuck
 
-    def _duration(self, by_round: list[list[float]], certain: bool) -> tuple[Duration, Floats]:
-        """The turn on which something happens, and its chance by seat."""
-        stored = np.array(by_round)
-        pmf, by_seat = np.append(0, stored.ravel()), stored.sum(axis=0)
-        if not self._hazard:
-            return Duration(pmf, certain), by_seat
-        steps, weights = tail_steps(self._hazard)
-        later = (weights * np.exp((steps + 1) * math.log1p(-self._hazard)))[:, None] * stored[-1]
-        turns = (len(stored) + steps[:, None]) * self._players + np.arange(1, self._players + 1)
-        tail = Tail.of(turns, later, partial(_over_by_turn, stored, self._hazard))
-        return Duration(pmf, certain, tail=tail), by_seat + later.sum(axis=0)
-
-    def _in_rounds(self, turns: Duration) -> Duration:
-        pmf = np.append(0, turns.pmf[1:].reshape(-1, self._players).sum(axis=1))
-        if turns.tail is None:
-            return Duration(pmf, turns.certain)
-        steps, weights = tail_steps(self._hazard)
-        later = weights * np.exp((steps + 1) * math.log1p(-self._hazard)) * pmf[-1]
-        over_by = partial(_over_by_turn, pmf[1:, None], self._hazard)
-        return Duration(pmf, turns.certain, tail=Tail.of(len(pmf) + steps, later, over_by))
+    def _timing(self, by_round: list[list[float]], certain: bool) -> Timing:
+        stored, hazard = np.array(by_round), self._hazard
+        later, over_by = partial(_fading, stored, hazard), partial(_over_by_turn, stored, hazard)
+        return Timing(stored, certain, True, hazard, later, over_by)
 
 
-def _count_rolls(table: MoveTable, possible: Flags, starts: list[int]) -> tuple[Duration, Duration]:
+def _count_rolls(
+    table: MoveTable, possible: Flags, starts: Sequence[int]
+) -> tuple[Duration, Duration]:
     try:
-        rolls, _, (to_end,) = JointRace(table, possible, starts, by_roll=True).follow()
+        with Progress(f"Listing the meetings of {len(starts)}"):
+            race = JointRace(RollChain(Positions(table, possible, len(starts))), starts)
+        wins, (to_end,) = race.follow()
     except TooSlow:
         return UNKNOWN, UNKNOWN
-    return rolls, to_end
+    return wins.turns, to_end
+
+
+def _fading(stored: Floats, hazard: float, steps: Floats) -> Floats:
+    return np.exp((steps[:, None] + 1) * math.log1p(-hazard)) * stored[-1]
 
 
 def _over_by_turn(stored: Floats, hazard: float, turns: int) -> float:
@@ -205,30 +204,138 @@ def _over_by_turn(stored: Floats, hazard: float, turns: int) -> float:
     return stored.sum() + whole_rounds + math.exp((rounds + 1) * fading) * stored[-1, :seats].sum()
 
 
-def every_pair(table: MoveTable) -> StoredTurn:
-    """The turn of two tokens in any states at all, whether or not a race could bring that about."""
-    return StoredTurn(JointCells(table, np.ones(table.states, bool), 2))
+def _same_shape(now: Floats, before: Floats, hazard: float) -> bool:
+    """Whether each position that holds enough to matter to so small a hazard has kept its share."""
+    now, before = now / now.sum(), before / before.sum()
+    return 0 < hazard < 1 and np.allclose(now, before, rtol=SETTLED / 100, atol=hazard * TAIL)
 
 
-def joint_pair_wins(table: MoveTable) -> Floats | None:
-    """The chance that the mover wins, as `[own state, opponent's state]`; None if too slow."""
-    turn = every_pair(table)
-    hopeful, onward, wins_now = turn.can_be_won, turn.onward, turn.wins_now
-    draws_now = (onward @ ~hopeful + turn.matrix[:, [-1]].toarray().ravel()) * hopeful
-    # Columns: the mover's win in exactly this round, any other end in it, and a race still open.
-    later = np.column_stack([wins_now, draws_now + onward @ (wins_now + draws_now), hopeful])
-    wins, estimate = np.zeros(len(hopeful)), np.full(len(hopeful), np.nan)
-    for rounds in range(int(MAX_WORK / (turn.work + _CALL_WORK)) // 4):
-        winning, otherwise, still_open = later.T
-        if still_open.max() < COMPLETE:
-            return wins.reshape(turn.cells.base, -1)
-        if rounds % _ROUNDS_BETWEEN_TESTS == 0:
-            # In a geometric tail, the open races go as those that end now do.
-            with np.errstate(invalid="ignore"):
-                share = np.where(still_open > 0, winning / (winning + otherwise), 0)
-            before, estimate = estimate, wins + still_open * share
-            if np.allclose(estimate, before, rtol=_STEADY, atol=0):
-                return estimate.reshape(turn.cells.base, -1)
-        wins += winning
-        later = onward @ (onward @ later)
-    return None
+def _unfollowed_beside(chance: float) -> float:
+    """How little may be left unfollowed, so that even a tiny chance keeps its digits."""
+    return min(TAIL, COMPLETE * chance or TAIL)
+
+
+class LastHome:
+    """The wait for everyone, on a clock that counts rounds or turns. The fewest tokens come first.
+
+    A very long wait is not stored. Its "moments" are three rows: the chances p, p times the number
+    of the round, and p times its square. A turn moves each as it does chances, and never subtracts.
+    """
+
+    def __init__(self, chains: list[RaceChain], by_round: bool) -> None:
+        self._chains, self._by_round, self._players = chains, by_round, len(chains) + 1
+        self._chances = [np.zeros(chain.size) for chain in chains]
+        self._all_home, self._home, self.stuck = list[float](), 0.0, 0.0
+
+    def play_round(self, first_wins: list[Floats] | None = None) -> None:
+        """Pass each seat's turn, and then take in the races that were first won on it."""
+        for seat in range(self._players):
+            self._all_home.append(0.0)
+            for fewer, chain in enumerate(self._chains):
+                if not (self._has_turn(chain, seat) and self._chances[fewer].any()):
+                    continue
+                self._chances[fewer], won, drawn = chain.forward(self._chances[fewer])
+                self.stuck += drawn
+                if fewer:
+                    self._chances[fewer - 1] += won
+                else:
+                    self._all_home[-1] = float(won[0])
+                    self._home += self._all_home[-1]
+            if first_wins:
+                self._chances[-1] += first_wins[seat]
+
+    def _has_turn(self, chain: RaceChain, seat: int) -> bool:
+        """A round has the same seats however few play, so k players take its last k."""
+        return not self._by_round or seat >= self._players - chain.players
+
+    def play_on(self, most_rounds: int) -> None:
+        """Stop when next to none are left, or a steady pace shows that too many still would be."""
+        had, pace = self._left, 0.0
+        for rounds in range(1, most_rounds + 1):
+            if (left := self._left) <= (enough := _unfollowed_beside(self._home)):
+                return
+            if rounds % _ROUNDS_A_PACE == 0:
+                earlier, pace, had = pace, math.log(had / left) / _ROUNDS_A_PACE, left
+                steady = pace > COMPLETE and math.isclose(pace, earlier, rel_tol=1e-3)
+                if steady and pace * (most_rounds - rounds) < math.log(left / enough):
+                    return
+            self.play_round()
+
+    @property
+    def _left(self) -> float:
+        return float(sum(chances.sum() for chances in self._chances))
+
+    def duration(
+        self, certain: bool, last_wins: list[Floats], hazard: float, most: int
+    ) -> Duration:
+        """The time until all are home. With a `hazard`, the `last_wins` repeat, less that share."""
+        stored = np.reshape(self._all_home, (-1, self._players))
+        pmf = np.append(0, stored.sum(axis=1) if self._by_round else stored.ravel())
+        if not hazard and self._left <= COMPLETE * (self._home or 1):
+            return Duration(pmf, certain)
+        repeats = _repeated(hazard, 1) if hazard else np.zeros((3, 3))
+        arriving = repeats @ _in_round(len(stored), np.array(last_wins))
+        for chain, chances in zip(self._chains[::-1], self._chances[::-1], strict=True):
+            leaving = self._pass_through(chain, _in_round(len(stored) + 1, chances), arriving, most)
+            if leaving is None:
+                return Duration(pmf, certain, complete=False)
+            arriving = leaving
+        return Duration(pmf, certain, tail=self._tail(arriving[:, :, 0]))
+
+    def _pass_through(
+        self, chain: RaceChain, moments: Floats, arriving: Floats, most_rounds: int
+    ) -> Floats | None:
+        """Follow some moments, and those `arriving` after each seat, until one more token is home.
+
+        Arrivals and the result are `[seat, row, position]`. None if they never become geometric.
+        """
+        leaving = np.zeros((self._players, 3, chain.exits))
+        cycle = chain.players  # rounds after which the same token is next, on any clock
+        for first in range(0, most_rounds, cycle):
+            before, lately, ended = moments, np.zeros_like(leaving), 0.0
+            for delay, seat in np.ndindex(cycle, self._players):
+                if self._has_turn(chain, seat):
+                    moments, won, drawn = map(
+                        np.array, zip(*map(chain.forward, moments), strict=True)
+                    )
+                    lately[seat] += _later(first + delay) @ won
+                    ended += won[0].sum() + drawn[0]
+                if first == delay == 0:
+                    moments = moments + arriving[seat]
+            leaving += lately
+            if moments[0].sum() <= TAIL * leaving[:, 0].sum():
+                return leaving
+            hazard = ended / before[0].sum() if first else 0
+            if hazard and all(
+                _same_shape(*rows, hazard) for rows in zip(moments, before, strict=True)
+            ):
+                return leaving + _repeated(hazard, cycle) @ lately
+        return None
+
+    def _tail(self, by_seat: Floats) -> Tail:
+        if not self._by_round:  # seat s of round r has turn number (r - 1) players + s + 1
+            by_seat = by_seat * float(self._players) ** np.arange(3)
+            by_seat = np.array([_later(s - self._players) @ m for s, m in enumerate(by_seat, 1)])
+        chance, total, squares = map(float, by_seat.sum(axis=0))
+        if not chance:
+            return Tail(0.0, 0.0, 0.0)
+        return Tail(chance, total / chance, max(squares / chance - (total / chance) ** 2, 0))
+
+
+def _in_round(number: int, chances: Floats) -> Floats:
+    return _later(number)[:, :1] * chances[..., None, :]
+
+
+def _later(rounds: int) -> Floats:
+    """The matrix that delays moments by so many rounds."""
+    return _delay(rounds, rounds**2)
+
+
+def _repeated(hazard: float, rounds: int) -> Floats:
+    """The matrix that sums all repeats of some moments, each so much later and less likely."""
+    chance, wait = (1 - hazard) / hazard, rounds / hazard
+    return chance * _delay(wait, wait**2 * (2 - hazard))
+
+
+def _delay(mean: float, mean_square: float) -> Floats:
+    return np.array([[1, 0, 0], [mean, 1, 0], [mean_square, 2 * mean, 1]], float)

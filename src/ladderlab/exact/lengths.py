@@ -19,7 +19,7 @@ MAX_DENSE_SQUARES = 400
 MAX_SQUARED_SQUARES = 2000
 _SLIGHT_WORK = 3e8
 """Multiplications that take a moment, and so are never worth saving."""
-_NEGLIGIBLE = 1e-25
+_OUTLYING = 1e-25
 """After that work, the share of the winnable games below which outlying states are let go."""
 _SUBNORMAL = 1e-290  # smaller numbers soon become very slow
 _SPAN_STEP = 512  # spans are rounded to this, so that the matrix is seldom cut anew
@@ -102,7 +102,7 @@ class Walk:
             yield _Block(block, float(where[span] @ self.wins_ever[span]), part.nnz)
             work += _BLOCK * max(part.nnz, 1)
             if work > _SLIGHT_WORK and not negligible:
-                negligible = _NEGLIGIBLE * float(self.start @ self.wins_ever)
+                negligible = _OUTLYING * float(self.start @ self.wins_ever)
 
     def _span_finder(self) -> Callable[[int, int], slice]:
         """From the first and last state in use, a span that a block of turns cannot leave."""

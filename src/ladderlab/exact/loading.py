@@ -26,7 +26,7 @@ _LEAST_CHANCE = 1e-6
 """A face with no chance at all could leave a trap, where the chain has no solution."""
 _MAX_STARTS = 6
 _MAX_STEPS, _FIRST_STEP, _LEAST_STEP = 200, 0.2, 1e-4
-_NEGLIGIBLE = 1e-9
+_LEAST_GAIN = 1e-9
 """A change in the mean by less than this share of it steers nothing. Rounding is far less."""
 _COLUMNS = ["face", "chance", "mean_derivative", "std_derivative", *DICE[1:]]
 
@@ -114,7 +114,7 @@ def _extreme(die: LoadedDie, bounds: Bounds, sign: int, *known: Floats) -> Float
     best, least = die.chances, math.inf
     for start in [die.chances, *known, *_leaning(die.chances, bounds)]:
         for loss, chances in _descend(die, bounds, sign, start):
-            if loss < least - _NEGLIGIBLE:
+            if loss < least - _LEAST_GAIN:
                 best, least = chances, loss
     return best
 
@@ -150,7 +150,7 @@ def _downhill(slopes: Floats, chances: Floats, bounds: Bounds) -> Floats:
         return np.where(np.where(wish < 0, lowest, highest), 0, wish)
 
     price = brentq(lambda price: gains(price).sum(), slopes.min() - 1, slopes.max() + 1, xtol=1e-15)
-    return np.sign(found := gains(price)) * (np.abs(found) > _NEGLIGIBLE)
+    return np.sign(found := gains(price)) * (np.abs(found) > _LEAST_GAIN)
 
 
 def _leaning(own: Floats, bounds: Bounds) -> list[Floats]:

@@ -16,7 +16,6 @@ from ladderlab.exact import lengths
 from ladderlab.exact.chain import build_chain
 from ladderlab.exact.durations import Duration
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.moves.graph import graph_of, reached_from, turn_can_end
 from ladderlab.moves.table import Flags, Floats, MoveTable
 
 MAX_WORK = 4e9
@@ -24,21 +23,12 @@ MAX_WORK = 4e9
 MAX_COEFFICIENTS = 2**23
 _FIRST_ROUNDS = 256
 """A slower race has usually become geometric by then."""
-_NEGLIGIBLE = 1e-15
+_TRANSFORM_NOISE = 1e-15
+"""A Fourier transform cannot tell a smaller chance from none."""
+_UNFOLLOWED = 1e-19
+"""A number of turns that is less likely than this is dropped, well below that noise."""
 _GEOMETRIC = 1e-7
 _SMOOTHED = 1000
-
-
-def turns_are_rolls(table: MoveTable) -> bool:
-    """Whether every turn is exactly one roll."""
-    return table.states == table.turn_states and not table.misses_turn.any()
-
-
-def has_endless_turn(table: MoveTable, starts: Sequence[int]) -> bool:
-    """Whether a token can come to roll again and again for ever, so that nobody else plays."""
-    if table.states == table.turn_states:
-        return False
-    return bool(reached_from(graph_of(table), starts)[~turn_can_end(table)].any())
 
 
 def mean_rolls_if_finished(game: LoneGame) -> float:
@@ -152,7 +142,7 @@ class RollsApart:
             # Seats that come after the winner have had one turn fewer.
             won, all_going = won * going[:-1] + all_going * finished[1:], all_going * going[1:]
         pmf, still_open = np.fft.irfft([won.sum(axis=0), all_going[-1]], size)
-        return pmf[: np.argmax(np.append(still_open, 1) > _NEGLIGIBLE)].clip(0)
+        return pmf[: np.argmax(np.append(still_open, 1) > _TRANSFORM_NOISE)].clip(0)
 
     def _hazard(self, pmf: Floats) -> float:
         """The share of the races left that each later roll ends, or 0 if that is not constant.
@@ -160,7 +150,7 @@ class RollsApart:
         The rate that the last rolls show must be the one that the exact mean leaves for the rest.
         """
         stretch, left = len(pmf) // 4, self.chance - pmf.sum()
-        if not (stretch and left > _NEGLIGIBLE):
+        if not (stretch and left > _TRANSFORM_NOISE):
             return 0.0
         later = (self.chance * self.mean_if_finished - pmf @ np.arange(len(pmf))) / left
         if not (wait := later - (len(pmf) - 1)) > 1:
@@ -189,7 +179,7 @@ def _count(game: LoneGame, turns: int, alone: bool) -> _Counted | None:
             waiting = waiting[missing]
         counted.append(np.array([where[home].sum(axis=0), playing @ where[:between]]))
         where[home] = where[missing] = where[:, turns] = 0
-        if not len(used := np.flatnonzero(where.sum(axis=0) > _NEGLIGIBLE / 1e4)):
+        if not len(used := np.flatnonzero(where.sum(axis=0) > _UNFOLLOWED)):
             return _Counted(*np.stack(counted, axis=-1))
         where[:, : used[0]] = where[:, used[-1] + 1 :] = 0
         band = where[:, used[0] : used[-1] + 2]

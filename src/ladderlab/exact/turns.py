@@ -1,14 +1,21 @@
-"""The chain one turn at a time: the transition matrix, and where the token is after each turn."""
+"""One token's chain a turn at a time.
 
+Split the matrix of a roll by whether it starts (s) or is in the middle of (m) a turn. A whole turn
+is then T = R_ss + R_sm (I - R_mm)^-1 R_ms.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ladderlab.moves.graph import graph_of, reached_from, turn_can_end
 from ladderlab.moves.table import Floats, MoveTable
 
-_NEGLIGIBLE = 1e-30
+_UNFOLDED = 1e-30
+"""Extra rolls are folded into their turn until a longer run of them is less likely than this."""
 
 
 def roll_matrix(following: NDArray[np.integer], chances: Floats) -> csr_array:
@@ -33,7 +40,7 @@ def whole_turns(rolls: csr_array, turn_states: int) -> csr_array:
     for _ in range(64):  # each pass doubles the number of extra rolls allowed for
         closing = closing + again @ closing
         again = again @ again
-        if again.max() < _NEGLIGIBLE:
+        if again.max() < _UNFOLDED:
             break
     return opening[:, :turn_states] + opening[:, turn_states:] @ closing
 
@@ -41,6 +48,25 @@ def whole_turns(rolls: csr_array, turn_states: int) -> csr_array:
 def turn_matrix(table: MoveTable) -> csr_array:
     """The chance that a turn begun in state i ends in state j, among those that start a turn."""
     return whole_turns(table.matrix(), table.turn_states)
+
+
+def turns_are_rolls(table: MoveTable) -> bool:
+    """Whether every turn is exactly one roll."""
+    return table.states == table.turn_states and not table.misses_turn.any()
+
+
+def has_endless_turn(table: MoveTable, starts: Sequence[int]) -> bool:
+    """Whether a token can come to roll again and again for ever, so that nobody else plays."""
+    if table.states == table.turn_states:
+        return False
+    return bool(reached_from(graph_of(table), starts)[~turn_can_end(table)].any())
+
+
+def wasted_turns(table: MoveTable) -> Floats:
+    """From each state that starts a turn, the chance that a lone token's rolls all overshoot."""
+    chances = table.move_chances() * table.moves.overshoots
+    overshoots = table.rows.matrix(table.moves.next, chances, table.states)
+    return whole_turns(overshoots, table.turn_states).sum(axis=1)
 
 
 def onto_squares(table: MoveTable, by_state: Any) -> Any:

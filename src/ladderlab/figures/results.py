@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from ladderlab.estimate import share_bounds
 from ladderlab.exact.analysis import ModelAnalysis
-from ladderlab.exact.race import Race
+from ladderlab.exact.durations import Race
 from ladderlab.figures import style
 from ladderlab.figures.style import legend_above, new_figure, notice, percent
 from ladderlab.figures.tables import bulk

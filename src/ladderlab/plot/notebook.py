@@ -7,7 +7,7 @@ from ladderlab.board.model import Board
 from ladderlab.choices.solution import Choices
 from ladderlab.design.judging import Candidate
 from ladderlab.exact.analysis import Analysis, ModelAnalysis
-from ladderlab.exact.race import Race
+from ladderlab.exact.durations import Race
 from ladderlab.figures.board import can_draw
 from ladderlab.figures.style import Picture
 from ladderlab.simulation.tally import Run

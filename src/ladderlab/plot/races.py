@@ -4,7 +4,7 @@ import pandas as pd
 
 from ladderlab.compare import winning_chance as following
 from ladderlab.errors import InputError
-from ladderlab.exact.race import Race
+from ladderlab.exact.durations import Race
 from ladderlab.figures import results
 from ladderlab.plot.canvas import Canvas, drawn, registered
 from ladderlab.plot.tables import Subject, analysis_of, board_of, with_races

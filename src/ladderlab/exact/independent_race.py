@@ -1,8 +1,14 @@
-"""Races between players who do not meet: each figure follows from their lone distributions."""
+"""The closed forms of a product chain: races between players who do not meet.
+
+With f_i(r) the chance that seat i finishes in round r, and S_i(r) that it has not by then, seat k
+wins in round r with chance f_k(r) times S_i(r) for each seat before it and S_i(r - 1) for each one
+after. With 1 - S for S, that is the chance of being the last home. So the work grows with one
+token's states, and not with their power.
+"""
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from operator import mul
 from typing import Any, NamedTuple
@@ -17,6 +23,7 @@ from ladderlab.exact.durations import (
     Duration,
     Race,
     Tail,
+    Timing,
     Wait,
     tail_steps,
 )
@@ -26,11 +33,10 @@ from ladderlab.exact.rolls import (
     mean_rolls_if_finished,
     rolls_beyond,
     rolls_by_turn,
-    turns_are_rolls,
 )
+from ladderlab.exact.turns import turns_are_rolls
 from ladderlab.moves.table import Floats
 
-MAX_PAIR_SQUARES = 1000
 _FEWEST_STORED_ROUNDS = 1000
 _MAX_CONVOLVED = 10_000
 """A longer sum of games takes a Fourier transform, which is quick but loses tiny chances."""
@@ -64,8 +70,13 @@ class _Lengths(NamedTuple):
         left = np.cumsum(np.append(0, self.pmf[::-1]))[::-1] + self.tail + self.never
         return _Progress(self.pmf, left[:-1], left[1:])
 
+    def home(self) -> _Progress:
+        """Progress in reverse. The last to arrive then wins, as the others are there already."""
+        there = np.append(0, np.cumsum(self.pmf))
+        return _Progress(self.pmf, there[:-1], there[1:])
+
     def home_beyond(self, steps: Any) -> _Progress:
-        """As `_arrived`, so many rounds after the first that is not stored."""
+        """As `home`, so many rounds after the first that is not stored."""
         before = self.pmf.sum() - self.tail * np.expm1(steps * math.log1p(-self.hazard))
         finishes = self.beyond(steps).finishes
         return _Progress(finishes, before, before + finishes)
@@ -77,40 +88,32 @@ class _Lengths(NamedTuple):
         return _Progress(finishes, left + self.never, left * (1 - self.hazard) + self.never)
 
 
+_Beyond = Callable[[_Lengths, Any], _Progress]
+
+
 def independent_race(seats: Sequence[LoneGame]) -> Race:
     """The race when tokens do not meet. Seats that start alike should share one object."""
     games = list(dict.fromkeys(seats))
     kinds, size = [games.index(game) for game in seats], max(len(game.pmf) for game in games)
     lone = _aligned([_followed(game, size) for game in games])
-    stored = [lengths.stored() for lengths in lone]
-    wins = _wins(stored, kinds)
-    seat_wins, tails = wins.sum(axis=0), dict[str, Tail]()
-    geometric = any(lengths.hazard for lengths in lone)
-    all_home = _wins([_arrived(each.pmf) for each in lone], kinds).sum(axis=1)
-    sums = _sum_of_games([lengths.pmf for lengths in lone], kinds)
-    complete = geometric or all(lengths.is_whole for lengths in lone)
-    if geometric:
-        later_wins, tails = _tails(lone, kinds)
-        seat_wins = np.minimum(seat_wins + later_wins, 1)
-    if geometric or not complete:
-        sums = sums[: len(wins)]
-        tails["turns_to_end"] = _rest_of_sum(seats, sums)
-
-    undecided = _product([progress.still_going[-1] for progress in stored], kinds)
-    open_share = max(each.tail / (each.tail + each.never or 1) for each in lone)
-    decided = geometric or undecided * open_share < COMPLETE
     someone, everyone = (test(game.ending == "always" for game in games) for test in (any, all))
-    turns = Duration(np.append(0, wins[1:].ravel()), someone, decided, tails.get("turns"))
+    wins, all_home = _first(lone, kinds, someone), _last(lone, kinds, everyone)
+    sums, rest = _sum_of_games([each.pmf for each in lone], kinds), None
+    if all_home.hazard or not all_home.complete:
+        sums = sums[: len(lone[0].pmf)]
+        rest = _rest_of_sum(seats, sums)
+    turns = wins.turns
     count_rolls = partial(_count_rolls, seats, lone, kinds, turns)
     return Race(
         "exact",
-        seat_wins if decided else np.full(len(seats), np.nan),
-        Duration(wins.sum(axis=1), someone, decided, tails.get("rounds")),
+        wins.by_seat if wins.complete else np.full(len(seats), np.nan),
+        wins.rounds,
         turns,
-        Duration(all_home, everyone, complete, tails.get("rounds_to_end")),
-        Duration(sums, everyone, tail=tails.get("turns_to_end")),
+        all_home.rounds,
+        Duration(sums, everyone, tail=rest),
         nobody_wins=math.prod(game.trap_probability for game in seats),
         turns_to_draw=NEVER if someone else _turns_to_draw(games, kinds),
+        storage="product",
         _count_rolls=None if turns_are_rolls(games[0]._table) else count_rolls,
     )
 
@@ -158,10 +161,28 @@ def _product(by_kind: Sequence[Any], kinds: Sequence[int]) -> Any:
     return reduce(mul, (by_kind[kind] ** count for kind, count in Counter(kinds).items()), 1)
 
 
-def _arrived(pmf: Floats) -> _Progress:
-    """Progress in reverse. The last to arrive is then the winner: the others are there already."""
-    there = np.append(0, np.cumsum(pmf))
-    return _Progress(pmf, there[:-1], there[1:])
+def _first(lone: list[_Lengths], kinds: list[int], certain: bool) -> Timing:
+    """When the first of these seats finishes."""
+    stored, hazard = [each.stored() for each in lone], _slowest_hazard(lone)
+    undecided = _product([progress.still_going[-1] for progress in stored], kinds)
+    open_share = max(each.tail / (each.tail + each.never or 1) for each in lone)
+    decided = bool(hazard) or undecided * open_share < COMPLETE
+    later = partial(_later, _Lengths.beyond, lone, kinds)
+    over_by = partial(_won_by_turn, lone, kinds)
+    return Timing(_wins(stored, kinds)[1:], certain, decided, hazard, later, over_by)
+
+
+def _last(lone: list[_Lengths], kinds: list[int], certain: bool) -> Timing:
+    """When the last of them does."""
+    stored, hazard = [each.home() for each in lone], _slowest_hazard(lone)
+    complete = bool(hazard) or all(each.is_whole for each in lone)
+    later = partial(_later, _Lengths.home_beyond, lone, kinds)
+    over_by = partial(_all_at_turn, _Lengths.home_beyond, lone, kinds)
+    return Timing(_wins(stored, kinds)[1:], certain, complete, hazard, later, over_by)
+
+
+def _slowest_hazard(lone: list[_Lengths]) -> float:
+    return min((each.hazard for each in lone if each.hazard), default=0.0)
 
 
 def _wins(lone: list[_Progress], kinds: list[int]) -> Floats:
@@ -175,44 +196,20 @@ def _wins(lone: list[_Progress], kinds: list[int]) -> Floats:
     return wins
 
 
-def _tails(lone: list[_Lengths], kinds: list[int]) -> tuple[Floats, dict[str, Tail]]:
-    """Each seat's wins after the stored rounds, and the tails of the durations."""
-    players = len(kinds)
-    steps, weights, turns = _later_turns(lone, players)
-    rounds = len(lone[0].pmf) + steps
-    wins = _wins([lengths.beyond(steps) for lengths in lone], kinds) * weights[:, None]
-    home = [lengths.home_beyond(steps) for lengths in lone]
-    won_by = partial(_won_by_turn, lone, kinds)
-    return wins.sum(axis=0), {
-        "rounds": Tail.of(rounds, wins.sum(axis=1), partial(_by_round, won_by, players)),
-        "turns": Tail.of(turns, wins, won_by),
-        "rounds_to_end": Tail.of(
-            rounds, _wins(home, kinds).sum(axis=1) * weights, partial(_home_by_round, lone, kinds)
-        ),
-    }
+def _later(beyond: _Beyond, lone: list[_Lengths], kinds: list[int], steps: Floats) -> Floats:
+    return _wins([beyond(each, steps) for each in lone], kinds)
 
 
-def _later_turns(lone: list[_Lengths], players: int) -> tuple[Floats, Floats, Floats]:
-    """The steps and weights that sum the tails, and the number of each turn, as `[step, seat]`."""
-    steps, weights = tail_steps(min(lengths.hazard for lengths in lone if lengths.hazard))
-    rounds_before = len(lone[0].pmf) - 1 + steps[:, None]
-    return steps, weights, rounds_before * players + np.arange(1, players + 1)
-
-
-def _by_round(by_turn: Any, players: int, rounds: int) -> float:
-    return by_turn(rounds * players)
+def _all_at_turn(beyond: _Beyond, lone: list[_Lengths], kinds: list[int], turns: int) -> float:
+    """The chance that all are still going after so many turns; or in reverse, that all are home."""
+    rounds, moved = divmod(turns, len(kinds))
+    now = [beyond(each, float(rounds + 1 - len(each.pmf))) for each in lone]
+    going = _product([each.still_going for each in now], kinds[:moved])
+    return going * _product([each.not_yet for each in now], kinds[moved:])
 
 
 def _won_by_turn(lone: list[_Lengths], kinds: list[int], turns: int) -> float:
-    rounds, moved = divmod(turns, len(kinds))
-    now = [lengths.beyond(float(rounds + 1 - len(lengths.pmf))) for lengths in lone]
-    going = _product([each.still_going for each in now], kinds[:moved])
-    return 1 - going * _product([each.not_yet for each in now], kinds[moved:])
-
-
-def _home_by_round(lone: list[_Lengths], kinds: list[int], rounds: int) -> float:
-    now = [lengths.home_beyond(float(rounds - len(lengths.pmf))) for lengths in lone]
-    return _product([each.still_going for each in now], kinds)
+    return 1 - _all_at_turn(_Lengths.beyond, lone, kinds, turns)
 
 
 def _sum_of_games(pmfs: list[Floats], kinds: list[int]) -> Floats:
@@ -267,8 +264,8 @@ def _rolls_in_wins(
     hopeful = [each._replace(never=0) for each in lone]
     made = [rolls_by_turn(game, len(lone[0].pmf) - 1) for game in games]
     total += _while_others_race(made, [each.stored() for each in hopeful], lone, kinds).sum()
-    if any(each.hazard for each in lone):
-        steps, weights, _ = _later_turns(lone, len(kinds))
+    if hazard := _slowest_hazard(lone):
+        steps, weights = tail_steps(hazard)
         made = [
             rolls_beyond(game, len(each.pmf), each.hazard, steps)
             for game, each in zip(games, lone, strict=True)
@@ -300,26 +297,4 @@ def _turns_to_draw(games: list[LoneGame], kinds: list[int]) -> Duration:
     if all(game.ending == "never" for game in games):
         return Duration(np.ones(1))
     falls = _aligned([_Lengths(*game._trap_distribution, never=0) for game in games])
-    pmf = np.append(0, _wins([_arrived(each.pmf) for each in falls], kinds)[1:].ravel())
-    if not any(each.hazard for each in falls):
-        return Duration(pmf, certain=False, complete=all(each.is_whole for each in falls))
-    steps, weights, turns = _later_turns(falls, len(kinds))
-    later = _wins([each.home_beyond(steps) for each in falls], kinds) * weights[:, None]
-    return Duration(pmf, certain=False, tail=Tail.of(turns, later))
-
-
-def independent_pair_wins(exact: LoneGame) -> Floats:
-    """The chance that the player to move wins, as `[own state, opponent's state]`.
-
-    It solves W = w 1' + T W T' by doubling (Smith's method), so slow boards cost little more.
-    """
-    matrix, goal = exact._turn_matrix.toarray(), exact._table.goal
-    playing = np.flatnonzero(np.arange(len(matrix)) != goal)
-    moves = matrix[np.ix_(playing, playing)]
-    wins = np.repeat(matrix[playing, goal, None], len(moves), axis=1)
-    for _ in range(48):
-        wins += moves @ wins @ moves.T
-        moves = moves @ moves
-        if moves.max() < 1e-12:
-            break
-    return np.clip(wins, 0, 1)
+    return _last(falls, kinds, certain=False).turns

@@ -1,0 +1,512 @@
+"""The ways to hold a race's matrix Q, and the one function that chooses among them.
+
+    product   Tokens never meet, so Q is a Kronecker product of one token's matrix T.
+    sparse    Q itself, row by row.
+    dense     An array of all positions is multiplied by T, and only meetings are listed.
+
+Where none of them fits, `choose_chain` raises `NotSolved`, and the race is simulated.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array, eye_array
+from scipy.sparse.linalg import splu
+
+from ladderlab.exact.lone_game import LoneGame
+from ladderlab.exact.positions import MAX_EXTRA_ROLLS, Numbers, Positions
+from ladderlab.exact.race_chain import (
+    STILL_OPEN,
+    ListedChain,
+    Moves,
+    NotSolved,
+    Played,
+    RaceChain,
+    TooSlow,
+)
+from ladderlab.exact.turns import has_endless_turn, roll_matrix, turn_matrix, whole_turns
+from ladderlab.moves.graph import reached_from
+from ladderlab.moves.meetings import possible_states, scatters_others, tokens_meet
+from ladderlab.moves.table import Flags, Floats, MoveTable
+from ladderlab.progress import Progress
+
+MAX_JOINT_PLAYERS = 24
+"""Even two states a token pass any likely `exact_states` here, and one state needs no chain."""
+MAX_SPARSE_POSITIONS = 30_000
+"""For three players or more, the dense storage is quicker beyond this."""
+MAX_SPARSE_MOVES = 6_000_000
+MAX_QUICKER_SPARSE_MOVES = 1_500_000
+"""For two players, the dense storage is quicker beyond this, and far smaller."""
+_FILLING_COST = 4
+"""A matrix that fills in takes far longer to make than to use."""
+MAX_DOUBLINGS = 32
+"""Rounding grows with a race's length, and past 2^32 rounds it would reach the sixth digit."""
+
+
+class Limits(NamedTuple):
+    """What a question needs of its chain, and how large a one it can afford."""
+
+    exact_states: float = math.inf
+    """The positions of tokens that meet."""
+    states_apart: float = math.inf
+    """One token's states, if tokens never meet."""
+    states_meeting: float = math.inf
+    listed_moves: int | None = None
+    """If it is given, the chain is a `ListedChain`, which stores no more moves than this."""
+    times_draws: bool = False
+    """Whether it asks when races are drawn. A turn without end then counts as a meeting."""
+
+
+def choose_chain(game: LoneGame, starts: Sequence[int] | None, limits: Limits) -> RaceChain:
+    """The chain of tokens set up on these squares, or with None of two in any states at all.
+
+    Its `storage` says which was chosen. `NotSolved` says that it is simulation, and why.
+    """
+    table, players = game._table, 2 if starts is None else len(starts)
+    meet = players > 1 and tokens_meet(table)
+    if starts is None:
+        possible = np.ones(table.states, bool)
+    else:
+        meet |= players > 1 and limits.times_draws and has_endless_turn(table, starts)
+        as_alone = not meet and set(starts) == {table.start}
+        possible = game._reach.reachable if as_alone else possible_states(table, list(starts))
+    meet &= bool(possible[table.goal])  # otherwise nobody can win, however they meet
+
+    positions, states = Positions(table, possible, players), int(possible[table.starts_turn].sum())
+    if states > (most := limits.states_meeting if meet else limits.states_apart):
+        raise NotSolved(f"a token has {states:,} states, and the limit is {most:,}")
+    if not meet:
+        return ProductChain(positions, game._reach.can_finish)
+    if (count := positions.first_won) > (
+        most := limits.exact_states
+    ) or players > MAX_JOINT_PLAYERS:
+        size = f"{count:,}" if count < 10**15 else f"over 10^{len(str(count)) - 1}"
+        raise NotSolved(f"its joint chain has {size} states, and exact_states is {most:,}")
+    if limits.listed_moves is None:
+        with Progress(f"Listing the meetings of {players}"):
+            return _quicker_storage(positions)
+    if _sparse_moves(table, states) > limits.listed_moves:
+        raise NotSolved(f"its two tokens have over {limits.listed_moves:,} moves")
+    return SparseChain(positions)
+
+
+def _quicker_storage(positions: Positions) -> RaceChain:
+    if positions.players == 1:
+        return SparseChain(positions)
+    small = positions.players == 2 or positions.first_won <= MAX_SPARSE_POSITIONS
+    most = MAX_QUICKER_SPARSE_MOVES if positions.players == 2 else MAX_SPARSE_MOVES
+    fits = small and _sparse_moves(positions.table, positions.other_ways) <= most
+    return SparseChain(positions) if fits else DenseChain(positions)
+
+
+def _sparse_moves(table: MoveTable, other_ways: int) -> int:
+    """About how many moves sparse rows hold. Extra rolls give a turn far more ways to end."""
+    again = np.sort(np.where(table.ends_turn, 0, table.next))
+    branches = (np.count_nonzero(np.diff(again, prepend=0), axis=1) > 1).any()
+    if branches and scatters_others(table):  # one turn can then lead from anywhere to anywhere
+        return _FILLING_COST * (table.turn_states * other_ways) ** 2
+    return max(table.next.size, turn_matrix(table).nnz) * other_ways
+
+
+# A product of single chains
+
+_MOVES_AT_ONCE = 2**16
+_NEARLY_SUBNORMAL = 1e-42
+"""Squaring would soon take a smaller entry to where arithmetic is very slow."""
+
+
+class ProductChain(ListedChain):
+    """A turn applies T to the mover's axis, so for two a round takes the chances X to T'XT.
+
+    Nothing is built until it is used, since most of its questions have closed forms, in
+    `independent_race.py`. The chance of a turn without end is lost, and not counted as a draw.
+    """
+
+    storage = "product"
+
+    def __init__(self, positions: Positions, can_finish: Flags) -> None:
+        super().__init__(positions)
+        self._can_finish, self._states = can_finish, positions.states[: positions.base]
+        self.work = self.size * positions.base
+
+    @cached_property
+    def _rows(self) -> csr_array:
+        return turn_matrix(self.positions.table)[self._states]
+
+    @cached_property
+    def _turn(self) -> csr_array:
+        return self._rows[:, self._states]
+
+    @cached_property
+    def turn(self) -> Floats:
+        """T, among the states that are not home."""
+        return self._turn.toarray()
+
+    @cached_property
+    def finishes(self) -> Floats:
+        """The chance that a turn from each of those takes the token home."""
+        return self._rows[:, [self.positions.table.goal]].toarray().ravel()
+
+    def _push(self, chances: Floats) -> Played:
+        by_mover = chances.reshape(-1, self.exits)
+        return Played((by_mover.T @ self.turn).ravel(), self.finishes @ by_mover, 0.0)
+
+    def backward(self, values: Floats) -> Floats:
+        return (self.turn @ values.reshape(self.exits, -1).T).ravel()
+
+    @cached_property
+    def wins_now(self) -> Floats:
+        return np.repeat(self.finishes, self.exits)
+
+    @property
+    def _endless_now(self) -> Floats:
+        return np.zeros(self.size)
+
+    @cached_property
+    def can_be_won(self) -> Flags:
+        return reduce(np.logical_or.outer, [self._can_finish[self._states]] * self.players).ravel()
+
+    @cached_property
+    def fewer(self) -> RaceChain:
+        return ProductChain(self.positions.of(self.players - 1), self._can_finish)
+
+    def over_rounds(self, terms: Floats, forwards: bool) -> Floats:
+        for power in self._powers:  # each doubles the rounds in the sum (Smith's method)
+            later = terms
+            for _ in range(self.players):
+                later = later.reshape(-1, self.exits).T @ (power if forwards else power.T)
+            terms = terms + later.ravel()
+        return terms * self.can_be_won
+
+    @cached_property
+    def _powers(self) -> list[Floats]:
+        """T, its square, the square of that, ... while a token may yet go on to win."""
+        powers, hopeful = [self.turn], self._can_finish[self._states]
+        while (square := powers[-1] @ powers[-1])[:, hopeful].max(initial=0) > STILL_OPEN:
+            powers.append(np.where(square > _NEARLY_SUBNORMAL, square, 0))
+            if len(powers) > MAX_DOUBLINGS:
+                raise TooSlow
+        return powers
+
+    def round_among(self, positions: Numbers) -> csr_array:
+        tokens = np.unravel_index(positions, (self.positions.base,) * self.players)
+        return reduce(csr_array.multiply, (self._turn[each][:, each] for each in tokens))
+
+    def moves(self) -> Iterator[Moves]:
+        lone, base = self._turn.tocoo(), self.positions.base
+        at_once = max(_MOVES_AT_ONCE // max(lone.nnz, 1), 1)
+        for first in range(0, self.exits, at_once):
+            others = np.arange(first, min(first + at_once, self.exits))[:, None]
+            source, target = lone.row * self.exits + others, others * base + lone.col
+            yield Moves(source.ravel(), target.ravel(), np.tile(lone.data, len(others)))
+
+
+# Sparse rows
+
+MAX_FACTORED_POSITIONS = 40_000
+_ROUNDS_BEFORE_FACTORING = 2000
+
+
+class SparseChain(ListedChain):
+    """The turn as a sparse matrix, with any extra rolls folded in."""
+
+    storage = "sparse"
+
+    def __init__(self, positions: Positions) -> None:
+        super().__init__(positions)
+        self._matrix = _joint_matrix(positions)
+        """From each position that starts a turn: to those, then to each win, then to no end."""
+        self._forwards, self.work = self._matrix.T.tocsr(), self._matrix.nnz
+
+    def _push(self, chances: Floats) -> Played:
+        after = self._forwards @ chances
+        return Played(after[: self.size], after[self.size : -1], after[-1])
+
+    @cached_property
+    def onward(self) -> csr_array:
+        """The turns that end without a win."""
+        return self._matrix[:, : self.size]
+
+    def backward(self, values: Floats) -> Floats:
+        return self.onward @ values
+
+    @cached_property
+    def wins_now(self) -> Floats:
+        return self._forwards[self.size : -1].sum(axis=0)
+
+    @property
+    def _endless_now(self) -> Floats:
+        return self._forwards[-1:].sum(axis=0)
+
+    @cached_property
+    def can_be_won(self) -> Flags:
+        return reached_from(self._forwards[: self.size], np.flatnonzero(self.wins_now))
+
+    @cached_property
+    def fewer(self) -> RaceChain:
+        return SparseChain(self.positions.of(self.players - 1))
+
+    def over_rounds(self, terms: Floats, forwards: bool) -> Floats:
+        if self.size > MAX_FACTORED_POSITIONS:
+            return super().over_rounds(terms, forwards)
+        try:
+            return self._summed(terms, forwards, _ROUNDS_BEFORE_FACTORING)
+        except TooSlow:
+            return self._factors.solve(terms, "T" if forwards else "N")
+
+    @cached_property
+    def _factors(self) -> Any:
+        turn = csr_array(self.onward.multiply(self.can_be_won))
+        a_round = reduce(csr_array.dot, [turn] * self.players)
+        try:
+            factors = splu((eye_array(self.size) - a_round).tocsc())
+        except RuntimeError:  # singular, as the chance of a win is lost in rounding
+            raise TooSlow from None
+        if not np.abs(factors.solve(np.ones(self.size))).max() < 2.0**MAX_DOUBLINGS:
+            raise TooSlow
+        return factors
+
+    def round_among(self, positions: Numbers) -> csr_array:
+        turns = [self.onward[positions], *[self.onward] * (self.players - 1)]
+        return reduce(csr_array.dot, turns)[:, positions]
+
+    def moves(self) -> Iterator[Moves]:
+        moves = self.onward.tocoo()
+        yield Moves(moves.row, moves.col, moves.data)
+
+
+def _joint_matrix(positions: Positions) -> csr_array:
+    # `whole_turns` wants all that ends a turn first, so the middle of a turn goes to the back.
+    table, size, states = positions.table, positions.size, positions.states
+    mid_turn, ends = positions.first_won - size, size + positions.other_ways + 1
+    number = np.r_[:size, ends : ends + mid_turn, size:ends]
+    following = np.zeros((len(number), len(table.rolls)), np.int32)
+    chances = np.zeros(following.shape)
+    rows = number[: positions.first_won]
+    following[rows] = number[positions.settled(positions.rolls_from(0, len(states)))]
+    chances[rows] = np.repeat(table.chances(states), positions.other_ways, axis=0)
+    return whole_turns(roll_matrix(following, chances), ends)[:size]
+
+
+# A dense array
+
+MAX_DENSE_STATES = 160
+"""Up to here BLAS on a token's whole matrix beats skipping its zeros."""
+_STILL_ROLLING = 1e-17
+"""A turn's extra rolls are followed until less than this share of it goes on."""
+_MOST_LEAPS, _FAR = 4, 1e-6
+"""Leaps of extra rolls stop doubling at so many, or once they are this unlikely."""
+_Moves = tuple[Floats, Numbers, Numbers]
+"""Chances, sources and targets."""
+
+
+class DenseChain(RaceChain):
+    """Most moves meet nobody, and those are one product with a lone token's matrix.
+
+    The rest are listed: moves onto an occupied square, moves of a rescued token, and extra rolls.
+    The product's entries for them are masked out and not subtracted, so small chances stay exact.
+    """
+
+    storage = "dense"
+
+    def __init__(self, positions: Positions) -> None:
+        super().__init__(positions)
+        table, states = positions.table, positions.states
+        rolls = table.matrix()[states]
+        lone = rolls[:, states[: positions.base]]
+        self._lone = lone.toarray() if positions.base <= MAX_DENSE_STATES else lone
+        self._wins = rolls[:, [table.goal]].toarray().ravel()
+        self._winning = np.flatnonzero(self._wins)
+        self._onto_another = np.flatnonzero(
+            positions.occupied[table.square[states[: positions.base]]].T
+        )
+        held = np.flatnonzero(positions.meetings.rescued[states] != states)
+        row, others = np.nonzero(positions.occupied[table.square[states[held]]])
+        self._rescued = held[row] * positions.other_ways + others
+        ending, self._again = _listed_moves(positions)
+        self._targets, self._ending = _without_empty_columns(ending)
+        self._going_on = int(np.searchsorted(self._targets, positions.size))
+        self._forwards = self._ending.T  # the same arrays, but SciPy checks them each time
+        self.work = 6 * positions.first_won + self._ending.nnz + 6 * self._again.nnz
+
+    def _push(self, chances: Floats) -> Played:
+        rolling, endless = self._with_extra_rolls(chances)
+        return Played(*self._last_rolls(rolling), endless)
+
+    def _last_rolls(self, rolling: Floats) -> tuple[Floats, Floats]:
+        """Roll everywhere, and keep the rolls that end the turn: without a win, and with."""
+        positions = self.positions
+        listed = np.atleast_1d(self._forwards @ rolling)  # one row would give a scalar
+        split = self._going_on
+        # The rescued are put back afterwards, which is far cheaper than a copy of every position.
+        rescued, rolling[self._rescued] = rolling[self._rescued], 0
+        by_mover = rolling.reshape(-1, positions.other_ways)
+        plain = np.ascontiguousarray(by_mover.T @ self._lone).reshape(-1)
+        won = self._wins[self._winning] @ by_mover[self._winning]
+        rolling[self._rescued], plain[self._onto_another] = rescued, 0
+        plain[self._targets[:split]] += listed[:split]
+        won[self._targets[split:] - positions.first_won] += listed[split:]
+        return plain, won
+
+    def _with_extra_rolls(self, chances: Floats) -> tuple[Floats, float]:
+        """The turn's expected rolls from each position, and the chance that it never ends."""
+        positions = self.positions
+        if positions.first_won == positions.size:
+            return chances, 0.0
+        opening, leaps, escape = self._extra_rolls
+        rolling, enough = opening @ chances, _STILL_ROLLING * chances.sum()
+        total = rolling.copy()
+        for _ in range(MAX_EXTRA_ROLLS):
+            rolling = leaps[-1] @ rolling
+            total += rolling
+            if rolling.sum() <= enough:
+                break
+        else:
+            raise TooSlow
+        for leap in leaps[:-1]:  # fill in the rolls that the longest leap passed over
+            total += leap @ total
+        rolls = np.concatenate([chances, total])
+        return rolls, float(escape.data @ rolls[escape.indices])
+
+    @cached_property
+    def _extra_rolls(self) -> tuple[csr_array, list[csr_array], csr_array]:
+        """From a turn's start to its middle; 1, 2, 4, ... rolls within that; and to no end."""
+        positions, into = self.positions, self._again.T.tocsr()
+        middle = into[positions.size : positions.first_won]
+        leaps = [middle[:, positions.size :]]
+        # With one roll that gives another, a leap is no larger than a step.
+        one_way = np.bincount(leaps[0].indices).max(initial=0) <= 1
+        while one_way and len(leaps) < _MOST_LEAPS and leaps[-1].max() > _FAR:
+            leaps.append(leaps[-1] @ leaps[-1])
+        return middle[:, : positions.size], leaps, into[[positions.endless]]
+
+    def backward(self, values: Floats) -> Floats:
+        return self._pull(values, 0, 0)
+
+    @cached_property
+    def wins_now(self) -> Floats:
+        return self._pull(np.zeros(self.size), 1, 0)
+
+    @property
+    def _endless_now(self) -> Floats:
+        return self._pull(np.zeros(self.size), 0, 1)
+
+    def _pull(self, values: Floats, won: float, endless: float) -> Floats:
+        """`backward`, where a win and a turn without end are worth so much."""
+        mid_turn = np.zeros(self.positions.first_won - self.size)
+        ends = np.append(np.full(self.positions.other_ways, won), endless)
+        for _ in range(MAX_EXTRA_ROLLS):
+            pulled = self._after_a_roll(np.concatenate([values, mid_turn, ends]))
+            if np.array_equal(mid_turn, mid_turn := pulled[self.size :]):
+                return pulled[: self.size]
+        raise TooSlow
+
+    def _after_a_roll(self, values: Floats) -> Floats:
+        """The mean of `values` after one roll, from each position. All wins are worth the same."""
+        positions = self.positions
+        plain, wins = values[: positions.size].copy(), self._wins * values[positions.first_won]
+        plain[self._onto_another] = 0
+        by_mover = self._lone @ plain.reshape(positions.other_ways, -1).T + wins[:, None]
+        expected = by_mover.reshape(-1)
+        expected[self._rescued] = 0
+        expected += self._ending @ values[self._targets]
+        return expected + self._again @ values if self._again.nnz else expected
+
+    @cached_property
+    def can_be_won(self) -> Flags:
+        positions = self.positions
+        hopeful = np.zeros(positions.endless + 1)
+        hopeful[positions.first_won : positions.endless] = 1
+        count = -1
+        while count < (count := int(np.count_nonzero(hopeful))):
+            hopeful[: positions.first_won] = self._after_a_roll(hopeful) > 0
+        return hopeful[: self.size] > 0
+
+    @cached_property
+    def fewer(self) -> RaceChain:
+        return _quicker_storage(self.positions.of(self.players - 1))
+
+
+class RollChain(DenseChain):
+    """The same race with a step of one roll, so that each question counts rolls and not turns.
+
+    A step may start in the middle of a turn. Missed turns take no step.
+    """
+
+    def __init__(self, positions: Positions) -> None:
+        super().__init__(positions)
+        self.size, self._to_mid_turn = positions.first_won, self._again.T
+        self.exits = positions.first_won // positions.base if positions.players > 1 else 1
+
+    def _push(self, chances: Floats) -> Played:
+        positions, (missing, next_to_roll) = self.positions, self._missed_turns
+        rolling = chances.copy()
+        rolling[missing] = 0
+        np.add.at(rolling, next_to_roll, chances[missing])
+        going_on, won, endless = np.zeros(self.size), np.zeros(self.exits), 0.0
+        if self._again.nnz:
+            again = self._to_mid_turn @ rolling
+            going_on, endless = again[: self.size], again[positions.endless]
+        going_on[: positions.size], won[: positions.other_ways] = self._last_rolls(rolling)
+        return Played(going_on, won, endless)
+
+    def _pull(self, values: Floats, won: float, endless: float) -> Floats:
+        pulled, (missing, next_to_roll) = super()._pull(values, won, endless), self._missed_turns
+        pulled[missing] = pulled[next_to_roll]
+        return pulled
+
+    @cached_property
+    def fewer(self) -> RaceChain:
+        return RollChain(self.positions.of(self.players - 1))
+
+    @cached_property
+    def _missed_turns(self) -> tuple[Numbers, Numbers]:
+        """The positions whose mover misses the turn, and for each the next one with a roll."""
+        positions = self.positions
+        misses = positions.table.misses_turn[positions.rows]
+        missing = np.flatnonzero(misses & self.can_be_won)  # others may wait for ever
+        later = missing.copy()
+        while len(waiting := np.flatnonzero(misses[later])):
+            later[waiting] = positions.roll(
+                *np.divmod(later[waiting], positions.other_ways), np.array(0)
+            )
+        return missing, later
+
+
+def _listed_moves(positions: Positions) -> tuple[coo_array, coo_array]:
+    """The moves that a lone token's matrix cannot make: those that end a turn, and the others."""
+    table, ending, again = positions.table, list[_Moves](), list[_Moves]()
+    for mover, state in enumerate(positions.states):
+        chances, following = table.chances(positions.states[[mover]])[0], table.next[state]
+        listed = positions.occupied[table.square[following]] | ~table.starts_turn[following, None]
+        if positions.meetings.rescued[state] != state:
+            listed |= positions.occupied[table.square[state]]
+        others, column = np.nonzero((listed & (chances > 0)[:, None]).T)
+        source = (mover * positions.other_ways + others).astype(positions.index_type)
+        target = positions.settled(positions.roll(np.array(mover), others, column))
+        ends = (target < positions.size) | (
+            (target >= positions.first_won) & (target < positions.endless)
+        )
+        for kept, moves in ((ends, ending), (~ends, again)):
+            moves.append((chances[column[kept]], source[kept], target[kept]))
+    return _as_matrix(positions, ending), _as_matrix(positions, again)
+
+
+def _as_matrix(positions: Positions, moves: list[_Moves]) -> coo_array:
+    chances, sources, targets = map(np.concatenate, zip(*moves, strict=True))
+    moves.clear()
+    return coo_array((chances, (sources, targets)), (positions.first_won, positions.endless + 1))
+
+
+def _without_empty_columns(matrix: coo_array) -> tuple[Numbers, coo_array]:
+    """The columns that hold anything, and the matrix of only those."""
+    used = np.zeros(matrix.shape[1], bool)
+    used[matrix.col] = True
+    columns = np.flatnonzero(used)
+    renumbered = (np.cumsum(used, dtype=matrix.col.dtype) - 1)[matrix.col]
+    return columns, coo_array(
+        (matrix.data, (matrix.row, renumbered)), (matrix.shape[0], len(columns))
+    )
