@@ -18,7 +18,6 @@ rule_sets:
   capture: {capture: true}
 
 seed: 1
-stream: 2 # the version of the random stream; 1 replays the races of ladderlab 0.1, more slowly
 method: rolls # or multinomial, which plays up to 1e15 games in a moment
 games: 1e7 # simulated games for each board that does not say otherwise
 # precision: 0.01 # in place of `games`: the half-width of the mean's 95% interval, in turns

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from project import Project
 
-from ladderlab import Rules
+from ladderlab.board.rules import RULE_NAMES
 from ladderlab.campaigns.spec import Campaign
 from ladderlab.claims.spec import QUANTITIES
 from ladderlab.figures.registry import groups
@@ -69,7 +69,7 @@ def test_the_rule_graph_shows_every_script():
     ("page", "keys"),
     [
         ("config", Config.model_fields),
-        ("boards", Rules.model_fields),
+        ("boards", RULE_NAMES),
         ("campaigns", Campaign.model_fields.keys() - {"pairs"}),
         ("claims", QUANTITIES),
     ],

@@ -23,7 +23,8 @@ from ladderlab.workflow.tables import read_arrow, read_facts, write_table
 
 STORED = Path(__file__).parent / "stored"
 BOARDS = "boards: {generate: {count: %d, squares: 20, ladders: 1, snakes: 1, length: [3, 10]}}\n"
-FEW, SEEDED = ((STORED / f"config/campaigns/{name}.yaml").read_text() for name in ("few", "seeded"))
+NO_STREAM = (STORED / "config/campaigns/few.yaml").read_text()
+FEW, SEEDED = NO_STREAM + "stream: 1\n", (STORED / "config/campaigns/seeded.yaml").read_text()
 
 
 @pytest.fixture(autouse=True)
@@ -120,7 +121,8 @@ def test_old_batches_stay_in_use_when_their_name_is_long_gone(old_store, name, t
     [
         (FEW.replace("[1, 2]", "[1, 3, 2]"), [6]),
         (FEW.replace("stay,", "overshoot,"), [6]),
-        (FEW + "stream: 2", [6]),
+        (NO_STREAM + "stream: 2", [6]),
+        (NO_STREAM, [6]),
         (FEW + "turn_cap: 20000", []),
         (FEW.replace("200", "201"), [12]),
         (SEEDED.replace("[7, 5]", "[5, 6]"), [8]),
@@ -169,6 +171,15 @@ def test_code_that_gives_other_figures_is_refused(monkeypatch):
         run(BOARDS % 2)
 
 
+def test_races_of_stream_1_stay_in_use_until_a_stream_is_named():
+    races = BOARDS % 2 + "games: 50\nplayers: 2\n"
+    run(races + "stream: 1")
+    (stored,) = Path("results/store").rglob("*.parquet")
+    assert run(races)[1] == [2]
+    assert stored in plan(races).files_in_use
+    assert stored not in plan(races + "stream: 2").files_in_use
+
+
 def test_keys_are_pinned():
     text = BOARDS % 2 + "games: 9\nplayers: 2\nturn_cap: 10000\nstream: %d"
     assert [plan(text % stream).results for stream in (1, 2)] == [
@@ -182,6 +193,7 @@ def test_rows_are_those_of_their_version():
     board = Board(14, {3: 9, 12: 2}, {"extra_roll_on": 6})
     grid = [{}, {"meeting": "capture"}, {"die": 1}, {"optional_ladders": True}]
     whole = Work(grid, [1, 2, 3], 200, True, 1, 1000, exact_states=500, excitement=True)
+    whole = replace(whole, stream=1)
     works = [whole, replace(whole, turn_cap=6), replace(whole, stream=2, game_seeds=[1])]
     found = pd.DataFrame([row for each in works for row in rows.board_rows("", board, each)])
     found = found.reindex(columns=rows.SCHEMA.names).drop(columns=["version", "note", "jumps"])

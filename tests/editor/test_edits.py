@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 from ladderlab import (
     Board,
-    Rules,
     analyse,
     analyse_excitement,
     analyse_race,
     read_board,
     solve_choices,
 )
+from ladderlab.board.rules import RULE_NAMES
 from ladderlab.editor import answers
 from ladderlab.editor.boxes import BOXES
 from ladderlab.editor.designing import DesignGoal, brief_for
@@ -80,9 +80,7 @@ def test_what_a_box_shows_can_be_typed_back(board):
 
 _TYPED = st.sampled_from(["", "2d6", "1, 6", "[1", "{a: 1}", "-3", "1e999", "rescue", "\ud800"])
 _ANY = st.one_of(st.integers(-2, 22), _TYPED, st.sampled_from([None, True, 2.5, math.nan, [], {}]))
-_NAMES = st.sampled_from(
-    [*Rules.model_fields, "move", "go_to", "hold", "miss_turns", "players", "self"]
-)
+_NAMES = st.sampled_from([*RULE_NAMES, "move", "go_to", "hold", "miss_turns", "players", "self"])
 _FIELDS = dict.fromkeys(("start", "end", "square", "value"), _ANY)
 
 

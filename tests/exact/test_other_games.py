@@ -128,7 +128,7 @@ def test_a_race_that_cannot_end_is_a_draw():
 
 def test_simulated_races_stop_at_their_budget(monkeypatch):
     monkeypatch.setattr(races, "most_rolls_in_races", lambda games: 100_000)
-    race = analyse_race(SMALL.with_rules(capture=True), 2, exact_states=0)
+    race = analyse_race(SMALL.with_rules(capture=True), 2, exact_states=0, stream=1)
     assert 0 < race.games < 10_000
     assert race.seat_wins.sum() == approx(1)
 

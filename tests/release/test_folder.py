@@ -33,6 +33,9 @@ COUNTS = {
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
     project = Project(shutil.copytree(HERE / "v1", tmp_path_factory.mktemp("release") / "v1"))
+    for name in ("config.yaml", "campaigns/few.yaml"):  # the changelog's step, to keep their races
+        with (project.folder / "config" / name).open("a") as file:
+            file.write("stream: 1\n")
     project.jobs = project.run(*TARGETS, "--config", "design_maps=[frontier]")
     return project
 

@@ -14,8 +14,9 @@ from ladderlab.compare.agreement import compare
 from ladderlab.moves.rows import Rows
 from ladderlab.simulation.multinomial import split
 from ladderlab.workflow.digests import digest
+from ladderlab.workflow.old_results import folders_by_key
 from ladderlab.workflow.shards import merge_shards, play_shards, write_shards
-from ladderlab.workflow.store import STORE, ShardFile, folders_by_key, store_key
+from ladderlab.workflow.store import STORE, ShardFile, store_key
 from ladderlab.workflow.tables import read_arrow, read_facts, write_table
 
 QUADRILLION = 10**15

@@ -37,11 +37,13 @@ def test_the_plain_player_replays_every_recorded_roll(board, players):
             assert analyse(alone).win_probability < 1
 
 
+@pytest.mark.parametrize("stream", [1, 2])
 @pytest.mark.parametrize(("players", "capture"), [(1, False), (2, False), (5, False), (2, True)])
-def test_races_agree_with_the_exact_chain(players, capture):
+def test_races_agree_with_the_exact_chain(players, capture, stream):
     rules = {"die": 3, "extra_roll_on": 3, "three_in_a_row": "cancel", "capture": capture}
     board, games = Board(20, {3: 11, 17: 4, 14: 9}, rules), 200_000
-    run, exact = simulate_race(board, players, games, 0), analyse_race(board, players)
+    run = simulate_race(board, players, games, 0, stream=stream)
+    exact = analyse_race(board, players)
     assert (run.games, run.no_winner, run.not_all_finished) == (games, 0, 0)
     assert_shares(run.seat_wins, games, exact.seat_wins)
     assert_mean(run.first_rounds, exact.mean_rounds)
@@ -50,7 +52,7 @@ def test_races_agree_with_the_exact_chain(players, capture):
 
 def test_without_capture_the_last_to_finish_is_the_slowest_of_lone_games(shipped):
     board = shipped("milton-bradley")
-    run, exact = simulate_race(board, 3, 50_000, 0), analyse(board)
+    run, exact = simulate_race(board, 3, 50_000, 0, stream=1), analyse(board)
     assert_mean(run.last_turns, 3 * exact.mean)
     assert_mean(run.last_rounds, np.sum(1 - np.cumsum(exact.pmf) ** 3))
 

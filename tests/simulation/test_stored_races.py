@@ -38,7 +38,7 @@ def test_files_sum_to_their_shards_however_they_are_grouped(tmp_path, board):
 def test_the_first_shard_of_stream_1_is_the_librarys(tmp_path):
     paths = stored(tmp_path, SMALL, ShardFile(0, 100), stream=1)
     run = merge_races(paths, SMALL, SETTINGS | {"stream": 1}).runs[1]
-    assert totals(run) == totals(simulate_race(SMALL, 2, 100, 4, 9))
+    assert totals(run) == totals(simulate_race(SMALL, 2, 100, 4, 9, stream=1))
     with pytest.raises(InputError, match="played with stream 1, not 2"):
         merge_races(paths, SMALL, SETTINGS)
 

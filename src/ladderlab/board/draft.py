@@ -17,7 +17,7 @@ from ladderlab.board.listed import (
     with_distances_added,
 )
 from ladderlab.board.model import Board, checked_jump, checked_squares
-from ladderlab.board.rules import Rules
+from ladderlab.board.rules import RULE_NAMES, Rules
 from ladderlab.board.words import Kind, hints_at_play
 from ladderlab.errors import InputError, Key
 from ladderlab.reading.fields import also, as_whole, shown, whole, word
@@ -49,7 +49,7 @@ class Draft:
 
     def state(self, name: str, stated: Stated) -> None:
         """Record a setting or a rule, unless it contradicts an earlier one."""
-        known = self.lone_rules if name in Rules.model_fields else self.settings
+        known = self.lone_rules if name in RULE_NAMES else self.settings
         first = known.setdefault(name, stated)
         values = [as_whole(each.value) or each.value for each in (first, stated)]
         if values[0] != values[1] and name not in ("title", "source"):

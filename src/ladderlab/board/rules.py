@@ -4,12 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainSerializer, PlainValidator, model_serializer, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    SerializationInfo,
+    model_serializer,
+    model_validator,
+)
 
 from ladderlab.board.die import Die, parse_die
 from ladderlab.board.rolls import Chance, ExtraRolls, Rolls, Throws, either, throw_as_written
 from ladderlab.errors import InputError
-from ladderlab.reading.fields import Keyword, Schema, Whole, known_keys
+from ladderlab.reading.fields import Keyword, Schema, Whole, known_keys, word
 
 FINISHES = ("stay", "overshoot", "bounce")
 WrittenDie = Die | int | str | Sequence[int] | Mapping[int, Any]
@@ -18,12 +25,28 @@ Natural = Annotated[Whole, Field(ge=0)]
 Meeting = Literal["share", "capture", "swap", "block"]
 _STANDARD_DIE = parse_die(6)
 _UNWRITTEN: dict[str, tuple[object, ...]] = {
+    "start": (),
+    "finish": (),
+    "die": (),
+    "dice": (),
+    "chain_jumps": (),
+    "enter_on": (),
+    "extra_roll_on": (),
+    "three_in_a_row": (),
+    "restart_square": (),
+    "capture": (),
     "meeting": ("share", "capture"),
     "throws": ({},),
     "ladder_chance": (1,),
     "optional_ladders": (False,),
 }
-"""Values that `as_dict` leaves out, since stored results are filed under digests made without."""
+"""Every rule, with the values at which `as_dict` leaves it out. Store keys are digests of that, so
+no entry may change, and a new rule lists the value at which games play as they did without it."""
+RULE_NAMES = tuple(_UNWRITTEN)
+
+
+class _Capture(Schema):
+    capture: bool
 
 
 class Rules(Schema):
@@ -38,8 +61,6 @@ class Rules(Schema):
     extra_roll_on: ExtraRolls = None
     three_in_a_row: Annotated[Literal["play", "end_turn", "cancel", "restart"], Keyword] = "play"
     restart_square: Natural | None = None
-    capture: bool = False
-    """Another way to write `meeting: capture`; the two always agree."""
     meeting: Annotated[Meeting, Keyword] = "share"
     throws: Throws = ()
     ladder_chance: Chance = Fraction(1)
@@ -66,15 +87,20 @@ class Rules(Schema):
             optional_ladders: bool = False,
         ) -> None: ...
 
-    @model_validator(mode="after")
-    def _one_way_to_meet(self) -> Self:
-        if self.capture or self.meeting == "capture":
-            both_given = {"capture", "meeting"} <= self.model_fields_set
-            if both_given and not (self.capture and self.meeting == "capture"):
-                both = f"'capture: {str(self.capture).lower()}' and 'meeting: {self.meeting}'"
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: Any) -> Any:
+        """`capture: true` is another way to write `meeting: capture`."""
+        if not isinstance(data, Mapping | None):
+            return data
+        given = known_keys(data or {}, RULE_NAMES)
+        if "capture" in given:
+            capture = _Capture(capture=given.pop("capture")).capture
+            meeting = given.setdefault("meeting", "capture" if capture else "share")
+            if capture != (word(meeting) == "capture"):
+                both = f"'capture: {str(capture).lower()}' and 'meeting: {meeting}'"
                 raise InputError(f"{both} disagree; keep only 'meeting'", ("meeting",))
-            vars(self).update(capture=True, meeting="capture")
-        return self
+        return given
 
     @model_validator(mode="after")
     def _throws_can_happen(self) -> Self:
@@ -97,11 +123,14 @@ class Rules(Schema):
         return self
 
     @model_serializer(mode="wrap")
-    def _without_unwritten(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+    def _as_written(
+        self, dump: Callable[[Self], dict[str, Any]], info: SerializationInfo
+    ) -> dict[str, Any]:
         values = dump(self)
-        if values.get("meeting") == "capture":
-            values["capture"] = True
-        return {key: value for key, value in values.items() if value not in _UNWRITTEN.get(key, ())}
+        if self.capture or not info.exclude_defaults:
+            values["capture"] = self.capture
+        names = sorted(values, key=RULE_NAMES.index)
+        return {name: values[name] for name in names if values[name] not in _UNWRITTEN[name]}
 
     def __repr__(self) -> str:
         return f"<Rules: {self.describe()}>"
@@ -112,13 +141,11 @@ class Rules(Schema):
 
     def changed(self, /, **changes: Any) -> "Rules":
         """These rules with some replaced. A new die replaces a choice of dice, and the reverse."""
-        changes, kept = known_keys(changes, Rules.model_fields), dict(self)
+        changes, kept = known_keys(changes, RULE_NAMES), dict(self)
         if changes.keys() & {"die", "dice"}:
             del kept["die"], kept["dice"]
-        if changes.keys() & {"capture", "meeting"}:
-            del kept["capture"]
-            if self.capture or "meeting" in changes or Rules(capture=changes["capture"]).capture:
-                del kept["meeting"]
+        if "capture" in changes and (self.capture or Rules(capture=changes["capture"]).capture):
+            del kept["meeting"]
         return Rules.parse(kept | changes)
 
     def describe(self) -> str:
@@ -145,6 +172,10 @@ class Rules(Schema):
 
     def _dice_in_words(self) -> str:
         return f"choice of {len(self.dice)} dice" if self.dice else str(self.die)
+
+    @property
+    def capture(self) -> bool:
+        return self.meeting == "capture"
 
     @property
     def dice_on_offer(self) -> tuple[Die, ...]:

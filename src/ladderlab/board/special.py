@@ -15,6 +15,15 @@ MAX_SPECIAL_SQUARES = 10_000
 MAX_LABEL_LENGTH = 200
 
 Hold = int | tuple[int, ...] | Literal["rescue"] | None
+_UNSET: dict[str, object] = {
+    "miss_turns": 0,
+    "roll_again": False,
+    "move": 0,
+    "repeat_move": False,
+    "hold": None,
+    "go_to": [],
+}
+"""What `as_dict` leaves out. Store keys are digests of that, so no entry may change."""
 
 
 class Effects(Schema):
@@ -51,7 +60,8 @@ class Effects(Schema):
 
     def as_dict(self) -> dict[str, Any]:
         """The effects that are set, as plain values."""
-        return self.model_dump(exclude_defaults=True, mode="json")
+        values = self.model_dump(mode="json")
+        return {name: value for name, value in values.items() if value != _UNSET[name]}
 
     def describe(self) -> str:
         """The effects as orders to a player: `go back 3, miss a turn`."""

@@ -100,6 +100,7 @@ def _labels(board: Board) -> Row:
         dict(rules)
         | {name: roll if isinstance(roll, int) else None for name, roll in rolls.items()}
         | {
+            "capture": rules.capture,
             "enter_rolls": None if rules.enter_on is None else either(rules.enter_on),
             "extra_rolls": None if rules.extra_roll_on is None else either(rules.extra_roll_on),
             "ladder_chance": float(rules.ladder_chance),

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from ladderlab.board.readers.choice import checked_shape
-from ladderlab.board.rules import Natural, Rules
+from ladderlab.board.rules import RULE_NAMES, Natural, Rules
 from ladderlab.campaigns.factorial import Cell, EachOnce, Factors
 from ladderlab.campaigns.generator import MAX_BOARDS, Generator, Positive
 from ladderlab.campaigns.work import Work
@@ -28,7 +28,7 @@ from ladderlab.reading.fields import (
     suggestion,
     word,
 )
-from ladderlab.simulation.limits import LATEST_STREAM, MAX_GAMES, Method
+from ladderlab.simulation.limits import DEFAULT_STREAM, LATEST_STREAM, MAX_GAMES, Method
 
 MAX_COMBINATIONS = 10_000
 MAX_ROLLED_GAMES = 10**12
@@ -122,7 +122,7 @@ class Campaign(Schema):
     ] = (1,)
     games: Annotated[Natural, Field(le=MAX_GAMES)] = 0
     method: Annotated[Method, Keyword] = "rolls"
-    stream: Annotated[Positive, Field(le=LATEST_STREAM)] = 1
+    stream: Annotated[Positive, Field(le=LATEST_STREAM)] = DEFAULT_STREAM
     sweep: bool = False
     excitement: bool | None = None
     seed: Seed = 1
@@ -195,9 +195,7 @@ class Campaign(Schema):
 
     def rule_grid(self) -> list[dict[str, Any]]:
         """Every combination of the listed rules, each as changes to a board's own."""
-        axes = {
-            k: listed(v) or [None] for k, v in known_keys(self.rules, Rules.model_fields).items()
-        }
+        axes = {k: listed(v) or [None] for k, v in known_keys(self.rules, RULE_NAMES).items()}
         if "dice" in axes:
             raise InputError("a campaign cannot offer a choice of dice; use 'die'", ("dice",))
         if math.prod(map(len, axes.values())) * len(self.players) > MAX_COMBINATIONS:
@@ -221,7 +219,7 @@ def _checked(changes: dict[str, Any]) -> dict[str, Any]:
         "optional_ladders": False,
     }
     plain = unwritten | rules.as_dict() | by_board
-    return {name: plain[name] for name in Rules.model_fields if name in changes}
+    return {name: plain[name] for name in RULE_NAMES if name in changes}
 
 
 def read_campaign(path: Path) -> tuple[Campaign, Document]:

@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ladderlab.board.rules import Rules
-from ladderlab.simulation.limits import Method
+from ladderlab.simulation.limits import DEFAULT_STREAM, Method
 
 ROW_VERSION = 2
 """Raise it when a row's columns or figures change, and say in `still_right` which rows did not."""
@@ -41,7 +41,7 @@ class Work:
     turn_cap: int | None
     exact_states: int | None = None
     method: Method = "rolls"
-    stream: int = 1
+    stream: int = DEFAULT_STREAM
     excitement: bool | None = None
     game_seeds: Sequence[int] = ()
     """With any, there is a row for each, and every row has a seed of its own."""

@@ -18,7 +18,7 @@ from ladderlab.exact.durations import DURATIONS, UNKNOWN, Race
 from ladderlab.exact.race_chain import NotSolved
 from ladderlab.exact.races import pair_wins, solve_race
 from ladderlab.moves.table import Floats
-from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
+from ladderlab.simulation.limits import DEFAULT_EXACT_STATES, DEFAULT_STREAM
 from ladderlab.simulation.race_tally import RaceRun
 
 
@@ -56,7 +56,7 @@ def race_tables(
     exact_states: int = DEFAULT_EXACT_STATES,
 ) -> tuple[dict[str, pd.DataFrame], str]:
     """The tables by name, and why no race was played if none was."""
-    played = play_race_shards(board, {0: races}, max_players, seed, turn_cap, stream=1)
+    played = play_race_shards(board, {0: races}, max_players, seed, turn_cap, DEFAULT_STREAM)
     return compare_races(board, played, seconds_per_turn, turn_cap, exact_states), played.reason
 
 

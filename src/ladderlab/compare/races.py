@@ -20,7 +20,9 @@ from ladderlab.moves.models import Model, square_of, table_of
 from ladderlab.reading.fields import shown, whole
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
+    DEFAULT_STREAM,
     MAX_EXACT_STATES,
+    SERIAL_STREAM,
     TooLong,
     checked,
     checked_stream,
@@ -42,14 +44,14 @@ def analyse_race(
     exact_states: int | float = DEFAULT_EXACT_STATES,
     games: int | float = 10**6,
     seed: int = 0,
-    stream: int = 1,
+    stream: int = DEFAULT_STREAM,
 ) -> Race:
     """How a race goes: `seat_wins`, `nobody_wins`, `mean_rounds`, `mean_turns` and distributions.
 
     `starts` has each seat's first square, or its state in a model. There are two players unless it
     or `players` says otherwise. Tokens that meet are solved exactly if their joint chain has at
     most `exact_states` states. If not, `games` races are played with `seed`; `method` says which.
-    `stream=2` plays other races from that seed, several times faster.
+    `stream=1` plays other races from that seed, several times more slowly.
     """
     exact, stream = analyse(board), checked_stream(stream)
     squares = _start_squares(board, exact, players, starts)
@@ -132,7 +134,9 @@ def _played_rolls(
     if run.first_rolls.sum() < run.seat_wins.sum():
         games = min(run.games, MAX_TIMED_RACES)
         try:
-            run = simulate_race(game, len(run.seat_wins), games, seed, turn_cap, starts)
+            run = simulate_race(
+                game, len(run.seat_wins), games, seed, turn_cap, starts, SERIAL_STREAM
+            )
         except TooLong:
             return UNKNOWN, UNKNOWN
     return _waits(run, run.first_rolls, run.last_rolls)

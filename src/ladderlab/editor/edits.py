@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ladderlab.board.model import Board, checked_jump, checked_squares
-from ladderlab.board.rules import Rules
+from ladderlab.board.rules import RULE_NAMES, Rules
 from ladderlab.board.special import Effects
 from ladderlab.editor.boxes import blaming, box_name, from_box, in_box_words
 from ladderlab.errors import InputError
@@ -174,7 +174,7 @@ def _effect(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
 def _rule(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
     name = str(edit.get("name"))
     value = from_box(edit.get("value"), name)
-    if value is None and name in Rules.model_fields:
+    if value is None and name in RULE_NAMES:
         value = getattr(Rules(), name)
     return snapshot.with_board(rules=snapshot.board.rules.changed(**{name: value}))
 

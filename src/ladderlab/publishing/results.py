@@ -15,10 +15,8 @@ from ladderlab.figures.registry import LEAVES, Entry, entries_in, entry_at
 from ladderlab.figures.tables import only_row
 from ladderlab.publishing.findings import Finding
 from ladderlab.publishing.listing import Listing
+from ladderlab.workflow.old_results import ONCE_UNSTATED
 from ladderlab.workflow.tables import read_table
-
-_ONCE_UNSTATED = {"simulation_method": "rolls"}
-"""Columns that a summary from version 0.1 lacks."""
 
 
 class Exhibit(NamedTuple):
@@ -58,7 +56,7 @@ class Results:
             if len(path.parts) == 3 and path.suffix == ".parquet":
                 self._folders_with[path.parts[0], path.stem].append(path.parent.name)
         self.table = cache(self._read)
-        self._summary = {row["board"]: _ONCE_UNSTATED | row for row in self.rows("summary")}
+        self._summary = {row["board"]: ONCE_UNSTATED | row for row in self.rows("summary")}
         leaves = (import_module(f"ladderlab.{leaf}.report").chapter(self) for leaf in LEAVES)
         self.chapters: list[Chapter] = [*leaves, own or Chapter()]
         self.findings = [finding for chapter in self.chapters for finding in chapter.findings]

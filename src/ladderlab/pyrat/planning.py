@@ -6,7 +6,6 @@ A tournament is split into shards that follow only what decides their matches.
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -103,7 +102,8 @@ class TournamentPlan:
         """By key, the two bots and their conditions. Names are left out, as they change nothing."""
         for names in combinations(sorted(entrants, key=entrants.__getitem__), 2):
             pair = [entrants[name] for name in names]
-            work = {"pair": list(map(asdict, pair)), "conditions": tournament.conditions_for(*pair)}
+            bots = [{"shipped": bot.shipped, "source": bot.source} for bot in pair]
+            work = {"pair": bots, "conditions": tournament.conditions_for(*pair)}
             self.pairings.append(Pairing(names, key := digest(work)))
             self.work[key] = work
         self.about = self.settings.model_dump(mode="json", exclude={"bots", "shard_mazes"})

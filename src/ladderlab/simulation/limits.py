@@ -6,8 +6,10 @@ from ladderlab.errors import InputError
 from ladderlab.reading.fields import as_whole, shown
 
 Method = Literal["rolls", "multinomial"]
-LATEST_STREAM = 2
+LATEST_STREAM = DEFAULT_STREAM = 2
 """The version of the random stream. 1 and 2 play the same one-player games, and other races."""
+SERIAL_STREAM = 1
+"""It deals its rolls to one race after another, so the scalar kernel plays, and counts them."""
 
 USUAL_TURNS = 10_000
 """A game or a race that outlasts so many turns or rounds is long, and its cost is looked into."""

@@ -14,10 +14,12 @@ from ladderlab.board.model import Board
 from ladderlab.moves.models import Model, table_of
 from ladderlab.progress import Progress
 from ladderlab.simulation.limits import (
+    DEFAULT_STREAM,
     MAX_GAMES,
     MAX_PLAYERS,
     MAX_SEED,
     PILOT_GAMES,
+    SERIAL_STREAM,
     USUAL_TURNS,
     TooLong,
     checked,
@@ -58,7 +60,7 @@ def simulate_race(
     seed: int,
     turn_cap: int | None = None,
     starts: Sequence[int] | None = None,
-    stream: int = 1,
+    stream: int = DEFAULT_STREAM,
 ) -> RaceRun:
     """Play races, seats in order, until everyone finishes or `turn_cap` rounds have passed.
 
@@ -75,12 +77,12 @@ def reason_not_to_race(
     """Why racing would take long and show nothing, as when players capture each other for ever."""
     if (turn_cap := checked_cap(turn_cap)) is None:
         try:
-            simulate_race(game, players, 1, 0, None, starts)
+            simulate_race(game, players, 1, 0, None, starts, SERIAL_STREAM)
         except TooLong as reason:
             return str(reason)
         return None
     rounds = max(turn_cap, USUAL_TURNS)
-    pilot = simulate_race(game, players, PILOT_GAMES, 0, rounds, starts)
+    pilot = simulate_race(game, players, PILOT_GAMES, 0, rounds, starts, SERIAL_STREAM)
     if pilot.capped <= pilot.games // 2:
         return None
     return (
@@ -108,7 +110,7 @@ class RacePlayer:
         seed: int,
         turn_cap: int | None,
         starts: Sequence[int] | None = None,
-        stream: int = 1,
+        stream: int = DEFAULT_STREAM,
     ) -> None:
         players, self._table = checked("players", players, 1, MAX_PLAYERS), table_of(game)
         self._starts = list(starts or [self._table.start] * players)
@@ -127,7 +129,7 @@ class RacePlayer:
         return total
 
     def _parts(self, index: int, games: int) -> Iterator[RaceRun]:
-        shard = (index,) if index else ()  # ladderlab 0.1 had only the first
+        shard = (index,) if index else ()
         key = _SPAWN_KEYS[self._stream], len(self._starts), *shard
         seeds = np.random.SeedSequence(self._seed, spawn_key=key)
         budget, (rounds, ends_at_win, rolls_a_race) = most_rolls_in_races(games), self._extent
@@ -164,8 +166,7 @@ class RacePlayer:
 
     @cached_property
     def _lanes(self) -> LaneRace | None:
-        """Stream 1 deals its rolls to one race after another, which lanes cannot do."""
-        return fit_lane_race(self._table, self._starts) if self._stream > 1 else None
+        return None if self._stream == SERIAL_STREAM else fit_lane_race(self._table, self._starts)
 
 
 def _batches(race: RaceState, games: int, rolls_left: int) -> Iterator[Counts]:

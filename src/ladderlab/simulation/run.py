@@ -25,6 +25,7 @@ from ladderlab.simulation.cohorts import Engine, play_cohorts
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.lane_kernel import LaneEngine, fit_lane_board
 from ladderlab.simulation.limits import (
+    DEFAULT_STREAM,
     MAX_GAMES,
     MAX_SEED,
     MAX_THREADS,
@@ -62,7 +63,7 @@ def simulate(
     turn_cap: int | float | None = None,
     threads: int = 1,
     method: Method = "rolls",
-    stream: int = 1,
+    stream: int = DEFAULT_STREAM,
 ) -> Run:
     """Play `games` one-player games, each to its end, or cut at `turn_cap` turns if that is given.
 

@@ -8,7 +8,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import groupby, product
+from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,22 +19,13 @@ from ladderlab.board.rules import Rules
 from ladderlab.campaigns.work import JUDGED_BY, ROW_VERSION, Work, still_right
 from ladderlab.errors import InputError
 from ladderlab.workflow.digests import digest
+from ladderlab.workflow.old_results import work_of_old_batch
 from ladderlab.workflow.receipts import WORKING
 from ladderlab.workflow.store import KEY_DIGITS, STORE, label
 
 PLANNED = WORKING / "campaigns"
 """What planning works out. Each file is named by its content, so none ever changes."""
-OLD_WORK = "work.json"
-"""Beside batches of row version 1, which do not say what work they are of."""
 _FOLDER_SETTINGS = "games sweep seed turn_cap exact_states method stream excitement"
-_LEFT_OUT_OF_OLD_KEYS: dict[str, Any] = {
-    "exact_states": None,
-    "method": "rolls",
-    "stream": 1,
-    "excitement": None,
-    "game_seeds": [],
-}
-_OLD_USUAL_CAP = 10_000
 
 
 class Listed(NamedTuple):
@@ -100,6 +91,11 @@ class Batches:
                 self._note_rows_of(path)
             except InputError:  # it is damaged, which the merge says if the file is needed
                 continue
+
+    @property
+    def matching(self) -> list[str]:
+        """The batches that have rows with this work's settings, of whichever boards."""
+        return list(self._paths)
 
     @property
     def results(self) -> list[str]:
@@ -191,39 +187,5 @@ class Batches:
 
     def _old_work(self, path: Path, facts: dict[str, Any]) -> Work | None:
         if path.parent not in self._old_works:
-            self._old_works[path.parent] = _identify(path, facts, self._work, self._name)
+            self._old_works[path.parent] = work_of_old_batch(path, facts, self._work, self._name)
         return self._old_works[path.parent]
-
-
-def _identify(path: Path, facts: dict[str, Any], like: Work, name: str) -> Work | None:
-    """The work behind a batch of row version 1, if it is `like` this but for its cases and cap.
-
-    Its folder is a digest of the campaign's name and work, so a guess can be proved right.
-    """
-    from ladderlab.workflow.tables import read_arrow
-
-    if (known := path.with_name(OLD_WORK)).exists():
-        return Work(**json.loads(known.read_bytes()))
-    if len(path.parent.name) != KEY_DIGITS:
-        return None  # its rows lack the spread of their games, and so can have no intervals
-    table = read_arrow(path)
-    rows = table.slice(0, len(table) // len(table["key"].unique()) // len(facts["rules"]))
-    seeds = rows["game_seed"].drop_null().unique().to_pylist()
-    players = rows["players"].to_pylist()[:: len(seeds) or 1]
-    shown = {"grid": facts["rules"], "players": players, "game_seeds": seeds, "seed": facts["seed"]}
-    usual = _LEFT_OUT_OF_OLD_KEYS | {"turn_cap": _OLD_USUAL_CAP}
-    guesses = {key: [value, usual.get(key, value)] for key, value in asdict(like).items()}
-    guesses |= {key: [value] for key, value in shown.items()}
-    names = {name, *(folder.name for folder in Path("results/campaigns").glob("*"))}
-    grid = json.loads(json.dumps(facts["rules"]), object_hook=_with_whole_keys)
-    for values in product(*guesses.values()):
-        work = dict(zip(guesses, values, strict=True))
-        keyed = {k: v for k, v in work.items() if (k, v) not in _LEFT_OUT_OF_OLD_KEYS.items()}
-        if path.parent.name in (digest([n, keyed | {"grid": grid}], KEY_DIGITS) for n in names):
-            return Work(**work)
-    return None
-
-
-def _with_whole_keys(mapping: dict[str, Any]) -> dict[Any, Any]:
-    """Faces and squares were numbers when old keys were made, and sorted as numbers."""
-    return {int(key) if key.lstrip("-").isdigit() else key: value for key, value in mapping.items()}

@@ -20,7 +20,6 @@ from ladderlab.reading.documents import Document
 from ladderlab.reading.locations import find_file
 from ladderlab.sources import text_digest
 from ladderlab.workflow.batches import (
-    OLD_WORK,
     PLANNED,
     Batches,
     Listed,
@@ -28,6 +27,7 @@ from ladderlab.workflow.batches import (
     stored_batches,
 )
 from ladderlab.workflow.digests import digest, file_digest
+from ladderlab.workflow.old_results import FIRST_STREAM, OLD_WORK
 
 MAX_PAIRED_SQUARES = 400
 MAX_PAIRED_SQUARES_UNDER_CANCEL = 30
@@ -77,6 +77,7 @@ class BoardPlan:
         self.boards: int = plan["boards"]
         self.results: list[str] = plan["results"]
         """The files in the store that hold its rows, or are to."""
+        self._of_first_stream: list[str] = plan["of_first_stream"]
         self.index = planned_file(plan["index"])
 
     def __str__(self) -> str:
@@ -100,14 +101,14 @@ class BoardPlan:
 
     @property
     def files_in_use(self) -> list[Path]:
-        batches = list(map(Path, self.results))
+        batches = list(map(Path, dict.fromkeys([*self.results, *self._of_first_stream])))
         return [*batches, *filter(Path.exists, {path.with_name(OLD_WORK) for path in batches})]
 
     def _sources_digest(self) -> str:
         """Changes whenever the boards may have, or the way that they are read."""
         contents = [(file.name, file_digest(file)) for file in self.files]
         asked = self.work, self._source.model_dump(), self._campaign.batch_boards
-        return digest([asked, contents, text_digest(Path(__file__))])
+        return digest([asked, self._names_stream, contents, text_digest(Path(__file__))])
 
     def _plan(self, name: str, record: Path) -> dict[str, Any]:
         store = stored_batches()
@@ -116,11 +117,24 @@ class BoardPlan:
         plan = {
             "boards": batches.boards,
             "results": batches.results,
+            "of_first_stream": self._races_of_first_stream(name, store),
             "index": index,
             "store": _listing(store),
         }
         write_text(record, json.dumps(plan))
         return plan
+
+    @property
+    def _names_stream(self) -> bool:
+        return "stream" in self._campaign.model_fields_set
+
+    def _races_of_first_stream(self, name: str, store: list[Path]) -> list[str]:
+        """The batches that adding `stream: 1` may take up again, so that pruning leaves them."""
+        racing = [players for players in self._campaign.players if players > 1]
+        if self._names_stream or not racing or not self._campaign.games:
+            return []
+        work = Work(**self.work | {"players": racing, "stream": FIRST_STREAM})
+        return Batches(work, name, store).matching
 
     @property
     def _rows_a_board(self) -> int:

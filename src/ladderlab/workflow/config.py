@@ -18,6 +18,7 @@ from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown
 from ladderlab.reading.locations import slug
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
+    DEFAULT_STREAM,
     LATEST_STREAM,
     MAX_EXACT_STATES,
     MAX_GAMES,
@@ -189,7 +190,7 @@ class Config(Schema):
     shards_per_job: Annotated[Whole, Field(ge=1)] | None = None
     turn_cap: Annotated[Whole, Field(ge=1, le=MAX_TURN_CAP)] | None = None
     method: Annotated[Method, Keyword] = "rolls"
-    stream: Annotated[Whole, Field(ge=1, le=LATEST_STREAM)] = 1
+    stream: Annotated[Whole, Field(ge=1, le=LATEST_STREAM)] = DEFAULT_STREAM
     kept_games: Annotated[Whole, Field(ge=0, le=100_000)] = 100
 
     fractions: bool = False

@@ -18,7 +18,8 @@ from ladderlab.board.rules import Rules
 from ladderlab.campaigns.rows import SCHEMA, board_rows
 from ladderlab.campaigns.work import ROW_VERSION, Work
 from ladderlab.errors import InputError
-from ladderlab.workflow.batches import OLD_WORK, read_planned
+from ladderlab.workflow.batches import read_planned
+from ladderlab.workflow.old_results import OLD_WORK
 from ladderlab.workflow.store import label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_stream, write_table
 

@@ -18,6 +18,7 @@ from ladderlab.atomic import PARTIAL_SUFFIX, write_text
 from ladderlab.errors import InputError
 from ladderlab.workflow.digests import file_digest
 from ladderlab.workflow.launch import snakemake_command, snakemake_environment
+from ladderlab.workflow.old_results import old_tickets
 from ladderlab.workflow.receipts import (
     RECEIPTS,
     RESULTS,
@@ -103,7 +104,7 @@ def _in_use_under(configfiles: Sequence[Path]) -> tuple[str, set[Path]]:
 def _scraps() -> Iterator[Path]:
     """What killed jobs left half written, and the records that format version 1 kept."""
     yield from (path for path in RESULTS.rglob(".*") if _PARTIAL.fullmatch(path.name))
-    yield from RESULTS.glob("tickets/*/*.json")
+    yield from old_tickets()
 
 
 def _listing(paths: Sequence[Path]) -> list[str]:

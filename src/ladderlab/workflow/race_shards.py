@@ -15,8 +15,9 @@ from ladderlab.simulation.race_tally import HISTOGRAMS, RaceRun
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.tally import Counts
 from ladderlab.workflow.digests import digest
+from ladderlab.workflow.old_results import unfollowed_races
 from ladderlab.workflow.shards import read_shards
-from ladderlab.workflow.store import ShardFile, label, unfollowed_races
+from ladderlab.workflow.store import ShardFile, label
 from ladderlab.workflow.tables import write_table
 
 _COLUMNS = ["players", "quantity", "value", "count"]

@@ -22,13 +22,13 @@ from ladderlab.simulation.run import (
 )
 from ladderlab.simulation.tally import Run
 from ladderlab.workflow.digests import digest
-from ladderlab.workflow.store import ShardFile, draws_of, is_uncut, label
+from ladderlab.workflow.old_results import OLD_DRAWS, has_old_draws, is_uncut
+from ladderlab.workflow.store import ShardFile, draws_of, label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_table
 
 _TOTALS = ("capped", "trapped", "rolls")
 _PROBE_GAMES = {"rolls": 300, "multinomial": 10**6}
 """Enough for every way of drawing: counts are split otherwise when they are large."""
-_OLD_DRAWS = "These stored games are from NumPy's draws, so their seed now gives others."
 _MAX_COUNT = 2**63 - 1
 """The most that a row holds. A quadrillion long games have more rolls, which take several rows."""
 
@@ -122,7 +122,7 @@ def merge_shards(paths: Iterable[Path], board: Board, settings: Mapping[str, Any
         if note and total.games + run.games != _most_games(board, settings):
             # A game was too long to play, and the other files would favour short ones.
             return Merged(empty_run(board, method_of(settings)), note, [])
-        note = _OLD_DRAWS if _has_old_draws(facts) else note
+        note = OLD_DRAWS if has_old_draws(facts) else note
         if file and run.games and is_milestone(file.first):
             partway.append(sums)
         partway += [sums.plus(Sums(*inside)) for inside in facts.get("partway", ())]
@@ -146,15 +146,11 @@ def read_shards(
         settings = {**settings, "turn_cap": facts["turn_cap"]}
     if problem := _mismatch(path, facts, board, settings):
         raise InputError(f"{path}: {problem}; delete it and run again")
-    checkable = "probe" in facts and not facts["note"] and not _has_old_draws(facts)
+    checkable = "probe" in facts and not facts["note"] and not has_old_draws(facts)
     if checkable and facts["probe"] != probe(facts["turn_cap"]):
         problem = "these games were played by code that plays other games from the same seed"
         raise InputError(f"{path.parent}: {problem}; go back to it, or delete this folder")
     return table, facts
-
-
-def _has_old_draws(facts: Mapping[str, Any]) -> bool:
-    return not draws_of(facts).items() <= facts.items()
 
 
 def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping[str, Any]) -> str:

@@ -1,29 +1,27 @@
-"""The shard store: where a board's games and races are kept, and which files hold them."""
+"""The shard store: where a board's games and races are kept, and which files hold them.
+
+A folder is named by its key: a digest of the game, and of the settings that decide its rolls. Each
+is spelt out here, whether or not it is at its default, so that a new default moves no stored game.
+"""
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ladderlab.board.model import Board
-from ladderlab.errors import InputError
+from ladderlab.simulation.limits import MAX_GAMES, Method
 from ladderlab.workflow.digests import digest
-from ladderlab.workflow.receipts import STORE
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from ladderlab.workflow.receipts import STORE as STORE
 
 RACES = STORE / "races"
 KEY_DIGITS = 20
-_SETTINGS = ("seed", "shard_games", "turn_cap", "method", "max_players", "stream", "shard_races")
-"""All that a key of games or of races may follow, besides the board."""
 MAX_JOBS = 20_000
 MAX_SHARDS = 10**7
-USUAL_SHARD_RACES = {1: 10**9, 2: 50_000}
-"""By stream. ladderlab 0.1 played all of a board's races from one sequence, so as one shard."""
+_USUAL_SHARD_RACES = {1: 10**9, 2: 50_000}
+"""By stream. In stream 1 all of a board's races are one shard."""
 _USUAL_JOBS = 16
 _MAX_GAMES_A_JOB = 10**11
 """A few minutes of the vector kernel."""
@@ -52,6 +50,29 @@ class ShardFile:
         return file if file and file.name == name else None
 
 
+def shard_settings(
+    seed: int, turn_cap: int | None, method: Method, shard_games: int
+) -> dict[str, Any]:
+    """All but the board that decides a shard's games. Both streams play the same ones."""
+    settings = {"seed": seed, "shard_games": shard_games, "turn_cap": turn_cap}
+    if method == "multinomial":
+        return settings | {"method": "multinomial", "shard_games": MAX_GAMES}  # one shard
+    return settings
+
+
+def race_settings(
+    seed: int, turn_cap: int | None, stream: int, max_players: int, shard_races: int | None
+) -> dict[str, Any]:
+    """All but the board that decides a shard's races."""
+    return {
+        "seed": seed,
+        "turn_cap": turn_cap,
+        "stream": stream,
+        "max_players": max_players,
+        "shard_races": shard_races or _USUAL_SHARD_RACES[stream],
+    }
+
+
 def store_key(board: Board, settings: Mapping[str, Any]) -> str:
     """The folder of a board's games. It follows all that decides them, and nothing else."""
     return digest([board.game(), {**settings, **draws_of(settings)}], KEY_DIGITS)
@@ -69,67 +90,6 @@ def label(path: Path) -> str:
 
 def shard_files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*.parquet") if ShardFile.named(path.name))
-
-
-def folders_by_key(own_keys: Collection[str]) -> dict[str, list[Path]]:
-    """The folders that are not named by one of these keys, by the keys whose games they may hold.
-
-    The keys of ladderlab 0.1 followed the code. And games that were played under a turn cap are
-    those of the key with no cap, in each file that `is_uncut`.
-    """
-    found = defaultdict(list)
-    for folder in sorted([*STORE.glob("*"), *RACES.glob("*")]):
-        if re.fullmatch("[0-9a-f]+", folder.name) and folder.name not in own_keys:
-            keys = next(filter(None, map(_keys_of_content, shard_files_in(folder))), ())
-            for key in keys:
-                found[key].append(folder)
-    return dict(found)
-
-
-def _keys_of_content(path: Path) -> set[str]:
-    from ladderlab.workflow.tables import read_facts  # most stores need no Arrow to be planned
-
-    try:
-        facts = read_facts(path)
-        board = Board.from_dict(facts["board"])
-    except (InputError, KeyError):
-        return set()
-    settings = {name: facts[name] for name in _SETTINGS if name in facts}
-    return {store_key(board, settings), store_key(board, settings | {"turn_cap": None})}
-
-
-def is_uncut(path: Path) -> bool:
-    """Whether a file holds just the games or races that would have been played with no cap."""
-    from ladderlab.workflow.tables import facts_of, read_arrow
-
-    try:
-        facts = facts_of(table := read_arrow(path))
-    except InputError:
-        return False
-    if any("turn_cap" in note for note in [facts["note"], *facts.get("notes", ())]):
-        return False  # trial games outlasted it, so none were played
-    if "max_players" in facts:
-        return not any(unfollowed_races(table, facts["turn_cap"]).values())
-    totals = {row["quantity"]: row["count"] for row in table.to_pylist()}
-    return totals["capped"] == totals["trapped"]
-
-
-def unfollowed_races(table: "pa.Table", turn_cap: int | None) -> Counter[int]:
-    """By the number of players, the races in a file that were stopped, or may have been.
-
-    Earlier files count only those stopped before a win. In them, a player who did not finish is
-    put down to a trap only if the board has traps and no race at all came near the cap.
-    """
-    totals: dict[str, Counter[int]] = defaultdict(Counter)
-    longest = 0
-    for players, quantity, value, count in zip(*table.to_pydict().values(), strict=True):
-        totals[quantity][players] += count
-        longest = max(longest, value if quantity.endswith("_rounds") else 0)
-    if "unfollowed" in totals:
-        return totals["unfollowed"]
-    unfinished = totals["games"] - totals["last_rounds"]
-    far_off = not totals["capped"].total() and 4 * longest < (turn_cap or 0)
-    return Counter() if unfinished[1] and far_off else unfinished
 
 
 def usual_shards_per_job(games: int, shard_games: int) -> int:

@@ -17,12 +17,12 @@ from ladderlab.figures.registry import LEAVES
 from ladderlab.reading.documents import Document, read_document
 from ladderlab.reading.fields import suggestion
 from ladderlab.reading.locations import PIPELINE, PROJECT, find_file, slug
-from ladderlab.simulation.limits import MAX_GAMES
 from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims
 from ladderlab.workflow.comparisons import ComparisonPlan, plan_comparison
 from ladderlab.workflow.config import BoardEntry, Config, combine
+from ladderlab.workflow.old_results import FIRST_STREAM, folders_by_key, is_uncut
 from ladderlab.workflow.pictures import FigurePlan, PrintPlan
 from ladderlab.workflow.precision import games_for
 
@@ -49,7 +49,7 @@ class Study:
             self.config.figures, self._source("figures"), self.names, self.find_and_note
         )
         self._check_job_count()
-        self._other_folders = store.folders_by_key(
+        self._other_folders = folders_by_key(
             {key(name) for name in self.known_boards() for key in (self.store_key, self.race_key)}
         )
         self._usable_files: dict[Path, list[Path]] = {}
@@ -118,18 +118,17 @@ class Study:
 
     @property
     def shard_settings(self) -> dict[str, Any]:
-        """All but the board that decides a shard's games."""
-        settings = self.config.model_dump(include={"seed", "shard_games", "turn_cap"})
-        if self.config.method == "multinomial":
-            return settings | {"method": "multinomial", "shard_games": MAX_GAMES}  # one shard
-        return settings  # both streams play the same games
+        config = self.config
+        return store.shard_settings(config.seed, config.turn_cap, config.method, config.shard_games)
 
     @property
     def race_settings(self) -> dict[str, Any]:
-        """All but the board that decides a shard's races."""
-        settings = self.config.model_dump(include={"seed", "turn_cap", "max_players", "stream"})
-        usual = store.USUAL_SHARD_RACES[self.config.stream]
-        return settings | {"shard_races": self.config.shard_races or usual}
+        return self._race_settings(self.config.stream)
+
+    def _race_settings(self, stream: int) -> dict[str, Any]:
+        config = self.config
+        sizes = config.max_players, config.shard_races
+        return store.race_settings(config.seed, config.turn_cap, stream, *sizes)
 
     def store_key(self, name: str) -> str:
         return store.store_key(self.board(name), self.shard_settings)
@@ -170,7 +169,7 @@ class Study:
             others = (
                 path for other in self._others(folder) for path in store.shard_files_in(other)
             )
-            usable = others if self.config.turn_cap else filter(store.is_uncut, others)
+            usable = others if self.config.turn_cap else filter(is_uncut, others)
             self._usable_files[folder] = list(usable)
         return [*store.shard_files_in(folder), *self._usable_files[folder]]
 
@@ -199,8 +198,16 @@ class Study:
     def stored_files(self) -> set[Path]:
         """Those in use. A board's other shards are too: a run with other `games` may want them."""
         files = {path for name in self.known_boards() for path in self.played_files(name)}
+        if "stream" not in self.config.model_fields_set:
+            files.update(*map(self._races_of_first_stream, self.known_boards()))
         plans: list[Any] = [*self.campaigns.values(), *self.leaves.values()]
         return files.union(*(plan.files_in_use for plan in plans))
+
+    def _races_of_first_stream(self, name: str) -> list[Path]:
+        """The files that adding `stream: 1` would take up again."""
+        key = store.store_key(self.board(name), self._race_settings(FIRST_STREAM))
+        folders = [store.RACES / key, *self._other_folders.get(key, [])]
+        return [path for folder in folders for path in store.shard_files_in(folder)]
 
     def _sizes(self, games: int, shard_size: int) -> tuple[int, int, int]:
         """These two, and the shards in a job."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ladderlab.board.draft import Draft
 from ladderlab.board.listed import Stated, Unread
-from ladderlab.board.rules import Rules
+from ladderlab.board.rules import RULE_NAMES
 from ladderlab.board.words import Kind, is_harmless, is_square_number, role_of, words_in
 from ladderlab.reading.documents import MAX_NESTING, TOO_DEEP, Document
 from ladderlab.reading.fields import as_whole, listed, shown, suggestion, text, word
@@ -79,7 +79,7 @@ def meaning_of(key: Any) -> str | None:
     if word(key) in OWN_KEYS:
         return str(word(key))
     squashed = "".join(words_in(key))
-    spellings = [*_MEANINGS.items(), *((r, r.replace("_", "")) for r in Rules.model_fields)]
+    spellings = [*_MEANINGS.items(), *((r, r.replace("_", "")) for r in RULE_NAMES)]
     return next((name for name, form in spellings if re.fullmatch(form, squashed)), None)
 
 

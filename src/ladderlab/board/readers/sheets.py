@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ladderlab.board.listed import Stated, Unread
 from ladderlab.board.readers.keys import Outline, add_key, meaning_of
-from ladderlab.board.rules import Rules
+from ladderlab.board.rules import RULE_NAMES
 from ladderlab.board.words import (
     NUMBER_WORDS,
     PLAIN_WORDS,
@@ -37,7 +37,7 @@ _SETTING = re.compile(r"([^\W\d][^\d:=]{0,40}?)(?: ?[:=][:= ]*| (?=\d))(?:(.*\d)
 _BARE_SIZE = re.compile(
     r"(?i)(?:board |grid )?(\d+ ?[x×*] ?\d+)(?: \D+)?|(\d+) (?:square|cell|tile)s"
 )
-_SET_BY_WORDS = Rules.model_fields.keys() - {"start", "die", "dice"}
+_SET_BY_WORDS = set(RULE_NAMES) - {"start", "die", "dice"}
 
 
 class Sheets(NamedTuple):

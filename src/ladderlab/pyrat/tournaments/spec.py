@@ -22,6 +22,8 @@ MAX_BOTS = 200
 MAX_MAZES = 100_000
 MAX_CHEESES_IN_A_MATCH = 500
 MAX_BOT_MEGABYTES = 2000
+MAZE_IN_KEY = ("width", "height", "cheeses", "holes", "walls", "mud", "mud_turns")
+"""Matches are stored under these, so a new setting must be left out where it changes nothing."""
 
 
 class MazeKind(Schema):
@@ -96,12 +98,14 @@ class Tournament:
 
     def conditions_for(self, *pair: Entrant) -> dict[str, Any]:
         """The conditions that matter to two bots, so that changing another replays nothing."""
-        used = {"maze", "seed", "turn_cap"}
+        used = ["seed", "turn_cap"]
         if Entrant("search") in pair:
-            used |= {"nodes"}
+            used += ["nodes"]
         if not all(entrant.shipped for entrant in pair):
-            used |= {"hang_seconds", "review_nodes"}
-        return self.settings.model_dump(mode="json", include=used)
+            used += ["hang_seconds", "review_nodes"]
+        maze = {name: getattr(self.settings.maze, name) for name in MAZE_IN_KEY}
+        maze["mud_turns"] = list(maze["mud_turns"])
+        return {"maze": maze} | {name: getattr(self.settings, name) for name in used}
 
 
 def read_tournament(
