@@ -1,6 +1,7 @@
 """The measures of excitement that need no winning chances, counted in races that are played.
 
-Many races advance together, one roll at a time, each as a column of NumPy's arrays.
+Many races advance together, one roll at a time, each as a column of NumPy's arrays. That plays the
+usual 10,000 in less time than it takes to load Numba, so the race kernels are not used.
 """
 
 from collections.abc import Iterator

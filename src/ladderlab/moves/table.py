@@ -25,8 +25,9 @@ from ladderlab.board.model import MAX_MOVES, Board
 from ladderlab.errors import InputError
 from ladderlab.moves.rows import Flags as Flags
 from ladderlab.moves.rows import Floats as Floats
-from ladderlab.moves.rows import Indices, Rows
+from ladderlab.moves.rows import Indices as Indices
 from ladderlab.moves.rows import Integers as Integers
+from ladderlab.moves.rows import Rows
 
 Weights = tuple[int | Fraction | float, ...]
 """The relative chance of each of a state's moves."""

@@ -1,11 +1,14 @@
-"""The kernel for several players: one race at a time, roll by roll, with tokens that may meet."""
+"""The scalar kernel for races: one at a time, roll by roll, on any move table.
+
+Tokens meet by the steps of `moves/meetings.py`, and seats may pick their dice by `Policies`.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, inlined, kernel
+from ladderlab.compiled import borrowing, internal, kernel
 from ladderlab.moves.graph import turn_can_end
 from ladderlab.moves.meetings import NOWHERE, Meetings, meetings_by_move, tokens_meet
 from ladderlab.moves.table import Flags, Integers, MoveTable
@@ -53,6 +56,15 @@ class RaceState(NamedTuple):
     """The number of tokens on each square. The last entry, NOWHERE, stays 0."""
 
 
+class Policies(NamedTuple):
+    """One seat's or two's. Arrays are `[seat, own state, other's]`; alone, the other's is 0."""
+
+    offset: Integers
+    """That of the die to pick, in a table `with_options`."""
+    hopeless: Flags
+    """Where nobody can win under these policies."""
+
+
 def make_race(
     table: MoveTable,
     starts: list[int],
@@ -98,28 +110,70 @@ def play_races(
     count of rolls, which goes on from `rolled`, has reached `pause_at`. Returns the races played,
     and that count.
     """
+    return _play_races(race, None, None, outcomes, log, rolled, pause_at)
+
+
+@kernel
+def play_by_policies(
+    race: RaceState,
+    policies: Policies,
+    random: np.random.Generator,
+    outcomes: Outcomes,
+    log: Integers,
+    rolled: int,
+    pause_at: int,
+) -> tuple[int, int]:
+    """As `play_races`, with a draw from `random` for each roll."""
+    return _play_races(race, policies, random, outcomes, log, rolled, pause_at)
+
+
+@borrowing
+@internal
+def _play_races(
+    race: RaceState,
+    policies: Policies | None,
+    random: np.random.Generator | None,
+    outcomes: Outcomes,
+    log: Integers,
+    rolled: int,
+    pause_at: int,
+) -> tuple[int, int]:
+    """Numba leaves out the code for whatever is None."""
     for game in range(len(outcomes)):
         if rolled >= pause_at:
             return game, rolled
         for seat in range(len(race.states)):
             race.states[seat], race.seats[seat] = race.starts[seat], seat
             race.crowd[race.starts[seat]] += race.meet
-        rolled = _play_race(race, game, outcomes[game], log, rolled)
+        rolled = _play_race(race, policies, random, game, outcomes[game], log, rolled)
         for state in race.states:
             race.crowd[race.square[state]] = 0
     return len(outcomes), rolled
 
 
 @borrowing
-@inlined
-def _play_race(race: RaceState, game: int, outcome: Outcomes, log: Integers, rolled: int) -> int:
+@internal
+def _play_race(
+    race: RaceState,
+    policies: Policies | None,
+    random: np.random.Generator | None,
+    game: int,
+    outcome: Outcomes,
+    log: Integers,
+    rolled: int,
+) -> int:
     playing, turns, uncounted = len(race.seats), 0, rolled
     for round_number in range(1, race.turn_cap + 1):
-        if _hopeless(race, race.seats[:playing]) or 0 < len(log) <= rolled:
+        if (policies is None and _hopeless(race, race.seats[:playing])) or 0 < len(log) <= rolled:
             break
         seats, playing = race.seats[:playing], 0
         for seat in seats:
-            rolled, missed = _take_turn(race, seat, log, (game, round_number), rolled)
+            if policies is not None:
+                other = race.states[1 - seat] if len(race.states) == 2 else np.uint32(0)
+                if policies.hopeless[seat, race.states[seat], other]:
+                    return rolled
+                race.states[seat] += policies.offset[seat, race.states[seat], other]
+            rolled, missed = _take_turn(race, random, seat, log, (game, round_number), rolled)
             uncounted += missed  # a missed turn draws from the stream, but no player rolls
             state = race.states[seat]
             if state >= race.turn_states:
@@ -145,14 +199,19 @@ def _play_race(race: RaceState, game: int, outcome: Outcomes, log: Integers, rol
 
 
 @borrowing
-@inlined
+@internal
 def _take_turn(
-    race: RaceState, seat: int, log: Integers, when: tuple[int, int], rolled: int
+    race: RaceState,
+    random: np.random.Generator | None,
+    seat: int,
+    log: Integers,
+    when: tuple[int, int],
+    rolled: int,
 ) -> tuple[int, bool]:
     """Roll until a seat's turn ends or is cut off: the new count of rolls, and if it was missed."""
     state = before = race.states[seat]
     for _ in range(race.most_rolls):
-        place, before, displaced = _next_place(race, state, rolled), state, 0
+        place, before, displaced = _next_place(race, random, state, rolled), state, 0
         if race.meet:
             before, state, displaced = _move_among_others(race, seat, state, place)
         else:
@@ -170,8 +229,12 @@ def _take_turn(
 
 
 @borrowing
-@inlined
-def _next_place(race: RaceState, state: int, rolled: int) -> np.uintp:
+@internal
+def _next_place(
+    race: RaceState, random: np.random.Generator | None, state: int, rolled: int
+) -> np.uintp:
+    if random is not None:
+        return place_for(race.odds, state, np.uint64(random.random() * 2.0**64))
     index = np.uintp(rolled) % np.uintp(_ROLLED_AT_ONCE)
     if len(race.odds.values):
         if not index:
@@ -183,7 +246,7 @@ def _next_place(race: RaceState, state: int, rolled: int) -> np.uintp:
 
 
 @borrowing
-@inlined
+@internal
 def _move_among_others(
     race: RaceState, seat: int, state: int, place: np.uintp
 ) -> tuple[np.uint32, np.uint32, int]:
@@ -206,7 +269,7 @@ def _move_among_others(
 
 
 @borrowing
-@inlined
+@internal
 def _hopeless(race: RaceState, seats: States) -> bool:
     """Whether none of these seats can ever finish."""
     for seat in seats:

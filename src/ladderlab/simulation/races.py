@@ -1,4 +1,7 @@
-"""Races between several players, really played, with tokens that meet where the rules say so.
+"""Races between several players, really played. This module alone chooses their kernel.
+
+The scalar kernel (`race_kernel.py`) plays any race. The vector kernel (`race_lanes.py`) is several
+times faster, and takes those races of stream 2 that fit in bytes.
 
 Unless a turn cap is given, every race is played until it is won or nobody can win. A few trial
 races say first whether that can be done, and whether the other players can be followed home too.
@@ -12,6 +15,7 @@ import numpy as np
 
 from ladderlab.board.model import Board
 from ladderlab.moves.models import Model, table_of
+from ladderlab.moves.table import Flags, Indices, MoveTable, with_options
 from ladderlab.progress import Progress
 from ladderlab.simulation.limits import (
     DEFAULT_STREAM,
@@ -35,8 +39,10 @@ from ladderlab.simulation.race_kernel import (
     LOG_COLUMNS,
     OUTCOME_COLUMNS,
     STOPPED,
+    Policies,
     RaceState,
     make_race,
+    play_by_policies,
     play_races,
 )
 from ladderlab.simulation.race_lanes import LaneRace, fit_lane_race
@@ -69,6 +75,32 @@ def simulate_race(
     With no cap, races that take too long to be won raise `TooLong`.
     """
     return RacePlayer(game, players, seed, turn_cap, starts, stream).play(0, games)
+
+
+def simulate_policies(
+    tables: Sequence[MoveTable],
+    picks: Indices,
+    hopeless: Flags,
+    games: int,
+    most_rolls: int,
+    random: np.random.Generator,
+) -> RaceRun:
+    """Play until someone wins, with the table that the mover `picks` for each turn.
+
+    The arrays are as in `Policies`. No race starts after `most_rolls`, or takes more turns.
+    """
+    (table, offsets), players = with_options(tables), len(picks)
+    starts, unused = [table.start] * players, np.random.SeedSequence(0)
+    race = make_race(table, starts, most_rolls // players, unused, ends_at_win=True)
+    race = race._replace(most_rolls=most_rolls)
+    policies = Policies(np.ascontiguousarray(offsets[picks]), np.ascontiguousarray(hopeless))
+    total, rolled = no_races(players), 0
+    while total.games < games and rolled < most_rolls:
+        outcomes = np.zeros((min(_BATCH, games - total.games), OUTCOME_COLUMNS), np.int64)
+        pause = min(rolled + _ROLLS_IN_A_CALL, most_rolls)
+        played, rolled = play_by_policies(race, policies, random, outcomes, _NO_LOG, rolled, pause)
+        total += _totals(outcomes[:played], players)
+    return total
 
 
 def reason_not_to_race(
