@@ -2,6 +2,8 @@
 
 Numba misses an edit to a callee in another file, and its cache is unsafe on NFS. So machine code
 goes in the node's temporary folder, under a digest of all that the kernel's module imports.
+
+No other module uses Numba's private names, so a new release of it can break only this one.
 """
 
 import os
@@ -12,7 +14,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils as cgutils
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
+from numba.core.registry import cpu_target
+from numba.core.types import CompileResultWAP
 
 from ladderlab.errors import InputError
 from ladderlab.sources import text_digest
@@ -74,6 +79,17 @@ def internal(function: Function) -> Function:
 def borrowing(compiled: Function) -> Function:
     """Mark a kernel that makes and returns no array, so that it need not count references."""
     return _with_options(compiled, _nrt=False)
+
+
+def by_address(compiled: Any, *arguments: object) -> Any:
+    """A kernel that returns nothing, as a value that another can call with arguments like these."""
+    return CompileResultWAP(compiled.get_compile_result(numba.void(*map(numba.typeof, arguments))))
+
+
+def target_processor() -> tuple[str, str]:
+    """The LLVM triple and the features for which Numba compiles, and by which it keys its cache."""
+    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return triple, features
 
 
 def _with_options(compiled: Function, **options: bool) -> Function:

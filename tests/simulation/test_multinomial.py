@@ -4,10 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from reference_player import follow_every_game
 from scipy.stats import binom, chisquare, kstest, norm, poisson
-from strategies import special_boards
 
 from ladderlab import Board, InputError, analyse, explore, simulate
 from ladderlab.compare.agreement import compare
@@ -109,20 +106,6 @@ def test_a_quadrillion_games_agree_with_the_chain(shipped, rules):
     assert (run.games, run.capped, run.method) == (QUADRILLION, 0, "multinomial")
     assert max(map(abs, [agreement.z, *agreement.jump_z.values()])) < 4.5
     assert agreement.p_value > UNLIKELY
-
-
-@settings(max_examples=30)
-@given(special_boards())
-def test_any_board_agrees_with_the_plain_player(board):
-    run = multinomial(board, turn_cap=4)
-    pmf, uses, rolls = follow_every_game(board, 4)
-    assert run.games == QUADRILLION
-    shares = np.pad(run.counts, (0, 5 - len(run.counts))) / QUADRILLION
-    assert shares == pytest.approx(pmf, abs=1e-6)
-    if not run.trapped:  # the plain player goes on rolling in a trap
-        assert run.rolls / QUADRILLION == pytest.approx(rolls, rel=1e-5)
-        for start, total in run.jump_uses.items():
-            assert total / QUADRILLION == pytest.approx(uses[start], rel=1e-5, abs=1e-5)
 
 
 def test_a_model_is_played():

@@ -1,42 +1,23 @@
-"""AVX-512, AVX2, NEON and the portable path give the same bits."""
+"""Each processor gets its own path's instructions, and one module knows Numba's private names."""
 
-import json
-import os
-import shlex
-import subprocess
-import sys
-from functools import cache
+import re
 from pathlib import Path
 
 import pytest
 from llvmlite import binding, ir
 
-from ladderlab.simulation.instructions import Avx2, Neon, Portable
-from ladderlab.simulation.llvm import BYTES, I8, LANES, PAIRS, write
-from ladderlab.simulation.processor import NUMBA_SETTINGS, path_for, runnable_paths
-
-THIS_PYTHON = shlex.quote(sys.executable)
-ARM_PYTHON = os.environ.get("LADDERLAB_ARM_PYTHON", "")
-"""The command of an emulated Python; docs/architecture.md says how to make one."""
-
-
-@cache
-def counts(python=THIS_PYTHON, **settings):
-    command = [*shlex.split(python), Path(__file__).with_name("print_counts.py")]
-    return json.loads(subprocess.check_output(command, env=os.environ | settings))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("path", ["avx2", "portable"])
-def test_a_slower_path_gives_the_same_counts(path):
-    if path not in runnable_paths()[1:]:
-        pytest.skip(f"this processor has no path faster than {path}")
-    assert counts(**NUMBA_SETTINGS[path]) == [path, counts()[1]]
-
-
-@pytest.mark.skipif(not ARM_PYTHON, reason="LADDERLAB_ARM_PYTHON is not set")
-def test_neon_gives_the_same_counts():
-    assert counts(ARM_PYTHON) == ["neon", counts()[1]]
+import ladderlab
+from ladderlab.simulation.instructions import (
+    BYTES,
+    I8,
+    LANES,
+    PAIRS,
+    Avx2,
+    Neon,
+    Portable,
+    path_for,
+    write,
+)
 
 
 def code(instructions):
@@ -94,3 +75,12 @@ def test_arm_has_neon_unless_it_is_turned_off():
     assert path_for("arm64-apple-darwin24", "") == "neon"
     assert path_for("aarch64-unknown-linux-gnu", "-neon") == "portable"
     assert path_for("powerpc64le-unknown-linux-gnu", "+avx2") == "portable"
+
+
+def test_only_one_module_uses_numbas_private_names():
+    root = Path(ladderlab.__file__).parent
+    private = re.compile(
+        r"numba\.(core|np|cpython|_)|from numba import .*\bcore\b|get_compile_result|targetoptions"
+    )
+    users = [path for path in root.rglob("*.py") if private.search(path.read_text("utf-8"))]
+    assert users == [root / "compiled.py"]

@@ -14,8 +14,7 @@ from ladderlab import Board, analyse_race
 from ladderlab.benchmarks.simulation import milton_bradley
 from ladderlab.moves.models import table_of
 from ladderlab.simulation import races
-from ladderlab.simulation.race_cohorts import COHORT
-from ladderlab.simulation.race_lanes import fit_lane_race
+from ladderlab.simulation.race_lanes import COHORT, fit_lane_race
 from ladderlab.simulation.race_tally import HISTOGRAMS
 from ladderlab.simulation.races import RacePlayer, simulate_race
 

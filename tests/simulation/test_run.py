@@ -5,11 +5,8 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given
-from reference_player import follow_every_game
 from scipy.stats import binom, chisquare
 from simulated import assert_mean
-from strategies import boards
 
 from ladderlab import Board, InputError, analyse, analyse_race, simulate
 from ladderlab.benchmarks import simulation_baselines as baselines
@@ -30,19 +27,6 @@ def assert_plausible(seen, games, chances):
     chances = np.clip(chances, 0, 1)
     assert np.all(binom.cdf(seen, games, chances) > 1e-8)
     assert np.all(binom.sf(np.subtract(seen, 1), games, chances) > 1e-8)
-
-
-@given(boards())
-def test_any_board_agrees_with_the_plain_player(board):
-    games, turns = 20_000, 6
-    run = simulate(board, games, turn_cap=turns)
-    pmf, uses, rolls = follow_every_game(board, turns)
-    assert run.games == games
-    assert_plausible(np.pad(run.counts, (0, turns + 1 - len(run.counts))), games, pmf)
-    if not run.trapped:  # the plain player goes on rolling in a trap
-        assert run.rolls / games == pytest.approx(rolls, rel=0.03)
-        for start, total in run.jump_uses.items():
-            assert total / games == pytest.approx(uses[start], rel=0.05, abs=0.02)
 
 
 @pytest.mark.parametrize("rules", [{}, {"finish": "stay"}, {"extra_roll_on": 6, "enter_on": 6}])

@@ -10,7 +10,7 @@ from pathlib import Path
 from ladderlab.benchmarks.measurement import Measurement
 from ladderlab.errors import CheckFailed
 from ladderlab.figures.registry import LEAVES
-from ladderlab.simulation.processor import vector_path
+from ladderlab.simulation.instructions import vector_path
 
 _OWN_AREAS = ("simulation", "exact", "races", "design", "design_targets", "editor")
 AREAS = {area: f"ladderlab.benchmarks.{area}" for area in _OWN_AREAS} | {

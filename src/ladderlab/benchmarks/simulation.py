@@ -14,7 +14,7 @@ from ladderlab.benchmarks import simulation_baselines as baselines
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
 from ladderlab.board.model import Board
 from ladderlab.errors import CheckFailed
-from ladderlab.simulation.processor import NUMBA_SETTINGS, Path, runnable_paths, vector_path
+from ladderlab.simulation.instructions import NUMBA_SETTINGS, Path, runnable_paths, vector_path
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.run import simulate
 from ladderlab.workflow.digests import digest

@@ -1,5 +1,8 @@
 """The best option, such as a die, in each state, by policy iteration (Howard, 1960).
 
+The values solve v(s) = max over options a of r(s, a) + sum over t of P(t | s, a) v(t). Each step
+solves the linear system of one policy, and then switches every state to an option that beats it.
+
 Every policy tried can reach its target from every square that it covers. That is decided from the
 moves alone, so no linear system is singular, however many other policies go round for ever.
 """

@@ -12,9 +12,14 @@ from numpy.typing import NDArray
 
 from ladderlab.estimate import Estimate
 from ladderlab.moves.graph import turn_can_end
-from ladderlab.moves.meetings import NOWHERE, meetings_by_move, tokens_meet
+from ladderlab.moves.meetings import (
+    NOT_TRAPPED,
+    NOWHERE,
+    meetings_by_move,
+    tokens_meet,
+    trap_groups,
+)
 from ladderlab.moves.table import Flags, Floats, MoveTable
-from ladderlab.moves.trap_groups import NOT_TRAPPED, trap_groups
 from ladderlab.progress import Progress
 from ladderlab.simulation.limits import USUAL_TURNS, most_rolls_in_a_turn
 

@@ -62,7 +62,7 @@ def play_race_shards(
 def _most_races(board: Board, turn_cap: int | None) -> tuple[int, str]:
     """The most races that a shard may hold, and why that is none if it is."""
     exact = analyse(board)
-    if exact.ending == "never" and board.has_rescue:  # company may do what one alone cannot
+    if exact.ending == "never" and board.has_rescue:  # several may do what one alone cannot
         return int(MAX_TURNS_PLAYED), ""
     if reason := reason_not_to_simulate(board, turn_cap):
         return 0, reason

@@ -6,10 +6,7 @@ search, which would take three times as long to compile for every brief.
 
 from typing import Any
 
-import numba
-from numba.core.types import CompileResultWAP
-
-from ladderlab.compiled import borrowing, kernel
+from ladderlab.compiled import borrowing, by_address, kernel
 from ladderlab.design.contest import Contest, follow_lead
 from ladderlab.design.distribution import Distribution, play_out
 from ladderlab.design.placement import Wholes
@@ -35,9 +32,9 @@ def _follow_everything(contest: Any, distribution: Any, leads_to: Any) -> None:
     follow_chances(contest, distribution.goal, rounds, stays)
 
 
-def follower(measures: set[str], *arguments: Contest | Distribution | Wholes) -> CompileResultWAP:
+def follower(measures: set[str], *arguments: Contest | Distribution | Wholes) -> Any:
     """The least kernel that gives these measures of excitement, for arguments like these."""
     chosen: Any = _follow_lengths
     if measures:
         chosen = _follow_lead if measures == {"lead_changes"} else _follow_everything
-    return CompileResultWAP(chosen.get_compile_result(numba.void(*map(numba.typeof, arguments))))
+    return by_address(chosen, *arguments)

@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 from ladderlab.board.special import MAX_MISSED_TURNS
 from ladderlab.errors import InputError
-from ladderlab.moves.model_tables import WON, Listing, OptionRows
-from ladderlab.moves.models import Model
+from ladderlab.moves.models import WON, Listing, Model, OptionRows
 from ladderlab.moves.table import Weights
 from ladderlab.progress import Progress
 from ladderlab.reading.fields import shown, whole
@@ -19,7 +18,7 @@ from ladderlab.reading.fields import shown, whole
 MAX_STATES = 2_000_000
 MAX_OUTCOMES = 100_000_000
 """The most options times the outcomes of each state's widest: what `solve_choices` holds."""
-_ROUNDING = 1e-9
+_CHANCE_SUM_TOLERANCE = 1e-9
 """How far from 1 the sum of some floats may be."""
 _LEAST_CHANCE = 1e-300
 """Floats cannot hold much less, and would take a move that is possible for one that is not."""
@@ -183,5 +182,6 @@ def _check_chances(chances: list[Any]) -> None:
         if chance < _LEAST_CHANCE:
             raise InputError(f"an outcome's chance is below {_LEAST_CHANCE}; leave it out")
     total = sum(chances)
-    if not (math.isclose(total, 1, rel_tol=_ROUNDING) if isinstance(total, float) else total == 1):
+    is_close = isinstance(total, float) and math.isclose(total, 1, rel_tol=_CHANCE_SUM_TOLERANCE)
+    if not (is_close or total == 1):
         raise InputError(f"the chances sum to {total}; make them sum to 1")

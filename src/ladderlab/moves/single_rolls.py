@@ -1,19 +1,55 @@
-"""What one roll does from each place, with no regard to the rest of the turn."""
+"""What one roll does from each place, with no regard to the rest of the turn.
+
+A die's faces are split into columns wherever the rules tell one throw of a total from another.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ladderlab.board.die import Die
 from ladderlab.board.model import Board
 from ladderlab.board.rolls import named_rolls
-from ladderlab.moves.columns import Column
-from ladderlab.moves.landings import Outcome, eventful_squares, heading, outcomes, walk
-from ladderlab.moves.places import Place, Places
+from ladderlab.board.rules import Rules
+from ladderlab.moves.landings import (
+    Outcome,
+    Place,
+    Places,
+    eventful_squares,
+    heading,
+    outcomes,
+    walk,
+)
 from ladderlab.moves.rows import Rows
 from ladderlab.moves.table import Flags, Integers, Weights, check_size
+
+
+class Column(NamedTuple):
+    roll: int
+    weight: int
+    dice: tuple[int, ...]
+    """What each die shows, if a rule names this throw."""
+    gives_extra_roll: bool
+
+
+def columns_of(rules: Rules, die: Die) -> list[Column]:
+    """A column for each throw that a rule names, and one for the rest of each face."""
+    doubles = die.doubles if rules.extra_roll_on == "doubles" else []
+    named = sorted({*doubles, *(throw.dice for throw in rules.throws)})
+    columns = []
+    for roll, weight in zip(die.faces, die.weights, strict=True):
+        extra = roll in named_rolls(rules.extra_roll_on)
+        for dice in named:
+            if sum(dice) == roll and (part := die.weight_of(dice)):
+                columns.append(Column(roll, part, dice, extra or dice in doubles))
+                weight -= part
+        if weight:
+            columns.append(Column(roll, weight, (), extra))
+    return columns
+
 
 ROLL_AGAIN, END_TURN = 1, -1
 Events = dict[tuple[int, int], list[Outcome]]

@@ -35,6 +35,7 @@ MAX_TABLE_MOVES = 3 * MAX_MOVES
 """Extra rolls make three states of a square."""
 _SIMPLE_DENOMINATOR = 10**7
 """A float such as 1 / 3 stands for the fraction that rounds to it, if that is this simple."""
+_FLOAT_ROUNDING = 1e-15
 
 
 class Relinking(NamedTuple):
@@ -285,4 +286,4 @@ def _as_fraction(weight: int | Fraction | float) -> Fraction | int:
     if not isinstance(weight, float):
         return weight
     simple = Fraction(weight).limit_denominator(_SIMPLE_DENOMINATOR)
-    return simple if math.isclose(simple, weight, rel_tol=1e-15) else Fraction(weight)
+    return simple if math.isclose(simple, weight, rel_tol=_FLOAT_ROUNDING) else Fraction(weight)

@@ -1,4 +1,4 @@
-"""The kernel for any move table: one look-up a roll, in many independent games at a time.
+"""The scalar kernel for one player: one look-up a roll in any move table, for many games at once.
 
 A token is the number of its state's first move, so the move that it makes is `token + roll`.
 The kernel only counts how often each move is made; jumps, traps and rolls follow from that.
@@ -9,8 +9,15 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.moves.table import Flags, MoveTable
-from ladderlab.simulation.odds import Odds, odds_roller, place_for, roll_odds
-from ladderlab.simulation.roller import Roller, Rolls, roll_dice
+from ladderlab.simulation.dice import (
+    Odds,
+    Roller,
+    Rolls,
+    odds_roller,
+    place_for,
+    roll_dice,
+    roll_odds,
+)
 from ladderlab.simulation.tally import Counts
 
 Tokens = NDArray[np.uint32]

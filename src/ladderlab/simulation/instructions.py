@@ -1,33 +1,113 @@
-"""The operations whose LLVM code depends on the processor.
+"""The vector operations in LLVM code, for AVX-512, AVX2, NEON and any other processor.
 
-`Portable` says what each one means. The others give the same bits, faster.
+Each of those is a path. `Portable` says what each operation means, and the others give the same
+bits, faster.
 """
 
+from collections.abc import Iterable
+from functools import cache
 from itertools import product
+from typing import Literal, TypeAlias
 
 from llvmlite import ir
-from numba.core import cgutils
 
-from ladderlab.simulation.llvm import (
-    BYTES,
-    I8,
-    I32,
-    I64,
-    LANES,
-    PAIRS,
-    ROW,
-    WORDS,
-    Builder,
-    Value,
-    call,
-    count,
-    has_bit,
-    pick,
-    read,
-    repeated,
-    write,
-)
-from ladderlab.simulation.processor import vector_path
+from ladderlab.compiled import cgutils, target_processor
+
+Path = Literal["avx512", "avx2", "neon", "portable"]
+
+NUMBA_SETTINGS: dict[Path, dict[str, str]] = {
+    "avx2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"},
+    "portable": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
+}
+"""Environment variables that hold a new process to one of the slower paths."""
+
+_SLOWER: dict[Path, tuple[Path, ...]] = {"avx512": ("avx2", "portable"), "avx2": ("portable",)}
+_AVX2 = {"avx", "avx2"}
+_AVX512 = _AVX2 | {"avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2"}
+
+
+@cache
+def vector_path() -> Path:
+    """The path for the processor that Numba compiles for, which need not be the one it runs on.
+
+    Numba's cache is keyed on the same target, so code for one path is never loaded for another.
+    """
+    return path_for(*target_processor())
+
+
+def runnable_paths() -> tuple[Path, ...]:
+    """The path in use, and then each slower one."""
+    return (vector_path(), *_SLOWER.get(vector_path(), ()))
+
+
+def path_for(triple: str, features: str) -> Path:
+    """The best path for an LLVM target triple and a feature list such as `+avx2,-avx512f`."""
+    if triple.split("-")[0] in ("aarch64", "arm64"):  # all have NEON, though macOS lists nothing
+        return "portable" if "-neon" in features else "neon"
+    if not triple.startswith("x86_64"):
+        return "portable"
+    signs = {feature[1:]: feature[0] for feature in features.replace(" ", "").split(",") if feature}
+
+    def has(best: str, needed: set[str]) -> bool:
+        """A feature brings those that it needs, unless one of them is turned off."""
+        return signs.get(best) == "+" and all(signs.get(name) != "-" for name in needed)
+
+    if has("avx512vbmi", _AVX512) and has("avx512vbmi2", _AVX512):
+        return "avx512"
+    return "avx2" if has("avx2", _AVX2) else "portable"
+
+
+LANES = 64
+ROW = 16
+"""The entries in the smallest table, which one shuffle can index on any processor."""
+I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+BYTES = ir.VectorType(I8, LANES)
+PAIRS = ir.VectorType(ir.IntType(16), LANES // 2)
+WORDS = ir.VectorType(I64, LANES // 8)
+
+Builder: TypeAlias = ir.IRBuilder
+Value: TypeAlias = ir.Value
+
+
+def repeated(value: int, kind: ir.VectorType = BYTES) -> Value:
+    return ir.Constant(kind, [value] * kind.count)
+
+
+def spread(builder: Builder, number: Value, kind: ir.VectorType = BYTES) -> Value:
+    """A number that is known only at run time, in every lane."""
+    first = builder.insert_element(repeated(0, kind), builder.trunc(number, kind.element), I32(0))
+    return pick(builder, [0] * kind.count, first)
+
+
+def call(builder: Builder, name: str, result: ir.Type, *arguments: Value) -> Value:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def pick(builder: Builder, lanes: Iterable[int], first: Value, second: Value = None) -> Value:
+    """The given lanes of one vector, or of two laid end to end."""
+    order = list(lanes)
+    chosen = ir.Constant(ir.VectorType(I32, len(order)), order)
+    return builder.shuffle_vector(first, first if second is None else second, chosen)
+
+
+def read(builder: Builder, address: Value, offset: int = 0, lanes: int = LANES) -> Value:
+    pointer = builder.gep(address, [I64(offset)])
+    return builder.load(builder.bitcast(pointer, ir.VectorType(I8, lanes).as_pointer()), align=1)
+
+
+def write(builder: Builder, address: Value, value: Value) -> None:
+    builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=1)
+
+
+def has_bit(builder: Builder, vector: Value, bit: int) -> Value:
+    masked = builder.and_(vector, repeated(1 << bit, vector.type))
+    return builder.icmp_unsigned("!=", masked, repeated(0, vector.type))
+
+
+def count(builder: Builder, chosen: Value) -> Value:
+    return builder.ctpop(builder.bitcast(chosen, I64))
+
 
 _TBL = "llvm.aarch64.neon.tbl1.v16i8"
 

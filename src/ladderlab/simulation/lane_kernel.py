@@ -12,7 +12,9 @@ from ladderlab.compiled import borrowing, internal, kernel
 from ladderlab.moves.graph import Reach
 from ladderlab.moves.table import Integers, MoveTable
 from ladderlab.simulation.bit_counts import BLANK, GROUP, count_bits
+from ladderlab.simulation.dice import Words, load_state, save_state, seeded_words
 from ladderlab.simulation.general_kernel import GeneralEngine
+from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.lane_moves import (
     TO_ORIGIN,
     LaneMoves,
@@ -20,8 +22,6 @@ from ladderlab.simulation.lane_moves import (
     move_lanes,
     roll_codes,
 )
-from ladderlab.simulation.llvm import LANES
-from ladderlab.simulation.roller import Words, load_state, save_state, seeded_words
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
     TABLE,

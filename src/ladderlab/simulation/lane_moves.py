@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, internal
 from ladderlab.moves.table import Flags, Integers, MoveTable
-from ladderlab.simulation.llvm import ROW
-from ladderlab.simulation.roller import CoarseDie, State, coarse_die, is_coarse, roll_lanes
+from ladderlab.simulation.dice import CoarseDie, State, coarse_die, is_coarse, roll_lanes
+from ladderlab.simulation.instructions import ROW
 from ladderlab.simulation.vectors import (
     TABLE,
     Bytes,

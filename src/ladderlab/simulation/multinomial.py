@@ -21,8 +21,10 @@ States = NDArray[np.integer]
 
 _ROLLS_BETWEEN_CARRIES = (2**63 - 1) // MAX_GAMES
 """So many rolls by every game cannot overflow a 64-bit count."""
-_SMALL = 20
-"""Below this, a mean is drawn by inversion, and a factorial is not left to Stirling's series."""
+_INVERTED_BELOW = 20
+"""A binomial with a smaller mean is drawn by inversion."""
+_STIRLING_FROM = 20
+"""A smaller factorial is not left to Stirling's series."""
 
 
 class MultinomialEngine:
@@ -121,9 +123,9 @@ def _split(
 def _binomial(random: np.random.Generator, trials: int, chance: float) -> int:
     """By inversion, or by the ratio of uniforms (Stadlober, 1990), whose cost is constant."""
     mean = trials * chance
-    while mean < _SMALL:  # again only if rounding leaves the sum of the chances short of 1
+    while mean < _INVERTED_BELOW:  # again only if rounding leaves the sum of the chances short of 1
         luck, exactly = random.random(), math.exp(trials * math.log1p(-chance))
-        for hits in range(min(trials, 10 * _SMALL) + 1):
+        for hits in range(min(trials, 10 * _INVERTED_BELOW) + 1):
             if luck < exactly:
                 return hits
             luck -= exactly
@@ -149,7 +151,7 @@ def _log_chance(hits: int, trials: int, mean: float) -> float:
 @internal
 def _log_poisson(count: int, mean: float, excess: float) -> float:
     """It is worked out from `excess`, which is count less mean, so that huge terms never cancel."""
-    if count < _SMALL:
+    if count < _STIRLING_FROM:
         return count * math.log(mean) - mean - math.lgamma(count + 1)
     square = float(count) ** 2
     stirling = (1 / 12 - (1 / 360 - (1 / 1260 - 1 / 1680 / square) / square) / square) / count

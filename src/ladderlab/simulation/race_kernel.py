@@ -10,12 +10,25 @@ from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, internal, kernel
 from ladderlab.moves.graph import turn_can_end
-from ladderlab.moves.meetings import NOWHERE, Meetings, meetings_by_move, tokens_meet
+from ladderlab.moves.meetings import (
+    NOT_TRAPPED,
+    NOWHERE,
+    Meetings,
+    meetings_by_move,
+    tokens_meet,
+    trap_groups,
+)
 from ladderlab.moves.table import Flags, Integers, MoveTable
-from ladderlab.moves.trap_groups import NOT_TRAPPED, trap_groups
+from ladderlab.simulation.dice import (
+    Odds,
+    Roller,
+    Rolls,
+    odds_roller,
+    place_for,
+    roll_dice,
+    roll_odds,
+)
 from ladderlab.simulation.limits import most_rolls_in_a_turn
-from ladderlab.simulation.odds import Odds, odds_roller, place_for, roll_odds
-from ladderlab.simulation.roller import Roller, Rolls, roll_dice
 
 States = NDArray[np.uint32]
 Outcomes = NDArray[np.int64]

@@ -32,7 +32,6 @@ from ladderlab.simulation.limits import (
     most_rolls_in_a_turn,
     most_rolls_in_races,
 )
-from ladderlab.simulation.race_cohorts import cohorts_of_races
 from ladderlab.simulation.race_kernel import (
     FIRST_ROUND,
     LAST_ROUND,
@@ -45,7 +44,7 @@ from ladderlab.simulation.race_kernel import (
     play_by_policies,
     play_races,
 )
-from ladderlab.simulation.race_lanes import LaneRace, fit_lane_race
+from ladderlab.simulation.race_lanes import LaneRace, cohorts_of_races, fit_lane_race
 from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.tally import Counts
 

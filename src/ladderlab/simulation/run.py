@@ -23,6 +23,7 @@ from ladderlab.moves.table import MoveTable
 from ladderlab.progress import Progress
 from ladderlab.simulation.cohorts import Engine, play_cohorts
 from ladderlab.simulation.general_kernel import GeneralEngine
+from ladderlab.simulation.instructions import vector_path
 from ladderlab.simulation.lane_kernel import LaneEngine, fit_lane_board
 from ladderlab.simulation.limits import (
     DEFAULT_STREAM,
@@ -40,7 +41,6 @@ from ladderlab.simulation.limits import (
     most_rolls_in_a_turn,
 )
 from ladderlab.simulation.multinomial import MultinomialEngine
-from ladderlab.simulation.processor import vector_path
 from ladderlab.simulation.tally import Run
 from ladderlab.simulation.vector_kernel import VectorEngine, fit_small_board
 

@@ -13,8 +13,7 @@ from ladderlab.compiled import borrowing, inlined, kernel
 from ladderlab.moves.graph import Reach
 from ladderlab.moves.table import Integers, MoveTable
 from ladderlab.simulation.bit_counts import GROUP, count_bits
-from ladderlab.simulation.llvm import LANES
-from ladderlab.simulation.roller import (
+from ladderlab.simulation.dice import (
     CoarseDie,
     Words,
     coarse_die,
@@ -24,6 +23,7 @@ from ladderlab.simulation.roller import (
     save_state,
     seeded_words,
 )
+from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
     TABLE,

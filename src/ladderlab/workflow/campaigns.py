@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -133,7 +133,7 @@ class BoardPlan:
         racing = [players for players in self._campaign.players if players > 1]
         if self._names_stream or not racing or not self._campaign.games:
             return []
-        work = Work(**self.work | {"players": racing, "stream": FIRST_STREAM})
+        work = replace(Work(**self.work), players=racing, stream=FIRST_STREAM)
         return Batches(work, name, store).matching
 
     @property

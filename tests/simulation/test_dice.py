@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import chisquare
 
 from ladderlab.board.die import parse_die
-from ladderlab.simulation.roller import coarse_die, load_state, make_roller, roll_dice, roll_lanes
+from ladderlab.simulation.dice import coarse_die, load_state, make_roller, roll_dice, roll_lanes
 from ladderlab.simulation.vectors import store
 
 EVERY_PAIR = np.arange(2**16, dtype=np.uint64) * np.uint64(0x0001_0001_0001_0001)
