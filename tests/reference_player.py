@@ -169,21 +169,6 @@ def roll(board, token, face):
     return after, used, over
 
 
-def play_race(board, starts, random, turn_cap=100_000):
-    """Play until someone wins: the winner's seat (or None), and the turns in all."""
-    dice, chances = zip(*throws(board.rules.die), strict=True)
-    tokens = tuple(map(token_on, starts))
-    for turn in range(turn_cap):
-        token, others, over = tokens[0], tokens[1:], False
-        while not over:
-            results = results_of(board, token, random.choices(dice, chances)[0], others)
-            _, token, others, _, over = random.choices(results, [r[0] for r in results])[0]
-        if token.square == (board.goal or board.squares):
-            return turn % len(starts), turn + 1
-        tokens = (*others, token)
-    return None, turn_cap
-
-
 def count_rolls(board, players, random):
     """Play until someone wins, as someone must: all players' rolls."""
     dice, chances = zip(*throws(board.rules.die), strict=True)

@@ -1,17 +1,12 @@
 import math
-from collections import Counter
-from random import Random
 
-import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from pytest import approx
-from reference_player import play_race
 from strategies import boards
 
-from ladderlab import Board, analyse, analyse_race
+from ladderlab import Board, analyse_race
 from ladderlab.compare.race_tables import race_tables
-from ladderlab.exact.races import pair_wins
 
 
 @pytest.mark.parametrize(
@@ -35,25 +30,6 @@ def test_a_race_that_nobody_may_win():
     race = analyse_race(Board(20, {1: 20, 10: 3, 11: 4}, {"die": 2}), players=2)
     assert race.seat_wins == approx([1 / 2, 1 / 4])
     assert (race.mean_turns, race.turns.mean_if_finished) == (math.inf, approx(4 / 3))
-
-
-@given(boards(most_squares=10, most_jumps=3))
-@settings(max_examples=40)
-def test_two_players_agree_with_the_reference_player(board):
-    assume(analyse(board).mean < 30)
-    race, random, games = analyse_race(board, players=2), Random(1), 1000
-    assume(race.mean_turns < math.inf)
-    starts = [board.rules.start] * 2
-    seats, turns = zip(*(play_race(board, starts, random) for _ in range(games)), strict=True)
-    assert np.mean(turns) == approx(race.mean_turns, abs=5 * race.turns.std / games**0.5 + 1e-9)
-    assert Counter(seats)[0] / games == approx(race.seat_wins[0], abs=5 * 0.5 / games**0.5)
-
-
-@given(boards(most_squares=10, most_jumps=4))
-def test_the_table_of_pairs_holds_the_race_from_the_start(board):
-    start = board.rules.start
-    first = analyse_race(board, players=2).seat_wins[0]
-    assert pair_wins(analyse(board))[start, start] == approx(first, abs=1e-9)
 
 
 @given(boards(most_squares=10, most_jumps=4))

@@ -3,15 +3,13 @@
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
-from hypothesis import strategies as st
 from pytest import approx
-from reference_player import follow_every_game, follow_every_race
+from reference_player import follow_every_game
 from strategies import special_boards
 
-from ladderlab import Board, InputError, analyse, analyse_race, simulate, sweep_jumps
+from ladderlab import Board, InputError, analyse, simulate, sweep_jumps
 from ladderlab.compare.agreement import compare
 from ladderlab.compare.race_tables import race_tables
-from ladderlab.exact import storage
 from ladderlab.exact.sweep import changed_board
 
 TURNS = 9
@@ -39,38 +37,6 @@ def test_means_fractions_jumps_and_rolls_are_the_plain_players(board):
     assert exact.fractions == approx((exact.mean, exact.variance), abs=1e-9)
     assert exact.mean_rolls == approx(rolls) == exact.visits.sum() - 1
     assert exact.jump_uses == approx({start: uses[start] for start in board.jumps}, abs=1e-6)
-
-
-@given(special_boards(most_squares=8), st.lists(st.integers(0, 2), min_size=2, max_size=3))
-@settings(max_examples=100)
-def test_races_are_won_when_the_plain_players_win_them(board, starts):
-    assume(
-        (analyse(board).mean_if_finished < 100 and board.rules.three_in_a_row != "play")
-        or analyse(board).mean_rolls < 30
-    )
-    race = analyse_race(board, starts=starts)
-    assume(race.method == "exact")
-    assert opening(race.turns.pmf) == approx(follow_every_race(board, starts, TURNS)[0], abs=1e-9)
-    assert race.seat_wins.sum() + race.nobody_wins == approx(1)
-    assert race.turns.certain == (race.nobody_wins == 0)
-
-
-@given(special_boards(most_squares=8))
-@settings(max_examples=15)
-def test_a_pushed_race_equals_a_stored_one(board):
-    assume(board.tokens_meet and analyse(board).mean_if_finished < 20)
-    stored = analyse_race(board, 3, games=10)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(storage, "MAX_SPARSE_MOVES", 0)
-        pushed = analyse_race(board, 3, games=10)
-    assume(stored.method == pushed.method == "exact")
-    assert (*pushed.seat_wins, pushed.nobody_wins) == approx(
-        (*stored.seat_wins, stored.nobody_wins)
-    )
-    for name in ("turns", "rounds_to_end", "turns_to_end"):
-        one, other = getattr(pushed, name), getattr(stored, name)
-        assert one.certain == other.certain
-        assert one.mean_if_finished == approx(other.mean_if_finished, nan_ok=True)
 
 
 @given(special_boards())

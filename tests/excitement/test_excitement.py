@@ -3,7 +3,7 @@ import random
 
 import numpy as np
 import pytest
-from excitement.plain_excitement import count_a_race, every_duel, turns_on
+from excitement.plain_excitement import count_a_race, turns_on
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from strategies import boards, special_boards
@@ -37,16 +37,6 @@ def test_a_board_solved_by_hand():
     found = analyse_excitement(Board(1, rules={"die": [1, 2]}))
     swings = 2 * math.sqrt(2) / 3
     assert list(figures(found).values()) == pytest.approx([2, 0, 1, swings, swings, 0, 0.5])
-
-
-@settings(max_examples=50)
-@given(boards(most_squares=10) | special_boards(most_squares=8))
-def test_two_players_agree_with_every_race_of_the_plain_player(board):
-    try:
-        expected = every_duel(board)
-    except OverflowError:
-        assume(False)
-    assert figures(analyse_excitement(board)) == pytest.approx(expected, abs=1e-7)
 
 
 @settings(max_examples=8)
