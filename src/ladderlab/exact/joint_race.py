@@ -52,7 +52,7 @@ class JointRace:
         self._start, self._by_roll = chain.positions.number_of(starts), isinstance(chain, RollChain)
         self._chains = [chain]
         while self._chains[0].players > 1:
-            self._chains.insert(0, self._chains[0].fewer)
+            self._chains.insert(0, self._chains[0].fewer())
         self._by_turn = LastHome(self._chains[:-1], by_round=False)
         by_round = [] if self._by_roll else [LastHome(self._chains[:-1], by_round=True)]
         self._clocks = [*by_round, self._by_turn]

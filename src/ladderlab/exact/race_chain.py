@@ -73,30 +73,24 @@ class RaceChain(ABC):
         """As `forward`, but the only draws that it takes out are turns that never end."""
 
     @abstractmethod
-    def backward(self, values: Floats) -> Floats:
-        """The mean of `values` one turn later, with 0 for a race that is over."""
-
-    @property
-    @abstractmethod
-    def wins_now(self) -> Floats:
-        """The chance that the mover wins on this turn."""
-
-    @property
-    @abstractmethod
-    def _endless_now(self) -> Floats:
-        """The chance that this turn never ends."""
+    def backward(self, values: Floats, won: float = 0, endless: float = 0) -> Floats:
+        """The mean of `values` one turn later. A win, and a turn without end, are worth so much."""
 
     @property
     @abstractmethod
     def can_be_won(self) -> Flags:
         """Whether some rolls take some token home."""
 
-    @property
-    @abstractmethod
+    # What follows from that
+
     def fewer(self) -> "RaceChain":
         """The chain of the tokens that play on once one is home."""
+        return type(self)(self.positions.of(self.players - 1))
 
-    # What follows from that
+    @cached_property
+    def wins_now(self) -> Floats:
+        """The chance that the mover wins on this turn."""
+        return self.backward(np.zeros(self.size), won=1)
 
     @cached_property
     def drawn(self) -> Numbers:
@@ -160,8 +154,7 @@ class RaceChain(ABC):
     @cached_property
     def _ends_in_a_round(self) -> Floats:
         """The chance of a win or a draw in the next round."""
-        draws = self.backward((~self.can_be_won).astype(float)) + self._endless_now
-        ends = now = self.wins_now + draws * self.can_be_won
+        ends = now = self.backward(1.0 - self.can_be_won, won=1, endless=1) * self.can_be_won
         for _ in range(self.players - 1):
             ends = now + self.backward(ends)
         return ends

@@ -154,22 +154,14 @@ class ProductChain(ListedChain):
         by_mover = chances.reshape(-1, self.exits)
         return Played((by_mover.T @ self.turn).ravel(), self.finishes @ by_mover, 0.0)
 
-    def backward(self, values: Floats) -> Floats:
-        return (self.turn @ values.reshape(self.exits, -1).T).ravel()
-
-    @cached_property
-    def wins_now(self) -> Floats:
-        return np.repeat(self.finishes, self.exits)
-
-    @property
-    def _endless_now(self) -> Floats:
-        return np.zeros(self.size)
+    def backward(self, values: Floats, won: float = 0, endless: float = 0) -> Floats:
+        later = self.turn @ values.reshape(self.exits, -1).T
+        return (later + won * self.finishes[:, None] if won else later).ravel()
 
     @cached_property
     def can_be_won(self) -> Flags:
         return reduce(np.logical_or.outer, [self._can_finish[self._states]] * self.players).ravel()
 
-    @cached_property
     def fewer(self) -> RaceChain:
         return ProductChain(self.positions.of(self.players - 1), self._can_finish)
 
@@ -230,24 +222,14 @@ class SparseChain(ListedChain):
         """The turns that end without a win."""
         return self._matrix[:, : self.size]
 
-    def backward(self, values: Floats) -> Floats:
+    def backward(self, values: Floats, won: float = 0, endless: float = 0) -> Floats:
+        if won or endless:
+            return self._matrix @ np.r_[values, np.full(self.exits, won), endless]
         return self.onward @ values
-
-    @cached_property
-    def wins_now(self) -> Floats:
-        return self._forwards[self.size : -1].sum(axis=0)
-
-    @property
-    def _endless_now(self) -> Floats:
-        return self._forwards[-1:].sum(axis=0)
 
     @cached_property
     def can_be_won(self) -> Flags:
         return reached_from(self._forwards[: self.size], np.flatnonzero(self.wins_now))
-
-    @cached_property
-    def fewer(self) -> RaceChain:
-        return SparseChain(self.positions.of(self.players - 1))
 
     def over_rounds(self, terms: Floats, forwards: bool) -> Floats:
         if self.size > MAX_FACTORED_POSITIONS:
@@ -320,11 +302,10 @@ class DenseChain(RaceChain):
         self._lone = lone.toarray() if positions.base <= MAX_DENSE_STATES else lone
         self._wins = rolls[:, [table.goal]].toarray().ravel()
         self._winning = np.flatnonzero(self._wins)
-        self._onto_another = np.flatnonzero(
-            positions.occupied[table.square[states[: positions.base]]].T
-        )
+        occupied = positions.occupied[table.square[states]]
+        self._onto_another = np.flatnonzero(occupied[: positions.base].T)
         held = np.flatnonzero(positions.meetings.rescued[states] != states)
-        row, others = np.nonzero(positions.occupied[table.square[states[held]]])
+        row, others = np.nonzero(occupied[held])
         self._rescued = held[row] * positions.other_ways + others
         ending, self._again = _listed_moves(positions)
         self._targets, self._ending = _without_empty_columns(ending)
@@ -383,19 +364,7 @@ class DenseChain(RaceChain):
             leaps.append(leaps[-1] @ leaps[-1])
         return middle[:, : positions.size], leaps, into[[positions.endless]]
 
-    def backward(self, values: Floats) -> Floats:
-        return self._pull(values, 0, 0)
-
-    @cached_property
-    def wins_now(self) -> Floats:
-        return self._pull(np.zeros(self.size), 1, 0)
-
-    @property
-    def _endless_now(self) -> Floats:
-        return self._pull(np.zeros(self.size), 0, 1)
-
-    def _pull(self, values: Floats, won: float, endless: float) -> Floats:
-        """`backward`, where a win and a turn without end are worth so much."""
+    def backward(self, values: Floats, won: float = 0, endless: float = 0) -> Floats:
         mid_turn = np.zeros(self.positions.first_won - self.size)
         ends = np.append(np.full(self.positions.other_ways, won), endless)
         for _ in range(MAX_EXTRA_ROLLS):
@@ -425,7 +394,6 @@ class DenseChain(RaceChain):
             hopeful[: positions.first_won] = self._after_a_roll(hopeful) > 0
         return hopeful[: self.size] > 0
 
-    @cached_property
     def fewer(self) -> RaceChain:
         return _quicker_storage(self.positions.of(self.players - 1))
 
@@ -453,12 +421,11 @@ class RollChain(DenseChain):
         going_on[: positions.size], won[: positions.other_ways] = self._last_rolls(rolling)
         return Played(going_on, won, endless)
 
-    def _pull(self, values: Floats, won: float, endless: float) -> Floats:
-        pulled, (missing, next_to_roll) = super()._pull(values, won, endless), self._missed_turns
+    def backward(self, values: Floats, won: float = 0, endless: float = 0) -> Floats:
+        pulled, (missing, next_to_roll) = super().backward(values, won, endless), self._missed_turns
         pulled[missing] = pulled[next_to_roll]
         return pulled
 
-    @cached_property
     def fewer(self) -> RaceChain:
         return RollChain(self.positions.of(self.players - 1))
 
@@ -470,9 +437,8 @@ class RollChain(DenseChain):
         missing = np.flatnonzero(misses & self.can_be_won)  # others may wait for ever
         later = missing.copy()
         while len(waiting := np.flatnonzero(misses[later])):
-            later[waiting] = positions.roll(
-                *np.divmod(later[waiting], positions.other_ways), np.array(0)
-            )
+            mover, others = np.divmod(later[waiting], positions.other_ways)
+            later[waiting] = positions.roll(mover, others, np.array(0))
         return missing, later
 
 
