@@ -5,10 +5,8 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 
 from ladderlab.board.model import Board
-from ladderlab.compare.race_effects import race_effects
 from ladderlab.exact import sweep as sweeping
-from ladderlab.exact.loading import load_die
-from ladderlab.exact.moved_ends import move_ends, reason_not_to_move
+from ladderlab.exact.sensitivity import load_die, move_ends, race_effects, reason_not_to_move
 from ladderlab.workflow.tables import load_board, write_table
 
 

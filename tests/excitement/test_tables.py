@@ -13,8 +13,7 @@ from ladderlab.campaigns.rows import board_rows
 from ladderlab.campaigns.spec import Campaign
 from ladderlab.campaigns.work import Work
 from ladderlab.cli.show import as_text, gather
-from ladderlab.compare.excitement_tables import excitement_table, sweep_excitement
-from ladderlab.compare.winning_chance import winning_chance
+from ladderlab.compare.excitement_tables import excitement_table, sweep_excitement, winning_chance
 from ladderlab.simulation.record import record_games
 
 SMALL = Board(12, {3: 8, 10: 2}, {"die": 3})

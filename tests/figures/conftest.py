@@ -9,7 +9,7 @@ from ladderlab import analyse, simulate, sweep_jumps
 from ladderlab.board.model import Board
 from ladderlab.compare.race_tables import race_tables
 from ladderlab.compare.simulation_tables import simulation_tables
-from ladderlab.exact.statistics import statistics
+from ladderlab.exact.analysis import statistics
 from ladderlab.exact.sweep import reason_not_to_sweep
 from ladderlab.exact.tables import detail_tables, rule_comparison, statistics_table
 from ladderlab.figures.style import use_style

@@ -117,7 +117,7 @@ TABLE_RULES = {"simulate_shards", "analyse_board", "sweep_jumps", "race_players"
     [
         ("figures/style.py", set()),
         ("exact/linear.py", TABLE_RULES - {"simulate_shards"}),
-        ("exact/moved_ends.py", {"sweep_jumps"}),
+        ("exact/sensitivity.py", {"sweep_jumps"}),
         ("simulation/vector_kernel.py", {"race_players", "summarise"}),
     ],
 )

@@ -154,7 +154,8 @@ class RaceChain(ABC):
     @cached_property
     def _ends_in_a_round(self) -> Floats:
         """The chance of a win or a draw in the next round."""
-        ends = now = self.backward(1.0 - self.can_be_won, won=1, endless=1) * self.can_be_won
+        drawn = (~self.can_be_won).astype(float)
+        ends = now = self.backward(drawn, won=1, endless=1) * self.can_be_won
         for _ in range(self.players - 1):
             ends = now + self.backward(ends)
         return ends

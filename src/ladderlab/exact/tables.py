@@ -10,9 +10,8 @@ import pandas as pd
 from ladderlab.board.model import Board
 from ladderlab.board.rules import FINISHES
 from ladderlab.errors import InputError
-from ladderlab.exact.analysis import Analysis, ModelAnalysis, analyse
+from ladderlab.exact.analysis import WHOLE_STATISTICS, Analysis, ModelAnalysis, analyse, statistics
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.exact.statistics import WHOLE_STATISTICS, statistics
 from ladderlab.reading.fields import shown, suggestion
 
 Maker = Callable[[Any], pd.DataFrame]

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ladderlab.compare import winning_chance as following
+from ladderlab.compare import excitement_tables
 from ladderlab.errors import InputError
 from ladderlab.exact.durations import Race
 from ladderlab.figures import results
@@ -51,6 +51,6 @@ def winning_chance(board: Subject, ax: Canvas | None = None, *, seed: int = 0) -
     """The first seat's exact chance after each turn of one race of two, played with `seed`."""
     exact = analysis_of(board)
     rolls = pd.DataFrame(record_games(exact.board, 2, 1, seed))
-    race, note = following.winning_chance(exact, rolls)
+    race, note = excitement_tables.winning_chance(exact, rolls)
     race.attrs["note"] = note
     return registered(ax, "winning_chance", exact.board, {"winning_chance": race})

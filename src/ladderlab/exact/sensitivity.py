@@ -1,8 +1,10 @@
-"""Loading the die: how the length of a game follows the weight of each face.
+"""How a game follows a small change: to the weights of its die, or to one of its jumps.
 
 With v the expected visits, m the turns left and s their second moment, a small change dQ in the
 chain changes the mean by v dQ m, and the second moment by v dQ s + u dQ m, where u = 2 (v c) N and
 c marks the states that start a turn. So all faces together cost three more solves.
+
+A jump with one end moved is an addition to the board without it, so `sweep.py` gives its effect.
 """
 
 import math
@@ -14,11 +16,16 @@ import pandas as pd
 from scipy.optimize import Bounds, brentq
 
 from ladderlab.board.model import Board
+from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.chain import Chain, build_chain
+from ladderlab.exact.races import solve_race
+from ladderlab.exact.sweep import Squares, changed_board, changed_moments, reason_not_to_sweep
 from ladderlab.moves.compiler import compile_moves
 from ladderlab.moves.graph import find_reach
 from ladderlab.moves.table import Floats
+
+# Loading the die
 
 MAX_SEARCHED_FACES, MAX_SEARCHED_STATES = 40, 1500
 DICE = ("own", "quickest", "slowest", "quickest_of_all")
@@ -28,7 +35,7 @@ _MAX_STARTS = 6
 _MAX_STEPS, _FIRST_STEP, _LEAST_STEP = 200, 0.2, 1e-4
 _LEAST_GAIN = 1e-9
 """A change in the mean by less than this share of it steers nothing. Rounding is far less."""
-_COLUMNS = ["face", "chance", "mean_derivative", "std_derivative", *DICE[1:]]
+_FACE_COLUMNS = ["face", "chance", "mean_derivative", "std_derivative", *DICE[1:]]
 
 
 class LoadedDie:
@@ -89,7 +96,7 @@ def load_die(board: Board, loading: float) -> tuple[pd.DataFrame, pd.DataFrame, 
 
     In the quickest and the slowest die, each chance is within `loading` of itself.
     """
-    faces, dice = pd.DataFrame(columns=_COLUMNS), pd.DataFrame(columns=["die", "mean", "std"])
+    faces, dice = pd.DataFrame(columns=_FACE_COLUMNS), pd.DataFrame(columns=["die", "mean", "std"])
     if analyse(board).ending != "always":
         return faces, dice, "The mean is infinite, so it has no derivative."
     die = LoadedDie(board)
@@ -106,7 +113,7 @@ def load_die(board: Board, loading: float) -> tuple[pd.DataFrame, pd.DataFrame, 
     slopes = {"mean_derivative": die.mean_and_slopes(own)[1], "std_derivative": die.std_slopes(own)}
     faces = pd.DataFrame({"face": board.rules.die.faces, "chance": own} | slopes | found)
     dice = pd.DataFrame([(name, *die.moments(found[name])) for name in found], columns=dice.columns)
-    return faces.reindex(columns=_COLUMNS), dice, note
+    return faces.reindex(columns=_FACE_COLUMNS), dice, note
 
 
 def _extreme(die: LoadedDie, bounds: Bounds, sign: int, *known: Floats) -> Floats:
@@ -159,3 +166,87 @@ def _leaning(own: Floats, bounds: Bounds) -> list[Floats]:
     reach = 1 - (bounds.lb / own).max()
     room = (bounds.ub - own) / np.maximum(1 - own, _LEAST_CHANCE)
     return [own + min(reach / 2, room[face]) * (np.eye(len(own))[face] - own) for face in faces]
+
+
+# Moving one end of a jump
+
+MAX_MOVED_SQUARES = 400
+"""Each jump takes a dense solve of its own."""
+_MOVED_COLUMNS = {
+    **dict.fromkeys(("start", "end"), "int64"),
+    "moved": "str",
+    **dict.fromkeys(("new_start", "new_end"), "int64"),
+    **dict.fromkeys(("mean", "std", "delta_mean"), "float64"),
+    "unfinishable": "bool",
+}
+
+
+def reason_not_to_move(board: Board) -> str | None:
+    if board.squares > MAX_MOVED_SQUARES:
+        return f"ends are moved on boards of up to {MAX_MOVED_SQUARES} squares"
+    return reason_not_to_sweep(board)
+
+
+def move_ends(board: Board) -> pd.DataFrame:
+    """A row for each place to which either end of each jump could go; none on too large a board."""
+    if reason_not_to_move(board) or not board.jumps:
+        return pd.DataFrame(columns=list(_MOVED_COLUMNS)).astype(_MOVED_COLUMNS)
+    table = pd.concat([_moves_of(board, *jump) for jump in board.jumps.items()], ignore_index=True)
+    table["delta_mean"] = table["mean"] - analyse(board).mean
+    table["unfinishable"] = np.isinf(table["mean"])
+    return table[list(_MOVED_COLUMNS)].astype(_MOVED_COLUMNS)
+
+
+def _moves_of(board: Board, start: int, end: int) -> pd.DataFrame:
+    without = board.with_jumps({s: e for s, e in board.jumps.items() if s != start})
+    starts, ends = _free_squares(without, start, end)
+    new_start = np.concatenate([starts, np.full(len(ends), start)])
+    new_end = np.concatenate([np.full(len(starts), end), ends])
+    _, mean, variance = changed_moments(without, new_start, new_end)
+    if board.rules.chain_jumps and end in without.jumps:  # the update takes a jump's end for a rest
+        for row, square in enumerate(starts.tolist()):
+            mean[row], variance[row] = _moments_with(without, square, end)
+    moved = np.where(new_start == start, "end", "start")
+    jumps = {"start": start, "end": end, "moved": moved, "new_start": new_start, "new_end": new_end}
+    return pd.DataFrame(jumps | {"mean": mean, "std": np.sqrt(variance)})
+
+
+def _moments_with(without: Board, start: int, end: int) -> tuple[float, float]:
+    try:
+        exact = analyse(without.with_jumps(without.jumps | {start: end}))
+    except InputError:  # the jump closes a chain into a loop, which no game leaves
+        return np.inf, np.inf
+    return exact.mean, exact.variance
+
+
+def _free_squares(without: Board, start: int, end: int) -> tuple[Squares, Squares]:
+    """Where the start could go, and where the end could: as for an addition in the sweep."""
+    others = set(range(1, without.squares + 1)) - {start, end, *without.jumps}
+    moving = {square for square, effects in without.special.items() if effects.moves_token}
+    starts = others - {*without.jumps.values(), *without.special}
+    ends = others - moving if without.rules.chain_jumps else others
+    return np.array(sorted(starts), np.intp), np.array(sorted(ends), np.intp)
+
+
+# What a change does to a race of two
+
+_RACE_FIGURES = ["first_seat_wins", "mean_turns", "nobody_wins"]
+
+
+def race_effects(board: Board, changes: pd.DataFrame, exact_states: int) -> pd.DataFrame:
+    """These rows of a sweep, with the exact race after each change; NaN where there is none."""
+
+    def figures(jump: tuple[int, int] | None) -> tuple[float, float, float]:
+        try:
+            race = solve_race(
+                analyse(changed_board(board, *jump) if jump else board), 2, exact_states
+            )
+        except InputError:  # the race is out of reach, or the jump closes a loop of effects
+            return math.nan, math.nan, math.nan
+        return race.seat_wins[0], race.turns.mean_if_finished, race.nobody_wins
+
+    table = changes[["change", "start", "end", "kind", "delta_mean"]].reset_index(drop=True)
+    jumps = zip(table.start.tolist(), table.end.tolist(), strict=True)
+    after = pd.DataFrame(map(figures, jumps), columns=_RACE_FIGURES, dtype=float)
+    deltas = after - list(figures(None)) if len(after) else after
+    return pd.concat([table, after, deltas.add_prefix("delta_")], axis=1)
