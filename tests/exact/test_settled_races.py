@@ -48,12 +48,12 @@ def test_who_wins_from_each_pair_of_squares_on_a_very_slow_board():
         assert wins[*starts] == approx(analyse_race(board, starts=starts).seat_wins[0], rel=1e-9)
 
 
-def test_who_wins_from_each_pair_of_squares_when_a_slow_race_may_be_drawn():
-    rules = {"die": {0: 19_998, 1: 1, 2: 1}, "meeting": "capture"}
-    board = Board(3, rules=rules, special={1: {"hold": 5}})
-    wins = pair_wins(analyse(board))
-    assert wins[1, 1] == approx(analyse_race(board, starts=[1, 1]).seat_wins[0], rel=1e-9)
-    assert wins[0, 0] == approx(analyse_race(board).seat_wins[0], rel=1e-9)
+def test_who_wins_from_each_pair_of_squares_when_slow_races_end_at_two_rates():
+    # A move wins or traps, each with chance p. A trapped token blocks the trap, so the other wins.
+    # Then w = p + (1 - 2p)(1 - w), which is one half whatever p is.
+    rules = {"die": {0: 199_998, 1: 1, 2: 1}, "meeting": "block"}
+    wins = pair_wins(analyse(Board(2, rules=rules, special={1: {"hold": 5}})))
+    assert wins[0, 0] == approx(1 / 2, rel=1e-9)
 
 
 @pytest.mark.parametrize("players", [2, 3])
