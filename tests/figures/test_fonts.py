@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib import font_manager
 from PIL import Image, ImageFilter
+from pypdf import PdfReader
 
 from ladderlab import Board, plot
 from ladderlab.figures import embedding, fonts
@@ -56,6 +57,20 @@ def test_a_missing_font_is_named(label, font, monkeypatch, forget_fonts):
         plot.printout(Board(9, labels={2: label}), seconds_per_turn=None)
 
 
+def test_saving_leaves_the_fonts_as_they_were_and_repeats_its_bytes(tmp_path, monkeypatch):
+    monkeypatch.setattr(embedding, "scratch_folder", lambda: tmp_path)
+    embedding._place_of_copy.cache_clear()
+    use_style(font="cmss10")  # which has no Greek, so a second font is needed
+    page = Page((200, 54), CLASSIC)
+    page.write(10, 20, "Snake λ", 24)
+    listed, pixels = list(font_manager.fontManager.ttflist), render(page).tobytes()
+    pdf = as_pdf([page])
+    assert len(list(tmp_path.glob("fonts/*.ttf"))) == 2 and as_pdf([page]) == pdf
+    assert PdfReader(io.BytesIO(pdf)).pages[0].extract_text().split() == ["Snake", "λ"]
+    assert font_manager.fontManager.ttflist == listed and render(page).tobytes() == pixels
+    embedding._place_of_copy.cache_clear()
+
+
 def test_lines_break_between_words_or_ideographs_and_never_before_a_mark():
     assert lines_of("wash your hands", width("wash your h")) == ["wash your", "hands"]
     assert lines_of("饭前洗手。", 0.1) == ["饭", "前", "洗", "手。"]
@@ -71,12 +86,9 @@ def test_letters_are_shaped():
 @pytest.mark.system
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("reader", READERS)
-@pytest.mark.parametrize("converts", [True, False])
 @pytest.mark.parametrize("font", ["DejaVu Sans", "Noto Sans CJK SC"])
-def test_every_reader_shows_what_the_png_shows(font, converts, reader, tmp_path, monkeypatch):
+def test_every_reader_shows_what_the_png_shows(font, reader, tmp_path):
     assert shutil.which(READERS[reader].split()[0])
-    if not converts:
-        monkeypatch.setattr(embedding, "_CHECKED_VERSION", (0, 0))
     use_style(font=font)
     page = Page((540, 54), CLASSIC)
     page.write(10, 20, SCRIPTS, 24)
@@ -88,6 +100,6 @@ def test_every_reader_shows_what_the_png_shows(font, converts, reader, tmp_path,
         255.0 - np.asarray(picture.filter(ImageFilter.GaussianBlur(2)))
         for picture in (render(page, "L"), shown)
     )
-    assert (b"/Type3" in pdf) != converts
+    assert b"/Type3" not in pdf
     for part, other in zip(np.hsplit(ours, 6), np.hsplit(theirs, 6), strict=True):
         assert abs(part - other).sum() <= 0.3 * part.sum()

@@ -59,11 +59,6 @@ def warn_of_missing_letters(text: str, first: Families = ()) -> None:
         warnings.warn(f"{cause}; {fix}, and draw again", MissingFont, stacklevel=2)
 
 
-def is_truetype(families: Families) -> bool:
-    """Whether all have TrueType outlines, and none has the PostScript ones of an `.otf` file."""
-    return all(_face(family).get_sfnt_table("maxp").get("maxPoints") for family in families)  # type: ignore[union-attr]
-
-
 @lru_cache(4096)
 def _with_fallbacks(text: str, families: Families) -> Families:
     for letter in sorted(_lacking(text, families), key=lambda letter: not letter.isalpha()):

@@ -3,11 +3,12 @@
 import io
 import json
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import ticker
+from matplotlib import rcParams, ticker
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -50,9 +51,11 @@ class Picture(Figure):
         super().__init__(*size, **options)
         FigureCanvasAgg(self)
 
-    def savefig(self, *where: Any, **options: Any) -> None:
-        with typeset(self):
-            super().savefig(*where, **options)
+    def savefig(self, fname: Any, **options: Any) -> None:
+        suffix = Path(fname).suffix[1:] if isinstance(fname, str | PathLike) else ""
+        kind = options.get("format") or suffix or rcParams["savefig.format"]
+        with typeset(self, embed=kind.lower() in ("pdf", "ps", "eps")):
+            super().savefig(fname, **options)
 
     def _repr_png_(self) -> bytes:
         png = io.BytesIO()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -12,8 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from ladderlab.figures.embedding import embedded_fonts
-from ladderlab.figures.fonts import families_for, is_truetype, warn_of_missing_letters
+from ladderlab.figures.fonts import families_for, warn_of_missing_letters
 from ladderlab.figures.wording import writable
+
+TRUETYPE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42}
+"""Journals frown on Type 3. A PDF follows both, the second in how many pieces it cuts a font."""
 
 
 class PlacedText(Text):
@@ -40,17 +44,20 @@ def drawn_artists(artist: Artist) -> Iterator[Artist]:
 
 
 @contextmanager
-def typeset(*figures: Figure) -> Iterator[None]:
-    """Draw or save figures inside this."""
-    used = set[str]()
-    for text in (a for figure in figures for a in drawn_artists(figure) if isinstance(a, Text)):
+def typeset(figure: Figure, embed: bool = False) -> Iterator[None]:
+    """Draw or save a figure inside this. A format that holds its fonts needs `embed`."""
+    texts = [artist for artist in drawn_artists(figure) if isinstance(artist, Text)]
+    for text in texts:
         words, families = writable(text.get_text()), tuple(text.get_fontfamily())
         text.set_text(words)
         if not words.isascii():
             text.set_fontfamily(families := families_for(words, families))
             warn_of_missing_letters(words, families)
         text.set_fontfeatures(["-liga"])  # a ligature would embed the font twice
-        used.update(families)
-    with embedded_fonts(is_truetype(tuple(used))), warnings.catch_warnings():
+    with (
+        mpl.rc_context(TRUETYPE),
+        embedded_fonts(texts if embed else []),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield

@@ -17,7 +17,7 @@ from ladderlab.figures.lettering import lines_of, width
 from ladderlab.figures.printing.forms import Size
 from ladderlab.figures.saving import Picture
 from ladderlab.figures.themes import Theme
-from ladderlab.figures.typesetting import PlacedText, typeset
+from ladderlab.figures.typesetting import TRUETYPE, PlacedText
 
 MARGIN = 32
 _MAX_TITLE_LINES, _MAX_TITLE_LETTERS = 3, 1000
@@ -76,7 +76,7 @@ def font_of(theme: Theme) -> Iterator[None]:
 
 def as_pdf(pages: Sequence[Page]) -> bytes:
     file = io.BytesIO()
-    with typeset(*pages), PdfPages(file, metadata={"CreationDate": None}) as document:
+    with mpl.rc_context(TRUETYPE), PdfPages(file, metadata={"CreationDate": None}) as document:
         for page in pages:
             document.savefig(page, dpi=_PICTURE_DPI)
     return _with_trim_boxes(file, pages) if any(page.bleed for page in pages) else file.getvalue()
