@@ -9,9 +9,8 @@ from typing import Any
 from ladderlab.figures.registry import groups, leaf_sources
 from ladderlab.publishing.contents import all_listings
 from ladderlab.publishing.findings import headlines
-from ladderlab.publishing.manifest import describe_run
 from ladderlab.publishing.own_results import own_chapter
-from ladderlab.publishing.paper import paper_files, write_archive
+from ladderlab.publishing.paper import describe_run, paper_files, write_archive
 from ladderlab.publishing.report import report_page
 from ladderlab.publishing.results import Results
 from ladderlab.sources import meaning_digest

@@ -4,8 +4,7 @@ import random
 import pytest
 
 from ladderlab.arenas.arena import attractor, explore, maximin, safe_region, turn_based
-from ladderlab.pyrat.course_claims import COURSE_TREE
-from ladderlab.pyrat.trees import alpha_beta
+from ladderlab.pyrat.course_claims import COURSE_TREE, alpha_beta
 
 
 def tree_maximin(tree):

@@ -12,7 +12,7 @@ from ladderlab.compare.simulation_tables import simulation_tables
 from ladderlab.exact.analysis import statistics
 from ladderlab.exact.sweep import reason_not_to_sweep
 from ladderlab.exact.tables import detail_tables, rule_comparison, statistics_table
-from ladderlab.figures.style import use_style
+from ladderlab.figures.styling.style import use_style
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate
 from ladderlab.workflow.shards import empty_run

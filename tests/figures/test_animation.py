@@ -5,7 +5,7 @@ from PIL import Image, ImageColor, ImageSequence
 
 from ladderlab import Board
 from ladderlab.figures import animation
-from ladderlab.figures.gifs import save_gif
+from ladderlab.figures.styling.gifs import save_gif
 
 SMALL = Board(9, {2: 7, 8: 3}, {"capture": True})
 

@@ -8,11 +8,11 @@ from matplotlib.text import Text
 
 from ladderlab import Board
 from ladderlab.figures import jumps, lengths, matrix, occupancy, players
-from ladderlab.figures.board import Grid, shapes_of_jumps
+from ladderlab.figures.artwork.board import Grid, shapes_of_jumps
 from ladderlab.figures.registry import groups
-from ladderlab.figures.style import render
-from ladderlab.figures.tables import draw
-from ladderlab.figures.wording import spelt_out
+from ladderlab.figures.styling.style import render
+from ladderlab.figures.styling.tables import draw
+from ladderlab.figures.styling.wording import spelt_out
 
 DRAWINGS = {
     name: entry

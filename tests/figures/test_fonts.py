@@ -12,11 +12,11 @@ from PIL import Image, ImageFilter
 from pypdf import PdfReader
 
 from ladderlab import Board, plot
-from ladderlab.figures import embedding, fonts
-from ladderlab.figures.lettering import lines_of, width
+from ladderlab.figures.artwork.themes import CLASSIC
 from ladderlab.figures.printing.page import Page, as_pdf
-from ladderlab.figures.style import render, use_style
-from ladderlab.figures.themes import CLASSIC
+from ladderlab.figures.styling import embedding, fonts
+from ladderlab.figures.styling.lettering import lines_of, width
+from ladderlab.figures.styling.style import render, use_style
 
 READERS = {
     "Poppler": "pdftoppm -r 144 -gray -",

@@ -11,10 +11,10 @@ from PIL import Image
 from pypdf import PdfReader
 
 from ladderlab import InputError
-from ladderlab.figures import style
 from ladderlab.figures.occupancy import CLOUD, add_cloud_scale
-from ladderlab.figures.style import new_figure, save, use_style
-from ladderlab.figures.style_files import read_style
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import new_figure, save, use_style
+from ladderlab.figures.styling.style_files import read_style
 from ladderlab.publishing.paper import ascii_path
 
 

@@ -9,10 +9,10 @@ from PIL import Image
 from pypdf import PdfReader
 
 from ladderlab import Board, InputError, plot
+from ladderlab.figures.artwork.themes import CLASSIC, read_theme
 from ladderlab.figures.printing.forms import MM, Measures
 from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.style import render
-from ladderlab.figures.themes import CLASSIC, read_theme
+from ladderlab.figures.styling.style import render
 
 BOARD = Board(16, {2: 11, 15: 4}, special={7: {"miss_turns": 1}})
 

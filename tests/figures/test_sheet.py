@@ -2,11 +2,11 @@ import pytest
 
 from ladderlab import Board, analyse_race
 from ladderlab.board.special import Effects
+from ladderlab.figures.artwork.special_squares import signs_of
 from ladderlab.figures.occupancy import board_picture
 from ladderlab.figures.printing.card import card_rows
 from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.rules_card import instructions
-from ladderlab.figures.special_squares import signs_of
+from ladderlab.figures.printing.rules_card import instructions
 
 EFFECTS = {
     "miss_turns": (2, "⊘2", "miss your next 2 turns"),

@@ -15,9 +15,9 @@ from ladderlab.figures.lengths import cumulative
 from ladderlab.figures.occupancy import board_picture
 from ladderlab.figures.printing.page import as_pdf
 from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.rules_card import time_note
-from ladderlab.figures.saving import save
+from ladderlab.figures.printing.rules_card import time_note
 from ladderlab.figures.side_by_side import overlaid
+from ladderlab.figures.styling.saving import save
 from ladderlab.publishing import latex
 
 HALF_STUCK = Board(20, {1: 20, 10: 3, 11: 4}, {"die": 2})

@@ -8,11 +8,10 @@ import pytest
 from small_mazes import corridor, random_maze
 
 from ladderlab import InputError, solve_maze
-from ladderlab.pyrat.bots.minds import Searching, Solved
-from ladderlab.pyrat.bots.pace import Pace
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
-from ladderlab.pyrat.bots.strategist import Strategist
-from ladderlab.pyrat.matches import play_match
+from ladderlab.pyrat.bots.strategist import Searching, Solved, Strategist
+from ladderlab.pyrat.budget import Pace
+from ladderlab.pyrat.games import play_match
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import STAY, moves, opening, play_turn
 
@@ -74,7 +73,7 @@ def test_on_a_small_maze_it_follows_the_full_solver(seed):
     maze = generate_maze(7, 5, Recipe(seed=seed, cheeses=5, mud=0.2))
     bot, solution = Strategist(maze, Pace()), solve_maze(maze)
     game = play_match(maze, bot, Nearest(maze), 200)
-    assert isinstance(bot.mind, Solved)
+    assert isinstance(bot.strategy, Solved)
     assert [rat for rat, _ in game.moves] == [
         solution.advice_at(p).move for p in game.positions[:-1]
     ]
@@ -90,7 +89,7 @@ def test_while_searching_it_keeps_every_sure_win(seed):
         winners = [
             solution.verdict_at(p).winner for p in play_match(maze, bot, rival, 300).positions
         ]
-        assert isinstance(bot.mind, Searching)
+        assert isinstance(bot.strategy, Searching)
         assert all(after == "rat" for before, after in pairwise(winners) if before == "rat")
         assert "rat" in winners or isinstance(rival, Clusters)
 

@@ -8,14 +8,13 @@ import pytest
 
 from ladderlab import pyrat_bot, solve_maze
 from ladderlab.arenas.arena import attractor
-from ladderlab.pyrat.bots.pace import Pace
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
 from ladderlab.pyrat.bots.strategist import Strategist
-from ladderlab.pyrat.matches import play_match
+from ladderlab.pyrat.budget import Pace
+from ladderlab.pyrat.games import play_match, read_saved_game
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
+from ladderlab.pyrat.maze_tables import slowest_turn
 from ladderlab.pyrat.positions import Place, moves
-from ladderlab.pyrat.review import slowest_turn
-from ladderlab.pyrat.saved_games import read_saved_game
 
 pytestmark = pytest.mark.system
 pyrat = pytest.importorskip("pyrat")

@@ -6,10 +6,10 @@ import pytest
 
 from ladderlab import InputError, pyrat_bot, read_maze, solve_maze
 from ladderlab.arenas.arena import explore
+from ladderlab.pyrat.games import read_saved_game
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.maze_tables import game_table
-from ladderlab.pyrat.saved_games import read_saved_game
 
 SHIPPED = Path(__file__).parents[2] / "config" / "mazes"
 ROW = {

@@ -11,12 +11,11 @@ from ladderlab import InputError, read_maze, solve_maze
 from ladderlab.arenas.arena import attractor, maximin, safe_region
 from ladderlab.pyrat.arena_size import ArenaSize
 from ladderlab.pyrat.arrays import lay_out
-from ladderlab.pyrat.census import count_reachable
+from ladderlab.pyrat.course_claims import count_reachable
 from ladderlab.pyrat.layers import solve_layers
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
-from ladderlab.pyrat.maze_tables import start_table
+from ladderlab.pyrat.maze_tables import forced_win, start_table
 from ladderlab.pyrat.positions import every_opening, opening, rat_arena
-from ladderlab.pyrat.review import forced_win
 
 DATA = Path(__file__).parent / "data"
 CASES = sorted(DATA.glob("*.json"))

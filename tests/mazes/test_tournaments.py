@@ -10,11 +10,11 @@ from scipy.stats import binomtest
 
 from ladderlab import InputError, solve_maze
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
-from ladderlab.pyrat.matches import play_match
+from ladderlab.pyrat.games import play_match
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.planning import TournamentPlan
 from ladderlab.pyrat.positions import moves, play_turn
-from ladderlab.pyrat.proofs.lost_wins import review_game
+from ladderlab.pyrat.proofs.solver import review_game
 from ladderlab.pyrat.tournaments import spec
 from ladderlab.pyrat.tournaments.play import play_pair
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant

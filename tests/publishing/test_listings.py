@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ladderlab.figures.wording import number
+from ladderlab.figures.styling.wording import number
 from ladderlab.publishing import latex
 from ladderlab.publishing.board_listings import _notes
 from ladderlab.publishing.listing import Column, Listing

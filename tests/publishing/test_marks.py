@@ -14,7 +14,7 @@ from PIL import Image
 from project import Project
 
 from ladderlab.estimate import MARK
-from ladderlab.figures.previews import words_in_preview
+from ladderlab.figures.styling.previews import words_in_preview
 
 pytestmark = pytest.mark.slow
 

@@ -11,8 +11,8 @@ from PIL import Image, ImageColor
 from project import CHECKOUT
 
 from ladderlab import Rules
-from ladderlab.figures import style
-from ladderlab.figures.wording import quantity_in_words, spelt_out
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.wording import quantity_in_words, spelt_out
 from ladderlab.publishing.board_listings import _notes
 from ladderlab.publishing.board_svg import board_svg
 from ladderlab.publishing.contents import all_listings

@@ -22,7 +22,7 @@ from ladderlab.campaigns.spec import Campaign
 from ladderlab.campaigns.work import Work
 from ladderlab.compare.race_tables import race_tables
 from ladderlab.compare.simulation_tables import simulation_tables
-from ladderlab.figures.wording import marked
+from ladderlab.figures.styling.wording import marked
 from ladderlab.simulation import run as playing
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.record import record_games

@@ -115,7 +115,7 @@ TABLE_RULES = {"simulate_shards", "analyse_board", "sweep_jumps", "race_players"
 @pytest.mark.parametrize(
     ("module", "again"),
     [
-        ("figures/style.py", set()),
+        ("figures/styling/style.py", set()),
         ("exact/linear.py", TABLE_RULES - {"simulate_shards"}),
         ("exact/sensitivity.py", {"sweep_jumps"}),
         ("simulation/vector_kernel.py", {"race_players", "summarise"}),

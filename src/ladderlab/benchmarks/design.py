@@ -5,7 +5,6 @@ import statistics
 
 import numpy as np
 
-from ladderlab.benchmarks.design_baseline import dense_moments
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
 from ladderlab.board.files import read_board
 from ladderlab.design.annealing import Annealed, run_chain
@@ -14,6 +13,21 @@ from ladderlab.design.compiled_searcher import CompiledSearcher
 from ladderlab.design.judging import judge
 from ladderlab.errors import CheckFailed
 from ladderlab.reading.locations import PIPELINE
+
+
+def dense_moments(squares: int, jumps: dict[int, int]) -> tuple[float, float]:
+    """The mean and standard deviation with one die of six sides, under finish `stay`."""
+    leads_to = np.arange(squares + 7)
+    leads_to[list(jumps)] = list(jumps.values())
+    here = np.arange(squares)[:, None]
+    landing = here + np.arange(1, 7)
+    following = np.where(landing > squares, here, leads_to[landing])
+    ways = np.bincount((here * (squares + 1) + following).ravel(), None, squares * (squares + 1))
+    system = np.eye(squares) - ways.reshape(squares, -1)[:, :-1] / 6
+    turns = np.linalg.solve(system, np.ones(squares))
+    summed = np.linalg.solve(system, turns)
+    return turns[0], np.sqrt(2 * summed[0] - turns[0] - turns[0] ** 2)
+
 
 BASELINE = "NumPy build and dense solve"
 ARTICLE_ITERATIONS = 2000

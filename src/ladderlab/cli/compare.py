@@ -76,7 +76,7 @@ def _boards(
 
 def _write_for_a_paper(folder: Path, tables: Mapping[str, Any], listings: list[Listing]) -> None:
     from ladderlab.figures.side_by_side import overlaid  # Matplotlib is slow to import
-    from ladderlab.figures.style import save
+    from ladderlab.figures.styling.style import save
     from ladderlab.plot.canvas import house_style
 
     with house_style():

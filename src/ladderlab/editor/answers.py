@@ -17,7 +17,7 @@ from ladderlab.errors import InputError
 from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.durations import Race
-from ladderlab.figures.wording import number, pace, share, whole
+from ladderlab.figures.styling.wording import number, pace, share, whole
 from ladderlab.moves.models import Model
 
 MAX_EXACT_STATES = 50_000
@@ -146,7 +146,7 @@ def _excitement_of(board: Board, players: int, races: int) -> Answer:
 def printout(board: Board, settings: RaceSettings, form: str, theme: str) -> tuple[bytes, str]:
     """The PDF, and a word on any font that it lacks."""
     from ladderlab import plot  # most sittings never print
-    from ladderlab.figures.fonts import MissingFont
+    from ladderlab.figures.styling.fonts import MissingFont
 
     with warnings.catch_warnings(record=True, action="always", category=MissingFont) as caught:
         pdf = plot.printout(board, form, theme=theme, seconds_per_turn=settings.seconds_per_turn)  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from ladderlab.design.geometry import cell, count_crossings
 from ladderlab.editor.boxes import blaming, in_box_words
 from ladderlab.editor.edits import Snapshot
 from ladderlab.errors import InputError
-from ladderlab.figures.wording import number, pace
+from ladderlab.figures.styling.wording import number, pace
 from ladderlab.reading.fields import Schema, Whole
 
 _SPARE_CROSSINGS = 2

@@ -11,7 +11,7 @@ from ladderlab.editor.edits import Snapshot, with_jump
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.sweep import candidates, changed_moments
-from ladderlab.figures.board import TOO_LARGE, can_draw
+from ladderlab.figures.artwork.board import TOO_LARGE, can_draw
 
 Jump = tuple[int, int]
 

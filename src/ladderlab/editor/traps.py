@@ -9,7 +9,7 @@ from ladderlab.board.model import Board
 from ladderlab.choices.solution import solve_choices
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.figures.wording import share
+from ladderlab.figures.styling.wording import share
 from ladderlab.moves.compiler import compile_each_die
 from ladderlab.moves.graph import find_reach
 

@@ -1,1 +1,1 @@
-"""Tables in, pictures out. Nothing here computes a result."""
+"""Tables in, pictures out. The files here hold figures, and the registry that lists them."""

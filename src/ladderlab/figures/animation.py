@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
-from ladderlab.figures.board import (
+from ladderlab.figures.artwork.board import (
     TOO_LARGE,
     can_draw,
     draw_board,
@@ -22,12 +21,13 @@ from ladderlab.figures.board import (
     shapes_of_jumps,
     square_colours,
 )
-from ladderlab.figures.gifs import Film, Frame, Indices, indexed
-from ladderlab.figures.grid import Grid
-from ladderlab.figures.inscriptions import inscribe
+from ladderlab.figures.artwork.grid import Grid
+from ladderlab.figures.artwork.inscriptions import inscribe
 from ladderlab.figures.occupancy import add_cloud_scale, cloud_colours
-from ladderlab.figures.style import blank_figure, caption, notice, render
-from ladderlab.figures.tables import Tables
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.gifs import Film, Frame, Indices, indexed
+from ladderlab.figures.styling.style import blank_figure, caption, notice, render
+from ladderlab.figures.styling.tables import Tables
 from ladderlab.simulation.record import MISSED
 
 Point = tuple[float, float]

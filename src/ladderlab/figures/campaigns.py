@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from ladderlab.board.model import Board
 from ladderlab.estimate import MARK
-from ladderlab.figures import style
-from ladderlab.figures.wording import spelt_out
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.wording import spelt_out
 
 MAX_GROUPS = 12
 MAX_PAIRS = 10

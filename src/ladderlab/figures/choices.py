@@ -16,11 +16,18 @@ from numpy.typing import NDArray
 from ladderlab.board.model import Board
 from ladderlab.board.rolls import either
 from ladderlab.estimate import Estimate, note_on
-from ladderlab.figures import style
-from ladderlab.figures.board import TOO_LARGE, Grid, can_draw, draw_board
-from ladderlab.figures.keyed import keyed_figure
-from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent, small
-from ladderlab.figures.wording import marked
+from ladderlab.figures.artwork.board import TOO_LARGE, Grid, can_draw, draw_board
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.panels import keyed_figure
+from ladderlab.figures.styling.style import (
+    caption,
+    legend_above,
+    new_figure,
+    notice,
+    percent,
+    small,
+)
+from ladderlab.figures.styling.wording import marked
 
 _COLOURS: list[Any] = [
     *(style.SKY, style.ORANGE, style.GREEN, style.PURPLE, style.YELLOW, style.RED, style.BLUE),

@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ladderlab.figures import style
-from ladderlab.figures.style import legend_above, new_figure, notice
-from ladderlab.figures.tables import bulk
-from ladderlab.figures.wording import share, spelt_out, whole, writable
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import legend_above, new_figure, notice
+from ladderlab.figures.styling.tables import bulk
+from ladderlab.figures.styling.wording import share, spelt_out, whole, writable
 
 MAX_BOARDS = 20
 

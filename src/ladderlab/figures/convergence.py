@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
 from ladderlab.figures.lengths import method_phrase
-from ladderlab.figures.tables import Tables
-from ladderlab.figures.wording import marked, number
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.tables import Tables
+from ladderlab.figures.styling.wording import marked, number
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MAX_TICKS = 6

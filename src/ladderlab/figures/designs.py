@@ -10,8 +10,8 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 from ladderlab.board.model import Board
 from ladderlab.design.tables import boards_in
 from ladderlab.estimate import Estimate
-from ladderlab.figures.board import draw_board
-from ladderlab.figures.style import (
+from ladderlab.figures.artwork.board import draw_board
+from ladderlab.figures.styling.style import (
     BLUE,
     FAINT,
     INK,
@@ -24,7 +24,7 @@ from ladderlab.figures.style import (
     small,
     wrap,
 )
-from ladderlab.figures.wording import for_whom, marked, quantity_in_words
+from ladderlab.figures.styling.wording import for_whom, marked, quantity_in_words
 
 _SHOWN_SHARE = 0.99
 _LEAST_LOSS_DRAWN = 1e-9

@@ -9,7 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from ladderlab.figures import style
+from ladderlab.figures.styling import style
 
 MAX_EFFECTS = 24
 MAX_SERIES = 4

@@ -9,12 +9,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, NullLocator
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
 from ladderlab.figures.lengths import simulation_notes
-from ladderlab.figures.maps import square_map
-from ladderlab.figures.style import caption, legend_above, new_figure, notice
-from ladderlab.figures.tables import Tables, ending_note, only_row
-from ladderlab.figures.wording import change, jump_label
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.panels import square_map
+from ladderlab.figures.styling.style import caption, legend_above, new_figure, notice
+from ladderlab.figures.styling.tables import Tables, ending_note, only_row
+from ladderlab.figures.styling.wording import change, jump_label
 
 MAX_BARS = 40
 _NO_JUMPS = "This board has no snakes or ladders."

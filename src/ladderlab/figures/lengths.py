@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
-from ladderlab.figures.style import caption, legend_above, new_figure, notice, percent
-from ladderlab.figures.tables import Tables, bulk, ending_note, only_row
-from ladderlab.figures.wording import number, share, whole
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import caption, legend_above, new_figure, notice, percent
+from ladderlab.figures.styling.tables import Tables, bulk, ending_note, only_row
+from ladderlab.figures.styling.wording import number, share, whole
 
 _LENGTH = "Length of a game (turns)"
 _FINISH_LINES = {"stay": "-", "overshoot": "--", "bounce": ":"}

@@ -13,12 +13,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
-from ladderlab.figures.board import TOO_LARGE, can_draw
-from ladderlab.figures.maps import square_map
-from ladderlab.figures.style import blank_figure, caption, new_figure, notice, percent
-from ladderlab.figures.tables import Tables, only_row
-from ladderlab.figures.wording import jump_label, spelt_out
+from ladderlab.figures.artwork.board import TOO_LARGE, can_draw
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.panels import square_map
+from ladderlab.figures.styling.style import blank_figure, caption, new_figure, notice, percent
+from ladderlab.figures.styling.tables import Tables, only_row
+from ladderlab.figures.styling.wording import jump_label, spelt_out
 
 _MAX_COLUMNS, _LABEL_COLUMNS, _ROW_LINES = 12, 1.7, 1.35
 

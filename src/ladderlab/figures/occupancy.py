@@ -10,14 +10,14 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
-from ladderlab.figures.board import TOO_LARGE, can_draw, draw_board, draw_squares
-from ladderlab.figures.grid import Grid
-from ladderlab.figures.inscriptions import inscribe
-from ladderlab.figures.lettering import isolated
-from ladderlab.figures.special_squares import explained
-from ladderlab.figures.style import blank_figure, caption, new_figure, notice
-from ladderlab.figures.tables import Tables, ending_note
+from ladderlab.figures.artwork.board import TOO_LARGE, can_draw, draw_board, draw_squares
+from ladderlab.figures.artwork.grid import Grid
+from ladderlab.figures.artwork.inscriptions import inscribe
+from ladderlab.figures.artwork.special_squares import explained
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.lettering import isolated
+from ladderlab.figures.styling.style import blank_figure, caption, new_figure, notice
+from ladderlab.figures.styling.tables import Tables, ending_note
 
 TURNS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 100)
 MAX_KEY_ENTRIES = 24

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
     name: str
     drawing: str
-    """`module:function`, under `ladderlab`. `figures.tables.draw` says what it is given."""
+    """`module:function`, under `ladderlab`. `draw` in `styling/tables.py` says what it is given."""
     tables: list[str]
     of_every_board: tuple[str, ...] = ()
     """Further tables, each of which it reads for all the boards of the run."""

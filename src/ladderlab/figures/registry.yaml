@@ -113,7 +113,7 @@ plot_games:
       place: players/more
       caption: Find your square along the bottom and your opponent's up the side. The colour is your chance, if you are to move.
     winning_chance:
-      drawing: figures.excitement:winning_chance
+      drawing: figures.players:winning_chance
       tables: [winning_chance]
       place: excitement/race
       caption: One race, turn by turn. Above is the first player's chance of winning, and below where both tokens stood.
@@ -174,7 +174,7 @@ plot_frontier:
   category: Designs
   figures:
     frontier:
-      drawing: figures.design_frontier:frontier_figure
+      drawing: figures.design_maps:frontier_figure
       tables: [frontier]
       of_every_board: [exact]
       caption: The pairs of mean and standard deviation that a board can be made to have.
@@ -184,7 +184,7 @@ plot_trade_off:
   category: Designs
   figures:
     trade_off:
-      drawing: figures.design_frontier:trade_off_figure
+      drawing: figures.design_maps:trade_off_figure
       tables: [trade_off]
       of_every_board: [excitement]
       caption: How many changes of lead a tidy board can have, for each length of game.

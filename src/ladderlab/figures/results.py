@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from ladderlab.estimate import share_bounds
 from ladderlab.exact.analysis import ModelAnalysis
 from ladderlab.exact.durations import Race
-from ladderlab.figures import style
-from ladderlab.figures.style import legend_above, new_figure, notice, percent
-from ladderlab.figures.tables import bulk
-from ladderlab.figures.wording import finished_alone, number, share
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import legend_above, new_figure, notice, percent
+from ladderlab.figures.styling.tables import bulk
+from ladderlab.figures.styling.wording import finished_alone, number, share
 from ladderlab.moves.table import Floats
 from ladderlab.simulation.tally import Run
 

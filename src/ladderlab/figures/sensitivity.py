@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
 from ladderlab.board.model import Board
-from ladderlab.figures import style
 from ladderlab.figures.jumps import MAX_BARS, effect_colours, effect_column
-from ladderlab.figures.style import caption, legend_above, new_figure, notice
-from ladderlab.figures.tables import Tables, ending_note
-from ladderlab.figures.wording import jump_label, number
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import caption, legend_above, new_figure, notice
+from ladderlab.figures.styling.tables import Tables, ending_note
+from ladderlab.figures.styling.wording import jump_label, number
 
 _DICE = {
     "quickest": ("quickest", "v", style.BLUE),

@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ladderlab.figures import style
-from ladderlab.figures.style import legend_above, new_figure
-from ladderlab.figures.tables import Tables, bulk
-from ladderlab.figures.wording import names_for_a_reader, spelt_out, writable
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import legend_above, new_figure
+from ladderlab.figures.styling.tables import Tables, bulk
+from ladderlab.figures.styling.wording import names_for_a_reader, spelt_out, writable
 
 _DASHES = ("-", "--", "-.", ":")
 _ORDERS = {

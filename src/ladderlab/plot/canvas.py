@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 
 from ladderlab.board.model import Board
 from ladderlab.errors import InputError
-from ladderlab.figures import style
-from ladderlab.figures.fonts import families_for
 from ladderlab.figures.registry import entry_at
-from ladderlab.figures.tables import Tables, draw
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.fonts import families_for
+from ladderlab.figures.styling.tables import Tables, draw
 from ladderlab.reading.fields import shown
 
 if TYPE_CHECKING:

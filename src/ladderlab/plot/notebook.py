@@ -8,8 +8,8 @@ from ladderlab.choices.solution import Choices
 from ladderlab.design.judging import Candidate
 from ladderlab.exact.analysis import Analysis, ModelAnalysis
 from ladderlab.exact.durations import Race
-from ladderlab.figures.board import can_draw
-from ladderlab.figures.style import Picture
+from ladderlab.figures.artwork.board import can_draw
+from ladderlab.figures.styling.style import Picture
 from ladderlab.simulation.tally import Run
 
 MAX_DRAWN_STATES = 10_000

@@ -10,7 +10,7 @@ from ladderlab.exact.analysis import ModelAnalysis
 from ladderlab.exact.tables import rule_comparison as compare_rules
 from ladderlab.figures import occupancy as board_figures
 from ladderlab.figures import results
-from ladderlab.figures.board import can_draw
+from ladderlab.figures.artwork.board import can_draw
 from ladderlab.plot.canvas import Canvas, drawn, registered
 from ladderlab.plot.tables import (
     Subject,

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from ladderlab.estimate import Estimate, with_bounds
-from ladderlab.figures.style import caption
-from ladderlab.figures.wording import change, jump_label, number, share, whole
+from ladderlab.figures.styling.style import caption
+from ladderlab.figures.styling.wording import change, jump_label, number, share, whole
 from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from ladderlab.board.model import Board
-from ladderlab.figures.board import Grid, shapes_of_jumps
-from ladderlab.figures.jump_shapes import Shape
-from ladderlab.figures.special_squares import signs_of
+from ladderlab.figures.artwork.board import Grid, shapes_of_jumps
+from ladderlab.figures.artwork.jump_shapes import Shape
+from ladderlab.figures.artwork.special_squares import signs_of
 
 UNIT = 100
 """SVG units to a square, so that coordinates can be whole."""

@@ -7,7 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.figures.wording import change, names_for_a_reader, number, points, share, whole
+from ladderlab.figures.styling.wording import (
+    change,
+    names_for_a_reader,
+    number,
+    points,
+    share,
+    whole,
+)
 from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ladderlab.compare.measures import IN_WORDS, MEASURES, NEED_CHANCES, SHARES
-from ladderlab.figures.style import caption
-from ladderlab.figures.wording import change, number, share, whole
+from ladderlab.figures.styling.style import caption
+from ladderlab.figures.styling.wording import change, number, share, whole
 from ladderlab.publishing.listing import Column, Listing
 from ladderlab.publishing.results import Results
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ladderlab.estimate import MARK, Estimate, exceeds
 from ladderlab.figures.experiments import about, about_intervals, effect_in_words, leading
-from ladderlab.figures.wording import change, number, whole
+from ladderlab.figures.styling.wording import change, number, whole
 from ladderlab.publishing.listing import Column, Listing
 from ladderlab.publishing.results import Results
 

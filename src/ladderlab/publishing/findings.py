@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ladderlab.estimate import Estimate
-from ladderlab.figures.wording import (
+from ladderlab.figures.styling.wording import (
     NEVER_FINISHED,
     NO_DRAWS,
     change,

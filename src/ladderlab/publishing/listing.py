@@ -11,7 +11,15 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.estimate import MARK, Estimate
-from ladderlab.figures.wording import MISSING, NO_DRAWS, form_of, marked, share, whole, writable
+from ladderlab.figures.styling.wording import (
+    MISSING,
+    NO_DRAWS,
+    form_of,
+    marked,
+    share,
+    whole,
+    writable,
+)
 
 _BESIDE = ("low", "high", "games")
 _FORMULA_STARTS = ("=", "+", "-", "@")

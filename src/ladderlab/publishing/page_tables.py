@@ -5,7 +5,7 @@ import numbers
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ladderlab.figures.wording import spelt_out
+from ladderlab.figures.styling.wording import spelt_out
 from ladderlab.publishing.listing import Column, Listing, text
 
 _LONG = 24  # letters, past which a cell may wrap

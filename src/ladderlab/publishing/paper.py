@@ -1,15 +1,21 @@
-"""The files for a manuscript: numbers, tables, figures, and an example that uses them."""
+"""The files for a manuscript: numbers, tables, figures, an example, and a manifest of the run."""
 
 import hashlib
+import io
 import json
+import platform
 import re
 import unicodedata
 import zipfile
 from collections.abc import Mapping
+from importlib import metadata
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import jinja2
+import pyarrow.parquet as pq
 
+from ladderlab import __version__
 from ladderlab.atomic import atomic
 from ladderlab.figures.registry import entries_in
 from ladderlab.publishing import latex
@@ -125,3 +131,35 @@ def ascii_path(path: str) -> str:
     whole = PurePosixPath(path)
     parts = map(ascii_name, whole.with_suffix("").parts)
     return "/".join(parts) + whole.suffix
+
+
+_PACKAGES = ("snakemake", "numpy", "scipy", "numba", "pandas", "pyarrow", "matplotlib", "pillow")
+_UNUSED = ("previews", "print")
+"""Folders that only the report draws on."""
+_FACTS = ("ladderlab", "seed", "rules")
+
+
+def describe_run(
+    results: Results, written: Mapping[Path, bytes], run: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`run` is what only the Snakefile knows: the config, the code and the store's folders."""
+    files = [results.root / path for path in results.files if path.parts[0] not in _UNUSED]
+    versions = {name: metadata.version(name) for name in _PACKAGES}
+    return {
+        "versions": {"ladderlab": __version__, "python": platform.python_version(), **versions},
+        **run,
+        "boards": results.table("summary").attrs["board"],
+        "files": {
+            path.relative_to(results.root).as_posix(): _describe(path, written)
+            for path in sorted([*files, *written])
+        },
+    }
+
+
+def _describe(path: Path, written: Mapping[Path, bytes]) -> dict[str, Any]:
+    """A file's hash, and for a table the version, seed and rules that it was made with."""
+    with io.BytesIO(written[path]) if path in written else path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    facts = pq.read_schema(path).metadata if path.suffix == ".parquet" else {}
+    known = {fact: json.loads(facts[fact.encode()]) for fact in _FACTS if fact.encode() in facts}
+    return {"sha256": sha256, **known}

@@ -12,10 +12,10 @@ from PIL import Image
 
 from ladderlab import __version__
 from ladderlab.board.model import Board
-from ladderlab.figures import wording
-from ladderlab.figures.previews import words_in_preview
-from ladderlab.figures.rules_card import instructions
-from ladderlab.figures.special_squares import explained
+from ladderlab.figures.artwork.special_squares import explained
+from ladderlab.figures.printing.rules_card import instructions
+from ladderlab.figures.styling import wording
+from ladderlab.figures.styling.previews import words_in_preview
 from ladderlab.publishing import widgets
 from ladderlab.publishing.findings import findings, in_a_sentence
 from ladderlab.publishing.listing import Listing, text

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ladderlab.board.model import Board
 from ladderlab.figures.registry import LEAVES, Entry, entries_in, entry_at
-from ladderlab.figures.tables import only_row
+from ladderlab.figures.styling.tables import only_row
 from ladderlab.publishing.findings import Finding
 from ladderlab.publishing.listing import Listing
 from ladderlab.workflow.old_results import ONCE_UNSTATED

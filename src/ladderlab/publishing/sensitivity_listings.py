@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from ladderlab.figures.style import caption
-from ladderlab.figures.wording import change, jump_label, number, share, whole
+from ladderlab.figures.styling.style import caption
+from ladderlab.figures.styling.wording import change, jump_label, number, share, whole
 from ladderlab.publishing.listing import Column, Listing, draws_column
 from ladderlab.publishing.results import Results
 

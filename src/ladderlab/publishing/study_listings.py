@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from ladderlab.figures.style import caption
-from ladderlab.figures.wording import (
+from ladderlab.figures.styling.style import caption
+from ladderlab.figures.styling.wording import (
     change,
     for_whom,
     jump_label,

@@ -13,12 +13,12 @@ from PIL import Image
 
 from ladderlab.board.model import Board
 from ladderlab.figures.animation import MAX_ROLLS, TOKEN_COLOURS, race_moments
-from ladderlab.figures.board import Grid, can_draw
+from ladderlab.figures.artwork.board import Grid, can_draw
 from ladderlab.figures.jumps import effect_colours, effect_column
-from ladderlab.figures.maps import GROUND
 from ladderlab.figures.occupancy import CLOUD, FAINTEST
-from ladderlab.figures.tables import Tables, only_row
-from ladderlab.figures.wording import change, number
+from ladderlab.figures.styling.panels import GROUND
+from ladderlab.figures.styling.tables import Tables, only_row
+from ladderlab.figures.styling.wording import change, number
 from ladderlab.publishing.board_svg import board_svg, place, view_with_start
 
 MAX_HOVERED_CANDIDATES = 160_000

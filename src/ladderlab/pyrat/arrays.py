@@ -5,11 +5,14 @@ from many places at once. A cell keeps its number; the mud on the way to each ce
 cells, in order of waiting, so that a turn in mud is a step west.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from ladderlab.compiled import internal
 from ladderlab.pyrat.arena_size import open_scores
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import Place, moves
@@ -86,3 +89,16 @@ def _first_entrances(cheeses: int) -> Numbers:
     per_set = [eaten * len(open_scores(cheeses, eaten)) for eaten in range(cheeses)]
     eaten = cheeses - np.bitwise_count(np.arange(2**cheeses))
     return np.cumulative_sum(np.array([*per_set, 0])[eaten], include_initial=True)
+
+
+@intrinsic
+def _population(_context: Any, _number: Any) -> Any:
+    return int64(int64), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+count_bits: Any = _population
+
+
+@internal
+def lowest_bit(bits: int) -> int:
+    return count_bits(~bits & bits - 1)

@@ -25,7 +25,7 @@ def pyrat_bot(
     engine's defaults. With `nodes` a turn in place of the clock, a `seed` repeats its play.
     """
     check_engine("the bot")
-    from ladderlab.pyrat.bots.pace import Pace
+    from ladderlab.pyrat.budget import Pace
     from ladderlab.pyrat.engine_player import EnginePlayer
 
     return EnginePlayer(name, Pace(preprocessing_time, turn_time, nodes), whole(seed), **options)

@@ -1,17 +1,23 @@
 """What the PyRat course says about winning positions, checked by computing it."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
 
 from ladderlab.arenas.arena import attractor
-from ladderlab.pyrat.census import count_reachable
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
-from ladderlab.pyrat.positions import Position, every_opening, rat_arena
+from ladderlab.pyrat.positions import Place, Position, arrive, every_opening, opening, rat_arena
 from ladderlab.pyrat.solution import solve_maze
-from ladderlab.pyrat.trees import Tree, alpha_beta
+
+Tree: TypeAlias = "float | Mapping[Any, Tree]"
+"""A payoff, or the subtree after each move. The players alternate, and the root is ours."""
 
 SOURCE = 'The PyRat course, "Computing winning positions in a game"'
 ADDRESS = "https://formations.imt-atlantique.fr/pyrat/computing-winning-positions-in-a-game/"
@@ -151,3 +157,77 @@ def _maximin() -> Check:
         f"Alpha-beta search of the tree. Inferred by us: {leaves}.",
         leaves,
     )
+
+
+Pairs = NDArray[np.float32]
+"""`[rat's cell, python's cell]`: above 0 for the pairs in a set. Floats multiply fastest."""
+_NOWHERE = Place(-1)
+
+
+def count_reachable(maze: Maze) -> dict[Position, int]:
+    """The pairs of cells that can occur in each layer, which is a position with nobody placed."""
+    if any(map(maze.longest_wait, maze.adjacency)):
+        raise ValueError("only mazes without mud can be counted")
+    steps = np.eye(maze.cells, dtype=np.float32)
+    for cell, passages in maze.adjacency.items():
+        steps[cell, list(passages)] = 1
+    entered: dict[Position, Pairs] = defaultdict(lambda: np.zeros_like(steps))
+    entered[_layer_of(opening(maze))][maze.rat, maze.python] = 1
+    counts = {}
+    for left in range(len(maze.cheese), -1, -1):
+        for layer in [layer for layer in entered if len(layer.cheese) == left]:
+            pairs = entered.pop(layer)
+            if not layer.over:
+                pairs = _roam(pairs, steps, layer.cheese)
+                _leave(layer, steps @ pairs @ steps, entered)
+            counts[layer] = int(np.count_nonzero(pairs))
+    return counts
+
+
+def _layer_of(position: Position) -> Position:
+    return position._replace(rat=_NOWHERE, python=_NOWHERE)
+
+
+def _roam(pairs: Pairs, steps: Pairs, cheese: frozenset[int]) -> Pairs:
+    """Either player can wait for the other, so each goes anywhere that no cheese shuts off."""
+    clear = ~np.isin(np.arange(len(steps)), list(cheese))
+    _, region = connected_components(steps * clear * clear[:, None], directed=False)
+    together = (region == region[:, None]).astype(np.float32)
+    return np.sign(together @ pairs @ together)
+
+
+def _leave(layer: Position, pairs: Pairs, entered: dict[Position, Pairs]) -> None:
+    """Pass the pairs with someone on a cheese to the layers that they lead to."""
+    clear = np.flatnonzero(~np.isin(np.arange(len(pairs)), list(layer.cheese)))
+    groups = {Place(cell): np.array([cell]) for cell in layer.cheese} | {_NOWHERE: clear}
+    for rat, rows in groups.items():
+        for python, columns in groups.items():
+            after, block = _layer_of(arrive(layer, rat, python)), np.ix_(rows, columns)
+            if after != layer and pairs[block].any():
+                entered[after][block] += pairs[block]
+
+
+class Choice(NamedTuple):
+    """What the mover can guarantee, by which move, and how many leaves had to be looked at."""
+
+    value: float
+    move: Any
+    leaves: int
+
+
+def alpha_beta(
+    tree: Tree, ours: bool = True, alpha: float = -math.inf, beta: float = math.inf
+) -> Choice:
+    """The maximin of a tree. We already have `alpha` elsewhere, and the opponent has `beta`."""
+    if not isinstance(tree, Mapping):
+        return Choice(tree, None, 1)
+    best, leaves = Choice(-math.inf if ours else math.inf, next(iter(tree), None), 0), 0
+    for move, subtree in tree.items():
+        reply = alpha_beta(subtree, not ours, alpha, beta)
+        leaves += reply.leaves
+        if reply.value > best.value if ours else reply.value < best.value:
+            best = reply._replace(move=move)
+        alpha, beta = (max(alpha, best.value), beta) if ours else (alpha, min(beta, best.value))
+        if alpha >= beta:
+            break
+    return best._replace(leaves=leaves)

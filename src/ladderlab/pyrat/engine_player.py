@@ -10,9 +10,9 @@ from typing import Any
 
 import pyrat
 
-from ladderlab.pyrat.bots.pace import Pace
 from ladderlab.pyrat.bots.strategist import Strategist, compile_strategist
-from ladderlab.pyrat.matches import Bot
+from ladderlab.pyrat.budget import Pace
+from ladderlab.pyrat.games import Bot
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import STAY, Place, Position
 from ladderlab.pyrat.routes import FAR, step_to_nearest
@@ -39,10 +39,10 @@ class EnginePlayer(pyrat.Player):
         self.bot, self._passages = None, maze.as_dict()
         if multiprocessing.parent_process():  # as in every timed match
             gc.collect()  # a full collection that fell due in a turn would use most of it
-        duel = len(game_state.player_locations) == len(game_state.teams) == 2
+        head_to_head = len(game_state.player_locations) == len(game_state.teams) == 2
         with self._never_raising():
             ours = engine_maze(maze, game_state, self.get_name())
-            self.bot = Strategist(ours, self.pace, self.seed, duel)
+            self.bot = Strategist(ours, self.pace, self.seed, head_to_head)
 
     def turn(self, maze: pyrat.Maze, game_state: pyrat.GameState) -> pyrat.Action:
         if self.bot:

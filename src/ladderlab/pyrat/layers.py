@@ -20,8 +20,7 @@ from numba import uint16, uint64
 
 from ladderlab.compiled import inlined, kernel
 from ladderlab.errors import InputError
-from ladderlab.pyrat.arrays import TOP, MazeArrays, Values
-from ladderlab.pyrat.bits import count_bits
+from ladderlab.pyrat.arrays import TOP, MazeArrays, Values, count_bits
 
 
 class Aim(NamedTuple):

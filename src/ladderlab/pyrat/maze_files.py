@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import model_validator
 
 from ladderlab.errors import InputError
+from ladderlab.pyrat.games import is_saved_game, read_saved_game
 from ladderlab.pyrat.maze import Maze, checked_size
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import PLAYERS
-from ladderlab.pyrat.saved_games import is_saved_game, read_saved_game
 from ladderlab.reading.documents import read_document
 from ladderlab.reading.fields import Schema, Text, Whole, word
 

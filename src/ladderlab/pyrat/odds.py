@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ladderlab.errors import InputError
 from ladderlab.pyrat.arrays import MOVES
-from ladderlab.pyrat.mixed import MixedGame, solve_mixed
+from ladderlab.pyrat.mixed_strategies import MixedGame, solve_mixed
 from ladderlab.pyrat.positions import PLAYERS, Place, Position, arrive, moves
 
 if TYPE_CHECKING:

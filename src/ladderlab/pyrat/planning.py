@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from ladderlab.errors import InputError
 from ladderlab.pyrat.arena_size import ArenaSize, check_fits, total_memory
+from ladderlab.pyrat.games import is_saved_game, read_saved_game
 from ladderlab.pyrat.maze_files import read_maze
-from ladderlab.pyrat.saved_games import is_saved_game, read_saved_game
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES, Entrant, read_tournament
 from ladderlab.reading.documents import Document
 from ladderlab.reading.locations import PIPELINE

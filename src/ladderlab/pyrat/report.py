@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ladderlab.figures.wording import share, whole
+from ladderlab.figures.styling.wording import share, whole
 from ladderlab.publishing.findings import Finding, Row
 from ladderlab.publishing.listing import Column, Listing
 from ladderlab.publishing.results import Chapter, Results

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ladderlab.errors import InputError
+from ladderlab.figures.artwork.themes import THEME_SUFFIXES, read_theme
 from ladderlab.figures.printing.forms import MEASURES_OF
 from ladderlab.figures.registry import Entry, Group, entries
-from ladderlab.figures.themes import THEME_SUFFIXES, read_theme
 from ladderlab.reading.documents import Document
 from ladderlab.reading.fields import suggestion
 from ladderlab.reading.locations import slug
@@ -44,7 +44,10 @@ class FigurePlan:
 
 
 def _read_style(name: str, source: Document, find: Find) -> dict[str, str]:
-    from ladderlab.figures.style_files import MATPLOTLIB_STYLES, read_style  # slow to import
+    from ladderlab.figures.styling.style_files import (  # slow to import
+        MATPLOTLIB_STYLES,
+        read_style,
+    )
 
     with source.blamed("figures", "style"):
         try:

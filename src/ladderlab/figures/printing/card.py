@@ -7,13 +7,13 @@ from typing import NamedTuple
 from matplotlib.patches import FancyBboxPatch
 
 from ladderlab.board.model import Board
-from ladderlab.figures.inscriptions import KeyEntry
-from ladderlab.figures.lettering import is_right_to_left, lines_of, width
+from ladderlab.figures.artwork.inscriptions import KeyEntry
+from ladderlab.figures.artwork.themes import Theme
 from ladderlab.figures.printing.forms import Size
 from ladderlab.figures.printing.page import MARGIN, Page
-from ladderlab.figures.rules_card import INDENT, instructions, playing_times, time_note
-from ladderlab.figures.tables import Tables
-from ladderlab.figures.themes import Theme
+from ladderlab.figures.printing.rules_card import INDENT, instructions, playing_times, time_note
+from ladderlab.figures.styling.lettering import is_right_to_left, lines_of, width
+from ladderlab.figures.styling.tables import Tables
 
 # Lengths are in points, before any enlargement.
 WIDTH, PADDING = 530, 12

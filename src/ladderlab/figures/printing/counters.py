@@ -9,11 +9,11 @@ from matplotlib.patches import Circle, Wedge
 
 from ladderlab.board.die import Die
 from ladderlab.board.model import Board
-from ladderlab.figures.colours import lightness
-from ladderlab.figures.lettering import lines_of, width
+from ladderlab.figures.artwork.themes import Theme
 from ladderlab.figures.printing.forms import MM, Size
 from ladderlab.figures.printing.page import MARGIN, Page
-from ladderlab.figures.themes import Theme
+from ladderlab.figures.styling.colours import lightness
+from ladderlab.figures.styling.lettering import lines_of, width
 
 MIN_SECTOR = 3  # degrees; a paper clip cannot point at less
 _COUNTER_SIZES = (22 * MM, 14 * MM)  # for a poster, and for A4

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from ladderlab.board.model import Board
-from ladderlab.figures.grid import Grid
-from ladderlab.figures.inscriptions import Box
+from ladderlab.figures.artwork.grid import Grid
+from ladderlab.figures.artwork.inscriptions import Box
+from ladderlab.figures.artwork.themes import Theme
 from ladderlab.figures.printing.card import card_pages, card_rows
 from ladderlab.figures.printing.forms import MM, PAPERS, Measures
 from ladderlab.figures.printing.page import Page
@@ -20,8 +21,7 @@ from ladderlab.figures.printing.playing_area import (
     draw_playing_area,
     writing_within,
 )
-from ladderlab.figures.tables import Tables
-from ladderlab.figures.themes import Theme
+from ladderlab.figures.styling.tables import Tables
 
 _UNPRINTED, _OVERLAP = 14 * MM, 4 * MM  # round a tile, and of that, what repeats its neighbour
 _BORDER, _TITLE = 14, 20

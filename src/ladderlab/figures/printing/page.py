@@ -12,12 +12,12 @@ from matplotlib.backends.backend_pdf import PdfPages
 
 from ladderlab.atomic import atomic
 from ladderlab.board.model import Board
-from ladderlab.figures.fonts import FALLBACK, check_font
-from ladderlab.figures.lettering import lines_of, width
+from ladderlab.figures.artwork.themes import Theme
 from ladderlab.figures.printing.forms import Size
-from ladderlab.figures.saving import Picture
-from ladderlab.figures.themes import Theme
-from ladderlab.figures.typesetting import TRUETYPE, PlacedText
+from ladderlab.figures.styling.fonts import FALLBACK, check_font
+from ladderlab.figures.styling.lettering import lines_of, width
+from ladderlab.figures.styling.saving import Picture
+from ladderlab.figures.styling.typesetting import TRUETYPE, PlacedText
 
 MARGIN = 32
 _MAX_TITLE_LINES, _MAX_TITLE_LETTERS = 3, 1000

@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from PIL import Image, ImageOps
 
 from ladderlab.board.model import Board
-from ladderlab.figures.board import (
+from ladderlab.figures.artwork.board import (
     TOO_LARGE,
     can_draw,
     draw_shapes,
@@ -19,10 +19,10 @@ from ladderlab.figures.board import (
     shapes_of_jumps,
     square_colours,
 )
-from ladderlab.figures.grid import Grid
-from ladderlab.figures.inscriptions import SMALLEST_PRINT, Box, Inscriptions, inscribe
+from ladderlab.figures.artwork.grid import Grid
+from ladderlab.figures.artwork.inscriptions import SMALLEST_PRINT, Box, Inscriptions, inscribe
+from ladderlab.figures.artwork.themes import Theme
 from ladderlab.figures.printing.page import Page
-from ladderlab.figures.themes import Theme
 
 START_HEIGHT = 22  # points below the board
 _PICTURE_SIDE, _PICTURE_DROP = 0.66, 0.13  # of a square, to lie below its number

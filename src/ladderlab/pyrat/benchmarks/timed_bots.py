@@ -1,7 +1,7 @@
 """The bot against the engine's clock: 3 s to prepare and 0.1 s a turn. It needs a quiet machine."""
 
 from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.pyrat.benchmarks.engine_matches import (
+from ladderlab.pyrat.benchmarks.bots import (
     FIRST_SEED,
     HAS_ENGINE,
     SKIPPED,

@@ -7,8 +7,7 @@ from numba import int64, uint64
 from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, internal
-from ladderlab.pyrat.arrays import Numbers
-from ladderlab.pyrat.bits import count_bits, lowest_bit
+from ladderlab.pyrat.arrays import Numbers, count_bits, lowest_bit
 from ladderlab.pyrat.routes import FAR
 
 MAX_FIELD = 48

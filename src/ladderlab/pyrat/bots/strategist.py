@@ -1,28 +1,127 @@
-"""ladderlab's own bot: the best way to think that a maze allows, and a limit to its patience."""
+"""ladderlab's own bot: it looks its move up in a solved maze if it can, and otherwise searches."""
 
+import time
 from collections import Counter
 from functools import cache
 
-from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize
-from ladderlab.pyrat.bots.minds import Searching, Solved
-from ladderlab.pyrat.bots.pace import Pace
+from ladderlab.pyrat import budget as shares
+from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize, free_memory
+from ladderlab.pyrat.bots.planner import Planner
+from ladderlab.pyrat.budget import Budget, Pace
 from ladderlab.pyrat.maze import Maze
-from ladderlab.pyrat.memory import free_memory
-from ladderlab.pyrat.positions import Place, Position, opening
+from ladderlab.pyrat.positions import STAY, Place, Position, moves, opening, play_turn
+from ladderlab.pyrat.proofs.chart import Survey
+from ladderlab.pyrat.proofs.prover import MAX_PLACES, Prover
 from ladderlab.pyrat.proofs.solver import SMALLEST_MAZE, compile_prover
 from ladderlab.pyrat.routes import step_to_nearest
+from ladderlab.pyrat.solution import OBJECTIVES, solve_maze
+
+
+class Solved:
+    """Solves the whole maze, and then follows its advice."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze, self.solution = maze, solve_maze(maze)
+        self.solution.prepare(*OBJECTIVES)
+        self.solution.advice_at(opening(maze))
+
+    def choose(self, position: Position) -> str:
+        return self.solution.advice_at(position).move
+
+    def has_sure_win(self, position: Position) -> bool:
+        return self.solution.verdict_at(position).winner == "rat"
+
+    def would_lose(self, position: Position, move: str) -> bool:
+        """Whether the move risks a loss that could be avoided, or gives the python a sure win."""
+        if self.solution.avoids_loss(position):
+            after = _after_each_reply(self.maze, position, move)
+            return not all(map(self.solution.avoids_loss, after))
+        lost, lost_after = (
+            self.solution.verdict_at(at).winner == "python"
+            for at in (position, play_turn(self.maze, position, move, STAY))
+        )
+        return lost_after and not lost
+
+
+class Searching:
+    """Follows a sure win once it has proved one. Until then it plans, and shuns proved losses.
+
+    Proofs hold only `head_to_head`, where one player meets one other.
+    """
+
+    def __init__(self, maze: Maze, pace: Pace, seed: int, head_to_head: bool = True) -> None:
+        began = time.perf_counter()
+        self.maze, self.pace = maze, pace
+        self.exact = False
+        """Whether the solver has come within reach: it has settled a position of this game."""
+        self._planner, self._came_from = Planner(maze, seed), maze.rat
+        self._survey = (
+            Survey(maze) if head_to_head and ArenaSize.of(maze).places <= MAX_PLACES else None
+        )
+        self._prover: Prover | None = None
+        self._tour: tuple[int, ...] = ()
+        self._checking = Budget(nodes=0)
+        self._sure_move(opening(maze), pace.budget(shares.PREPARING, began))
+
+    def choose(self, position: Position) -> str:
+        began, came_from, self._came_from = time.perf_counter(), self._came_from, position.rat.cell
+        proving = shares.FINISHING_A_PROOF if self.exact else shares.TRYING_A_PROOF
+        self._checking = self.pace.budget(shares.CHECKING, began)
+        if move := self._sure_move(position, self.pace.budget(proving, began)):
+            return move
+        planning = self.pace.budget(shares.PLANNING, began)
+        ranked = [*self._planner.ranked_moves(position, came_from, planning), STAY]
+        if not self.exact:
+            return ranked[0]
+        return next((move for move in ranked if self._is_safe(position, move)), ranked[0])
+
+    def has_sure_win(self, position: Position) -> bool:
+        return bool(self._prover and self._prover.proved_win(position, self._tour))
+
+    def would_lose(self, position: Position, move: str) -> bool:
+        """Whether the move is proved to give a sure win to a python that waits."""
+        after = play_turn(self.maze, position, move, STAY)
+        return self._is_lost(after) and not self._is_lost(position)
+
+    def _sure_move(self, position: Position, budget: Budget) -> str | None:
+        if not self._prover and self._survey and len(position.cheese) <= MAX_CHEESES:
+            self._prover = Prover(self._survey, position.cheese)
+        if not (prover := self._prover):
+            return None
+        if not (win := prover.proved_win(position, self._tour)):
+            if prover.is_full:
+                prover.forget()
+            wins = prover.wins("rat", position, budget)
+            # A player level with its rival has no sure win, which says nothing about the reach.
+            self.exact |= wins is not None and position.rat != position.python
+            win = prover.proved_win(position) if wins else None
+        self._tour = win.tour if win else ()
+        return win.move if win else None
+
+    def _is_safe(self, position: Position, move: str) -> bool:
+        return not any(map(self._is_lost, _after_each_reply(self.maze, position, move)))
+
+    def _is_lost(self, position: Position) -> bool:
+        return bool(self._prover and self._prover.wins("python", position, self._checking))
+
+
+def _after_each_reply(maze: Maze, position: Position, move: str) -> list[Position]:
+    return [play_turn(maze, position, move, reply) for reply in moves(maze, position.python)]
+
 
 PATIENCE = 3  # times that it sees one position before it forces the issue
 
 
 class Strategist:
-    """Prepares as it is made. Unless it is in a `duel`, the python is just one of its rivals."""
+    """Prepares as it is made. Unless `head_to_head`, the python is just one of its rivals."""
 
-    def __init__(self, maze: Maze, pace: Pace, seed: int = 0, duel: bool = True) -> None:
+    def __init__(self, maze: Maze, pace: Pace, seed: int = 0, head_to_head: bool = True) -> None:
         size = ArenaSize.of(maze)
         small = size.cheeses <= MAX_CHEESES and pace.can_solve(size) and size.bytes < free_memory()
         self.maze = maze
-        self.mind = Solved(maze) if duel and small else Searching(maze, pace, seed, duel)
+        self.strategy = (
+            Solved(maze) if head_to_head and small else Searching(maze, pace, seed, head_to_head)
+        )
         self._seen: Counter[Position] = Counter()
         self._impatient_at = 0  # cheeses left
 
@@ -30,8 +129,8 @@ class Strategist:
         self._seen[position] += 1
         if self._seen[position] >= PATIENCE:
             self._impatient_at = len(position.cheese)
-        move = self.mind.choose(position)
-        if self._impatient_at == len(position.cheese) and not self.mind.has_sure_win(position):
+        move = self.strategy.choose(position)
+        if self._impatient_at == len(position.cheese) and not self.strategy.has_sure_win(position):
             return self._force_the_issue(position) or move
         return move
 
@@ -40,7 +139,7 @@ class Strategist:
 
         def allowed(cell: int, neighbour: int) -> bool:
             move = self.maze.move_between(cell, neighbour)
-            return not self.mind.would_lose(position._replace(rat=Place(cell)), move)
+            return not self.strategy.would_lose(position._replace(rat=Place(cell)), move)
 
         here = position.rat.cell
         step = step_to_nearest(self.maze.adjacency, here, position.cheese, allowed)
@@ -50,6 +149,9 @@ class Strategist:
 @cache
 def compile_strategist() -> None:
     """Run every kernel once, so that no turn has to wait for the compiler."""
-    for mind in Solved(SMALLEST_MAZE), Searching(SMALLEST_MAZE, Pace(nodes=1), 0, duel=False):
-        mind.choose(opening(SMALLEST_MAZE))
+    for strategy in (
+        Solved(SMALLEST_MAZE),
+        Searching(SMALLEST_MAZE, Pace(nodes=1), 0, head_to_head=False),
+    ):
+        strategy.choose(opening(SMALLEST_MAZE))
     compile_prover()

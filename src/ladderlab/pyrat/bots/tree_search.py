@@ -15,8 +15,7 @@ from numba import boolean, int64, uint64
 from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, internal, kernel
-from ladderlab.pyrat.arrays import Numbers
-from ladderlab.pyrat.bits import lowest_bit
+from ladderlab.pyrat.arrays import Numbers, lowest_bit
 from ladderlab.pyrat.bots.rollouts import (
     MAX_FIELD,
     WALKER,

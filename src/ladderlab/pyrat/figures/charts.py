@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from ladderlab.estimate import MARK
-from ladderlab.figures.style import (
+from ladderlab.figures.styling.style import (
     BLUE,
     GREY,
     INK,

@@ -1,8 +1,7 @@
 """What can be said of a position without searching it: a bound, or a guess at the best move."""
 
 from ladderlab.compiled import borrowing, internal
-from ladderlab.pyrat.arrays import MOVES
-from ladderlab.pyrat.bits import count_bits, lowest_bit
+from ladderlab.pyrat.arrays import MOVES, count_bits, lowest_bit
 from ladderlab.pyrat.proofs.chart import Chart
 from ladderlab.pyrat.proofs.facts import NO_FACT, make_fact
 from ladderlab.pyrat.routes import FAR

@@ -14,8 +14,7 @@ from numba import uint64
 from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, internal, kernel
-from ladderlab.pyrat.arrays import Numbers
-from ladderlab.pyrat.bits import count_bits
+from ladderlab.pyrat.arrays import Numbers, count_bits
 
 GAINS, DENIES = 0, 1
 NO_FACT = 0

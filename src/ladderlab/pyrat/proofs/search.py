@@ -15,8 +15,7 @@ from numba import int64
 from numpy.typing import NDArray
 
 from ladderlab.compiled import borrowing, internal, kernel
-from ladderlab.pyrat.arrays import Numbers
-from ladderlab.pyrat.bits import count_bits, lowest_bit
+from ladderlab.pyrat.arrays import Numbers, count_bits, lowest_bit
 from ladderlab.pyrat.proofs.bounds import most_promising, safe_tour, useful_moves
 from ladderlab.pyrat.proofs.chart import Chart
 from ladderlab.pyrat.proofs.facts import (

@@ -1,15 +1,16 @@
-"""Settling one position of a maze that is too large to solve whole."""
+"""Settling positions of a maze too large to solve whole, and finding the wins that a game lost."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize, free_memory
 from ladderlab.pyrat.budget import Budget, checked_limit
+from ladderlab.pyrat.games import Game
 from ladderlab.pyrat.maze import Maze, checked_maze
-from ladderlab.pyrat.memory import free_memory
-from ladderlab.pyrat.positions import PLAYERS, Where, checked_position, opening
+from ladderlab.pyrat.positions import PLAYERS, Player, Where, checked_position, opening
 from ladderlab.pyrat.proofs.chart import Survey
-from ladderlab.pyrat.proofs.prover import Prover, check_provable
+from ladderlab.pyrat.proofs.prover import MAX_PLACES, Prover, check_provable
 
 MAX_FACTS = 2**30
 _FACT_BYTES = 8
@@ -71,3 +72,38 @@ def compile_prover() -> None:
     prover = Prover(Survey(SMALLEST_MAZE), SMALLEST_MAZE.cheese, capacity=64)
     prover.winner(opening(SMALLEST_MAZE), Budget())
     prover.proved_win(opening(SMALLEST_MAZE))
+
+
+class LostWin(NamedTuple):
+    """On `turn`, from `cell` and with so many `cheeses` left, `winning` would have kept the win."""
+
+    turn: int
+    cell: int
+    cheeses: int
+    played: str
+    winning: str
+
+
+class Review(NamedTuple):
+    lost_wins: list[LostWin]
+    first_turn: int | None
+    """Every turn from this one on has been checked, and none before it."""
+
+
+def review_game(game: Game, player: Player, nodes: int) -> Review:
+    """Work back from the end, until a position takes over `nodes` to settle."""
+    positions = [position.seen_by(player) for position in game.positions]
+    in_reach = [position for position in positions if len(position.cheese) <= MAX_CHEESES]
+    if not (nodes and in_reach) or ArenaSize.of(game.maze).places > MAX_PLACES:
+        return Review([], None)
+    prover, lost_wins, first_turn = Prover(Survey(game.maze), in_reach[0].cheese), [], None
+    wins_after = prover.wins("rat", positions[-1], Budget(nodes))
+    for turn in range(len(game.moves), len(positions) - len(in_reach), -1):
+        before = positions[turn - 1]
+        if wins_after is None or (wins := prover.wins("rat", before, Budget(nodes))) is None:
+            break
+        if wins and not wins_after and (win := prover.proved_win(before)):
+            played = game.moves[turn - 1][PLAYERS.index(player)]
+            lost_wins.append(LostWin(turn, before.rat.cell, len(before.cheese), played, win.move))
+        wins_after, first_turn = wins, turn
+    return Review(lost_wins[::-1], first_turn)

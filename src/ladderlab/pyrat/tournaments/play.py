@@ -8,14 +8,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from ladderlab.pyrat.bots.pace import Pace
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
 from ladderlab.pyrat.bots.strategist import Strategist
-from ladderlab.pyrat.matches import Bot, next_moves
+from ladderlab.pyrat.budget import Pace
+from ladderlab.pyrat.games import Bot, Game, next_moves
 from ladderlab.pyrat.maze import STAY, Maze
 from ladderlab.pyrat.positions import PLAYERS, opening
-from ladderlab.pyrat.proofs.lost_wins import Review, review_game
-from ladderlab.pyrat.saved_games import Game
+from ladderlab.pyrat.proofs.solver import Review, review_game
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
 from ladderlab.pyrat.tournaments.students import Fault, Student
 

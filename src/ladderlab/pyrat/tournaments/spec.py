@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 
 from ladderlab.errors import InputError
 from ladderlab.pyrat.bot import check_engine
+from ladderlab.pyrat.games import MAX_TURNS
 from ladderlab.pyrat.maze import Maze, checked_size
 from ladderlab.pyrat.maze_generator import MudTurns, Recipe, Share, generate_maze
-from ladderlab.pyrat.saved_games import MAX_TURNS
 from ladderlab.reading.documents import read_document
 from ladderlab.reading.fields import Listed, Schema, Text, Whole, suggestion, word
 from ladderlab.reading.text import read_text

@@ -13,8 +13,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from ladderlab.errors import InputError
+from ladderlab.pyrat.games import Game
 from ladderlab.pyrat.positions import STAY, Player, Position
-from ladderlab.pyrat.saved_games import Game
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES
 
 _PROGRAM = Path(__file__).with_name("student_process.py")

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.estimate import Estimate
-from ladderlab.pyrat.proofs.lost_wins import LostWin
+from ladderlab.pyrat.proofs.solver import LostWin
 
 
 def tournament_tables(

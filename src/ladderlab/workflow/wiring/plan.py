@@ -93,7 +93,7 @@ class Plan:
         with as_in_a_job():  # a precision imports Numba, and a font Matplotlib
             study = Study(list(self.invocation.overrides()))
             if study.config.figures.font != FigureSettings().font:  # that one is always there
-                from ladderlab.figures.style import check_font  # slow to import
+                from ladderlab.figures.styling.fonts import check_font  # slow to import
 
                 check_font(study.config.figures.font)
         return study

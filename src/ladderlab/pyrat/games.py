@@ -1,4 +1,7 @@
-"""Games saved by the PyRat engine. A save is a Python script, which is parsed and never run."""
+"""Whole games: saved by the PyRat engine, or played between two bots by ladderlab's own rules.
+
+A save is a Python script, which is parsed and never run.
+"""
 
 import ast
 import warnings
@@ -7,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Protocol
 
 from ladderlab.errors import InputError, Key
 from ladderlab.pyrat.maze import Maze
@@ -156,3 +159,25 @@ def _replay(maze: Maze, *scripts: list[str]) -> Game | None:
             return None
         game.play(rat_move, python_move)
     return game if now.over and not rat and not python else None
+
+
+class Bot(Protocol):
+    """A player, who sees itself as the rat. It is not asked for a move while it is in mud."""
+
+    def move(self, position: Position) -> str: ...
+
+
+def play_match(maze: Maze, rat: Bot, python: Bot, turn_cap: int) -> Game:
+    game = Game(maze, [opening(maze)], [])
+    while not game.over and len(game.moves) < turn_cap:
+        game.play(*next_moves(game, rat, python))
+    return game
+
+
+def next_moves(game: Game, rat: Bot, python: Bot) -> tuple[str, str]:
+    now = game.positions[-1]
+    return _move_of(rat, now), _move_of(python, now.seen_by("python"))
+
+
+def _move_of(bot: Bot, position: Position) -> str:
+    return STAY if position.rat.wait else bot.move(position)

@@ -13,9 +13,9 @@ from ladderlab.board.model import Board
 from ladderlab.board.rolls import Throw, either, named_rolls
 from ladderlab.board.rules import Rules
 from ladderlab.estimate import Estimate, note_on
-from ladderlab.figures.special_squares import explained
-from ladderlab.figures.tables import Tables, ending_note, only_row
-from ladderlab.figures.wording import draws_in, duration, marked, whole
+from ladderlab.figures.artwork.special_squares import explained
+from ladderlab.figures.styling.tables import Tables, ending_note, only_row
+from ladderlab.figures.styling.wording import draws_in, duration, marked, whole
 from ladderlab.moves.compiler import compile_each_die
 
 INDENT = "\t"

@@ -12,16 +12,16 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from ladderlab.board.model import Board
-from ladderlab.figures.colours import lightness
-from ladderlab.figures.fonts import warn_of_missing_letters
-from ladderlab.figures.grid import LONGEST_SIDE, Grid
-from ladderlab.figures.inscriptions import Box, Inscription, Inscriptions, inscribe
-from ladderlab.figures.jump_shapes import Shape, shapes_of
-from ladderlab.figures.lettering import outline
-from ladderlab.figures.routes import routes
-from ladderlab.figures.style import say
-from ladderlab.figures.themes import CLASSIC, Theme
-from ladderlab.figures.typesetting import PlacedText
+from ladderlab.figures.artwork.grid import LONGEST_SIDE, Grid
+from ladderlab.figures.artwork.inscriptions import Box, Inscription, Inscriptions, inscribe
+from ladderlab.figures.artwork.jump_shapes import Shape, shapes_of
+from ladderlab.figures.artwork.routes import routes
+from ladderlab.figures.artwork.themes import CLASSIC, Theme
+from ladderlab.figures.styling.colours import lightness
+from ladderlab.figures.styling.fonts import warn_of_missing_letters
+from ladderlab.figures.styling.lettering import outline
+from ladderlab.figures.styling.style import say
+from ladderlab.figures.styling.typesetting import PlacedText
 
 Colours = NDArray[np.float64]
 

@@ -1,4 +1,4 @@
-"""A finished figure in other colours: greys, or the colour cycle of a user's style."""
+"""The colours of the figures, and a finished figure in others: greys, or a user's colour cycle."""
 
 from collections.abc import Callable, Sequence
 from itertools import cycle
@@ -8,7 +8,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection
-from matplotlib.colors import Colormap, ListedColormap, to_rgba, to_rgba_array
+from matplotlib.colors import (
+    Colormap,
+    LinearSegmentedColormap,
+    ListedColormap,
+    to_rgba,
+    to_rgba_array,
+)
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
@@ -16,19 +22,25 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
-from ladderlab.figures.colours import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PALETTE,
-    PURPLE,
-    RED,
-    SKY,
-    YELLOW,
-    lightness,
+from ladderlab.figures.styling.typesetting import drawn_artists
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+PURPLE, SKY, YELLOW = "#cc79a7", "#56b4e9", "#f0e442"
+INK, GREY, FAINT = "#1f2328", "#60666d", "#dfe2e5"
+PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK)
+HEAT = LinearSegmentedColormap.from_list(
+    "heat", ["#ffffff", "#fde6a8", "#f5a340", "#c94a16", "#5c1408"]
 )
-from ladderlab.figures.typesetting import drawn_artists
+DIVERGING = LinearSegmentedColormap.from_list(
+    "diverging", ["#053061", "#3f8fc5", "#f7f7f7", "#e0702f", "#67200a"]
+)
+
+
+def lightness(colours: Any) -> NDArray[np.float64]:
+    """From 0 for black to 1 for white, for colours given as RGB or RGBA in the last axis."""
+    return np.asarray(colours)[..., :3] @ (0.299, 0.587, 0.114)
+
 
 Colours = NDArray[np.float64]
 Change = Callable[[Colours], Colours]

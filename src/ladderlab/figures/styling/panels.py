@@ -1,13 +1,18 @@
-"""A figure with its key in a strip of its own, which a picture of fixed shape cannot push about."""
+"""Panels that several figures share: a picture under its key, and a map of pairs of squares."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ladderlab.figures.style import HOST, blank_figure, legend_above, new_figure
+from ladderlab.board.model import Board
+from ladderlab.figures.styling import style
+from ladderlab.figures.styling.style import HOST, blank_figure, legend_above, new_figure
 
 _LINE = 1.55  # of the font size
 
@@ -33,3 +38,23 @@ def keyed_figure(
         borderaxespad=0.1,
     )
     return figure, figure.subplots()
+
+
+GROUND = "#cfd2d6"
+Cells = tuple[pd.Series, pd.Series, pd.Series]
+"""The square across, the square up, and the value."""
+
+
+def square_map(axes: Axes, board: Board, cells: Cells, label: str = "", **colours: Any) -> Any:
+    """Colour the cells on a grey ground. With a label, add a colour bar and return its axis."""
+    across, up, values = cells
+    grid = np.full((board.squares + 1, board.squares + 1), np.nan, np.float32)
+    grid[up, across] = values
+    image = axes.imshow(grid, origin="lower", aspect="auto", **colours)
+    axes.set_facecolor(GROUND)
+    for axis in (axes.xaxis, axes.yaxis):
+        style.whole_ticks(axis)
+    if not label:
+        return None
+    bar = axes.figure.colorbar(image, ax=axes, label=label, aspect=28, pad=0.03)
+    return bar.ax.yaxis

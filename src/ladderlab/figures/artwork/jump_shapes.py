@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ladderlab.figures.clearance import Points
-from ladderlab.figures.routes import Route, girths
-from ladderlab.figures.themes import LadderLook, SnakeLook, Theme
+from ladderlab.figures.artwork.routes import Points, Route, girths
+from ladderlab.figures.artwork.themes import LadderLook, SnakeLook, Theme
 
 Shape = tuple[Points, str, str]
 """An outline, its fill and its edge."""

@@ -21,7 +21,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 
 from ladderlab.board.model import Board
-from ladderlab.figures.colours import (  # noqa: F401 (figures take their colours from here)
+from ladderlab.figures.styling.colours import (  # noqa: F401 (figures take their colours from here)
     BLUE,
     DIVERGING,
     FAINT,
@@ -36,11 +36,18 @@ from ladderlab.figures.colours import (  # noqa: F401 (figures take their colour
     SKY,
     YELLOW,
 )
-from ladderlab.figures.fonts import FALLBACK, check_font, installed
-from ladderlab.figures.lettering import isolated, lines_of
-from ladderlab.figures.saving import Finish, Picture, Strip, label_logarithms_plainly, render, save  # noqa: F401
-from ladderlab.figures.typesetting import PlacedText
-from ladderlab.figures.wording import spelt_out
+from ladderlab.figures.styling.fonts import FALLBACK, check_font, installed
+from ladderlab.figures.styling.lettering import isolated, lines_of
+from ladderlab.figures.styling.saving import (  # noqa: F401
+    Finish,
+    Picture,
+    Strip,
+    label_logarithms_plainly,
+    render,
+    save,
+)
+from ladderlab.figures.styling.typesetting import PlacedText
+from ladderlab.figures.styling.wording import spelt_out
 
 HOST: ContextVar["Host | None"] = ContextVar("host", default=None)
 """While this is set, a figure's main panel is drawn on a caller's axes."""

@@ -12,9 +12,9 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from ladderlab.figures.embedding import embedded_fonts
-from ladderlab.figures.fonts import families_for, warn_of_missing_letters
-from ladderlab.figures.wording import writable
+from ladderlab.figures.styling.embedding import embedded_fonts
+from ladderlab.figures.styling.fonts import families_for, warn_of_missing_letters
+from ladderlab.figures.styling.wording import writable
 
 TRUETYPE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42}
 """Journals frown on Type 3. A PDF follows both, the second in how many pieces it cuts a font."""

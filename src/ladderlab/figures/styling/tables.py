@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.board.model import Board
-from ladderlab.figures.wording import NEVER_FINISHED, finished_alone
+from ladderlab.figures.styling.wording import NEVER_FINISHED, finished_alone
 
 Tables = Mapping[str, pd.DataFrame]
 """As in `results/boards/<board>/`, each with its metadata in `attrs`."""

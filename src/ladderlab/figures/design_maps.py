@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from ladderlab.board.model import Board
-from ladderlab.figures.style import FAINT, GREY, PALETTE, caption, new_figure, small
-from ladderlab.figures.tables import Tables
+from ladderlab.figures.styling.style import FAINT, GREY, PALETTE, caption, new_figure, small
+from ladderlab.figures.styling.tables import Tables
 
 _MARKERS = "osD^vPX*"
 _MAX_NAMED = 14

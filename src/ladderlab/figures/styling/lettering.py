@@ -10,8 +10,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from ladderlab.figures.fonts import Families, families_for
-from ladderlab.figures.wording import writable
+from ladderlab.figures.styling.fonts import Families, families_for
+from ladderlab.figures.styling.wording import writable
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _CLOSING = "、。，．！？：；）」』》"

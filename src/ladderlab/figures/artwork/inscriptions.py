@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ladderlab.board.model import Board
-from ladderlab.figures.grid import Grid
-from ladderlab.figures.lettering import lines_of, width, words_of
-from ladderlab.figures.special_squares import signs_of
+from ladderlab.figures.artwork.grid import Grid
+from ladderlab.figures.artwork.special_squares import signs_of
+from ladderlab.figures.styling.lettering import lines_of, width, words_of
 
 SMALLEST_PRINT = 6.0  # points
 _KEY_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"  # beside a number, I and O would read as digits

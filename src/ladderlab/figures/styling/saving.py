@@ -17,9 +17,9 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 
 from ladderlab.atomic import atomic, write_text
-from ladderlab.figures.previews import save_preview
-from ladderlab.figures.recolouring import in_cycle, in_greys
-from ladderlab.figures.typesetting import typeset
+from ladderlab.figures.styling.colours import in_cycle, in_greys
+from ladderlab.figures.styling.previews import save_preview
+from ladderlab.figures.styling.typesetting import typeset
 
 _SCREEN_DPI = 120
 _UNDATED: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
