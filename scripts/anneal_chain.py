@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.design.annealing import STAGES, run_chain
 from ladderlab.design.brief import Brief
+from ladderlab.design.search import STAGES, run_chain
 from ladderlab.design.tables import jump_columns
 from ladderlab.errors import InputError
 from ladderlab.progress import Progress

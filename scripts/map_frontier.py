@@ -5,7 +5,7 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 
 from ladderlab.design.brief import Brief
-from ladderlab.design.frontier import find_frontier
+from ladderlab.design.maps import find_frontier
 from ladderlab.workflow.tables import write_table
 
 

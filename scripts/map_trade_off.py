@@ -5,7 +5,7 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 
 from ladderlab.design.brief import Brief
-from ladderlab.design.trade_off import find_trade_off
+from ladderlab.design.maps import find_trade_off
 from ladderlab.workflow.tables import load_board, write_table
 
 

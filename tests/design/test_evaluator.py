@@ -12,11 +12,11 @@ from strategies import rules
 from ladderlab import InputError, analyse
 from ladderlab.compare.measures import MEASURES
 from ladderlab.design.brief import Brief
-from ladderlab.design.compiled_searcher import CompiledSearcher
 from ladderlab.design.judging import judge
 from ladderlab.design.kernels import Heat
 from ladderlab.design.placement import new_placement
 from ladderlab.design.scatter import first_board
+from ladderlab.design.searchers import CompiledSearcher
 from ladderlab.exact.durations import Race
 
 AIMS = [

@@ -5,9 +5,8 @@ from project import Project, rules_of
 
 from ladderlab import Board, InputError, analyse, analyse_excitement, design_board, read_board
 from ladderlab.design.brief import Brief
-from ladderlab.design.frontier import find_frontier
+from ladderlab.design.maps import _Side, find_frontier, find_trade_off
 from ladderlab.design.tables import boards_in
-from ladderlab.design.trade_off import _Side, find_trade_off
 
 BRIEF = "squares: 25\njumps: [3, 5]\ntargets: {mean: 12, std: 0}\niterations: 2000\nchains: 1\n"
 DESIGNED = "results/designs/small/boards/small-1.yaml"
@@ -72,7 +71,7 @@ def test_the_trade_off_brackets_the_classic_board(shipped):
 
 def test_the_trade_off_is_never_below_a_known_board_and_rises_with_length(monkeypatch):
     brief_search = _Side("maximise", first_iterations=1000, steps_at_each_heat=1000)
-    monkeypatch.setattr("ladderlab.design.trade_off._SIDES", {"highest": brief_search})
+    monkeypatch.setattr("ladderlab.design.maps._SIDES", {"highest": brief_search})
     ladders = {9: 53, 19: 62, 21: 58, 23: 67, 26: 73, 40: 80, 69: 93, 71: 91}
     snakes = {28: 13, 36: 16, 51: 11, 84: 66, 94: 65, 96: 64, 99: 63}
     known = Board(100, ladders | snakes)

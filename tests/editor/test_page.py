@@ -18,7 +18,7 @@ from project import CHECKOUT
 
 from ladderlab import Board, analyse, analyse_race, read_board
 from ladderlab.compare.excitement import analyse_excitement
-from ladderlab.design.tidiness import untidy_jumps
+from ladderlab.design.geometry import untidy_jumps
 
 pytestmark = pytest.mark.system
 IN_FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"

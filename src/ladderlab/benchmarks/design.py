@@ -7,10 +7,10 @@ import numpy as np
 
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
 from ladderlab.board.files import read_board
-from ladderlab.design.annealing import Annealed, run_chain
 from ladderlab.design.brief import Brief
-from ladderlab.design.compiled_searcher import CompiledSearcher
 from ladderlab.design.judging import judge
+from ladderlab.design.search import Annealed, run_chain
+from ladderlab.design.searchers import CompiledSearcher
 from ladderlab.errors import CheckFailed
 from ladderlab.reading.locations import PIPELINE
 

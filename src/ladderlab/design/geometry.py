@@ -1,7 +1,10 @@
-"""Where jumps lie on the printed board. Plain integers, so that kernels can compile it too."""
+"""Where jumps lie on the board, which of them cross, and what `tidy: true` asks of them.
 
-from collections.abc import Mapping
-from itertools import combinations
+The tests of one jump are in integers, so that kernels compile them.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations, permutations
 
 Cell = tuple[int, int]
 
@@ -31,3 +34,43 @@ def count_crossings(jumps: Mapping[int, int], columns: int) -> int:
     """The pairs of jumps that meet, each drawn straight from centre to centre."""
     lines = [(cell(start, columns), cell(end, columns)) for start, end in jumps.items()]
     return sum(lines_meet(*one, *other) for one, other in combinations(lines, 2))
+
+
+THIRDS = 3
+BETWEEN = THIRDS
+"""As a third: the square lies partly in one and partly in the next."""
+
+
+def is_steep(start: Cell, end: Cell) -> bool:
+    """Whether a jump rises or falls by at least one row in two columns."""
+    return 2 * abs(end[1] - start[1]) >= abs(end[0] - start[0])
+
+
+def passes_near(start: Cell, end: Cell, point: Cell) -> bool:
+    """Whether a jump's line comes within half a square of a square's centre."""
+    x, y = end[0] - start[0], end[1] - start[1]
+    to_x, to_y = point[0] - start[0], point[1] - start[1]
+    along, across, length = x * to_x + y * to_y, x * to_y - y * to_x, x * x + y * y
+    # Beyond either end, the nearest point is that end, and other centres are a square from it.
+    return 0 <= along <= length and 4 * across * across <= length
+
+
+def third_of(square: int, squares: int) -> int:
+    first, last = THIRDS * (square - 1) // squares, (THIRDS * square - 1) // squares
+    return first if first == last else BETWEEN
+
+
+def untidy_jumps(jumps: Mapping[int, int], columns: int) -> Iterator[tuple[int, str]]:
+    """The start of each jump that is badly drawn, and why."""
+    lines = {start: (cell(start, columns), cell(end, columns)) for start, end in jumps.items()}
+    for start, line in lines.items():
+        if not is_steep(*line):
+            yield start, "is flatter than one row in two columns"
+    for start, other in permutations(lines, 2):
+        if any(passes_near(*lines[start], point) for point in lines[other]):
+            yield start, f"passes within half a square of an end of {other} -> {jumps[other]}"
+
+
+def empty_thirds(starts: Mapping[int, int], squares: int) -> int:
+    """How many thirds of the squares hold none of these starts."""
+    return len(set(range(THIRDS)) - {third_of(start, squares) for start in starts})

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from ladderlab.board.model import Board
 from ladderlab.design.brief import Brief
-from ladderlab.design.geometry import cell, count_crossings
+from ladderlab.design.geometry import cell, count_crossings, empty_thirds, untidy_jumps
 from ladderlab.design.goals import Goal
 from ladderlab.design.readings import RANKING, REPORT, Effort, Reading, Readings
 from ladderlab.design.special_squares import misplaced
-from ladderlab.design.tidiness import empty_thirds, untidy_jumps
 from ladderlab.display import Drawn
 from ladderlab.errors import CheckFailed, InputError
 from ladderlab.exact.analysis import Analysis

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from ladderlab.board.model import Board
 from ladderlab.compiled import internal
-from ladderlab.design import geometry, tidiness
+from ladderlab.design import geometry
 from ladderlab.design.brief import Brief
-from ladderlab.design.tidiness import THIRDS
+from ladderlab.design.geometry import THIRDS
 
 Wholes = NDArray[np.int64]
 Move = tuple[int, int, int, int]
@@ -18,7 +18,7 @@ Move = tuple[int, int, int, int]
 NO_MOVE = cast(Move, (np.int64(0),) * 4)  # plain zeros would be compiled as a type of their own
 LADDERS, SNAKES, LISTED = range(3)
 _lines_meet = internal(geometry.lines_meet)
-_is_steep, _passes_near = internal(tidiness.is_steep), internal(tidiness.passes_near)
+_is_steep, _passes_near = internal(geometry.is_steep), internal(geometry.passes_near)
 
 
 class Placement(NamedTuple):
@@ -62,7 +62,7 @@ def new_placement(brief: Brief) -> Placement:
         closed=np.isin(squares, list(brief.closed)),
         is_pinned=np.isin(squares, list(brief.pinned)),
         cells=np.array([geometry.cell(n, brief.frame.columns) for n in range(len(squares))]),
-        third=np.array([tidiness.third_of(n, brief.squares) for n in range(len(squares))]),
+        third=np.array([geometry.third_of(n, brief.squares) for n in range(len(squares))]),
         pinned=len(brief.pinned),
         last=brief.squares,
         ladders=brief.ladder_range,

@@ -1,17 +1,408 @@
-"""Which way of taking a search's steps suits a brief."""
+"""The ways of taking a search's steps, and which of them suits a brief.
 
-from typing import NamedTuple
+The compiled searcher scores a move in the kernels, by the evaluator's updates, and the plain one
+solves each board afresh. The steered one is for what the kernels do not know, such as capture or
+the time of extra rolls: they score a simpler game, and every so often each of their figures is
+scaled to agree with the true one. The placing one moves special squares, in between another's
+moves of the jumps.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ladderlab.board.model import Board
+from ladderlab.compare.measures import MEASURES, NEED_CHANCES
+from ladderlab.design import kernels
 from ladderlab.design.brief import Brief
-from ladderlab.design.compiled_searcher import CompiledSearcher, can_be_compiled
-from ladderlab.design.judging import OwnLoss
-from ladderlab.design.placing_searcher import PlacingSearcher
-from ladderlab.design.plain_searcher import PlainSearcher
-from ladderlab.design.special_squares import random_frame
-from ladderlab.design.steered_searcher import SteeredSearcher
-from ladderlab.design.stretches import Searcher, Stream
+from ladderlab.design.contest import new_contest
+from ladderlab.design.distribution import NEGLIGIBLE, new_distribution
+from ladderlab.design.evaluator import new_evaluator
+from ladderlab.design.followers import follower
+from ladderlab.design.goals import Goal, Quantity
+from ladderlab.design.judging import OwnLoss, losses
+from ladderlab.design.kernels import SMALLEST_GAIN, Heat
+from ladderlab.design.placement import jumps_in, new_placement, take_up
+from ladderlab.design.readings import GLANCE, Readings, played_alone
+from ladderlab.design.scatter import step_aside
+from ladderlab.design.special_squares import random_frame, with_one_moved
+from ladderlab.moves.compiler import compile_moves
+from ladderlab.moves.table import MoveTable
+
+Stream = NDArray[np.uint64]
+USUAL_POLISH = 0.5
+FROZEN = Heat(temperature=0, cooling=1, first_temperature=1, rounding=0)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """What some steps came to. `uphill` moves raise the loss, and `climbed` of them were made."""
+
+    loss: float
+    best: Board
+    best_loss: float
+    scored: int
+    uphill: int
+    climbed: int
+
+    def then(self, later: "Stretch") -> "Stretch":
+        """Both stretches as one."""
+        return replace(
+            later if later.best_loss <= self.best_loss else self,
+            loss=later.loss,
+            scored=self.scored + later.scored,
+            uphill=self.uphill + later.uphill,
+            climbed=self.climbed + later.climbed,
+        )
+
+
+class Searcher(Protocol):
+    usual_iterations: int
+    """A few seconds' worth."""
+    polish_share: float
+    """The steps of polish to go with each step of annealing."""
+
+    @property
+    def board(self) -> Board: ...
+    def go_to(self, board: Board) -> None: ...
+    def anneal(self, steps: int, heat: Heat) -> Stretch: ...
+    def polish(self, steps: int) -> Stretch: ...
+
+    def score(self, board: Board, rounding: float) -> tuple[float, float]:
+        """The loss, sharp and rounded, as this searcher sees it. Follow it with `go_to`."""
+
+
+MAX_COMPILED_STATES = 2600
+"""The evaluator's table grows with the square of this."""
+_SCORES_BETWEEN_SOLVES = 200_000
+"""After so many the board is solved afresh, so that rounding cannot build up."""
+_WIDEST_POLISH = 20_000
+"""The most places tried for one jump, so that a large board still gets several rounds."""
+# A usual search takes a few seconds. These are that much work, in each of the ways to score.
+_USUAL_UPDATE_WORK, _USUAL_PLAY_OUT_WORK, _USUAL_CONTEST_WORK = 5e10, 6e9, 6e10
+_FEWEST_USUAL, _FEWEST_USUAL_CONTESTS, _MAX_USUAL = 3000, 300, 5e6
+_FEWEST_TURNS_PLAYED_OUT = 50
+_TIDY_MOVES_PER_SCORE = 3
+"""Most moves would make a board untidy, and those are never scored."""
+_POLISH_FOR_A_LONE_TARGET = 4
+"""Polish is the cheapest way to hit one lone target, though it seldom helps with two."""
+_DRIFT = 0.002
+"""About how far one move takes a scaled figure from the true one, as a share of it."""
+
+
+def _stand_in(board: Board) -> Board:
+    """The nearest game that the kernels can score. Three in a row are rare, whatever they do."""
+    if board.rules.three_in_a_row == "cancel":
+        board = board.with_rules(three_in_a_row="end_turn")
+    return played_alone(board)
+
+
+def can_be_compiled(frame: Board) -> bool:
+    moves = compile_moves(_stand_in(frame))
+    return moves.relinking is not None and moves.states <= MAX_COMPILED_STATES
+
+
+class CompiledSearcher:
+    """Scores boards as one token plays them. `frame` is any with the brief's special squares."""
+
+    def __init__(self, brief: Brief, stream: Stream, frame: Board | None = None) -> None:
+        self._brief, self._stream, self._placement = brief, stream, new_placement(brief)
+        self._parts = [(g, count) for g in brief.goals for count in brief.players_for(g.quantity)]
+        self._goals = np.array([_record(brief, *part) for part in self._parts], kernels.GOAL)
+        self._enough = min(_followed_until(goal.quantity, count) for goal, count in self._parts)
+        moves = self._use_frame(frame or brief.frame)
+        arguments = self._contest, self._distribution, self._placement.leads_to
+        self._follow = follower(brief.excitement, *arguments)
+        self.usual_iterations = _usual_compiled_iterations(brief, moves, plays_out=self._enough < 1)
+        quick = self._enough == 1 and not brief.excitement
+        self.polish_share = _polish_share(brief, self.usual_iterations) if quick else USUAL_POLISH
+
+    def _use_frame(self, frame: Board) -> MoveTable:
+        self._frame, moves = frame, compile_moves(_stand_in(frame))
+        self._distribution = new_distribution(moves, self._enough)
+        self._contest = new_contest(moves, self._brief.excitement)
+        return moves
+
+    @property
+    def board(self) -> Board:
+        return self._frame.with_jumps(jumps_in(self._placement.leads_to))
+
+    def go_to(self, board: Board) -> None:
+        if (board.special, board.labels) != (self._frame.special, self._frame.labels):
+            self._use_frame(board.with_jumps(self._brief.pinned))
+        take_up(self._placement, self._brief, board)
+        self._evaluator = new_evaluator(compile_moves(_stand_in(board)))
+        self._scored = 0
+
+    def anneal(self, steps: int, heat: Heat) -> Stretch:
+        search = self._search()
+        kernels.anneal(search, steps, Heat(*map(float, heat)))
+        return self._stretch(search)
+
+    def polish(self, steps: int) -> Stretch:
+        breadth = self._breadth(steps // 4)
+        return self._polish(steps // breadth, breadth)
+
+    def replace_a_jump(self, steps: int) -> Stretch:
+        """One round of the polish."""
+        return self._polish(1, self._breadth(steps))
+
+    def score(self, board: Board, rounding: float) -> tuple[float, float]:
+        self.go_to(board)
+        search = self._search()
+        kernels.anneal(search, 0, Heat(*map(float, FROZEN._replace(rounding=rounding))))
+        return search.tally[kernels.LOSS], search.tally[kernels.ROUNDED_LOSS]
+
+    def agree_with(self, true: Readings) -> None:
+        """Scale each figure to its true value on this board, and keep clear of firm limits."""
+        self.score(true.exact.board, 0.0)
+        for record, (goal, players) in zip(self._goals, self._parts, strict=True):
+            reading = true.of(goal.quantity, players)
+            if 0 < reading.value < math.inf and record["value"] > 0:
+                record["scale"] = reading.value / record["value"]
+                doubt = _DRIFT * reading.value + (
+                    reading.estimate.margin if reading.estimate else 0
+                )
+                margin = min(doubt * goal.firm, (goal.high - goal.low) / 2)
+                record["low"], record["high"] = goal.low + margin, goal.high - margin
+
+    def _breadth(self, steps: int) -> int:
+        return min(self._frame.squares**2, max(steps, 1), _WIDEST_POLISH)
+
+    def _polish(self, rounds: int, breadth: int) -> Stretch:
+        search = self._search()
+        kernels.polish(search, rounds, breadth)
+        return self._stretch(search)
+
+    def _search(self) -> kernels.Search:
+        if self._scored > _SCORES_BETWEEN_SOLVES:
+            self.go_to(self.board)
+        tally = np.zeros(len(kernels.TALLIED))
+        tally[[kernels.LOSS, kernels.ROUNDED_LOSS, kernels.BEST_LOSS]] = math.inf
+        return kernels.Search(
+            placement=self._placement,
+            evaluator=self._evaluator,
+            distribution=self._distribution,
+            contest=self._contest,
+            follow=self._follow,
+            goals=self._goals,
+            stream=self._stream,
+            best=self._placement.leads_to.copy(),
+            tally=tally,
+        )
+
+    def _stretch(self, search: kernels.Search) -> Stretch:
+        loss, _, best_loss, scored, uphill, climbed = search.tally.tolist()
+        self._scored += scored
+        best = self._frame.with_jumps(jumps_in(search.best))
+        return Stretch(loss, best, best_loss, int(scored), int(uphill), int(climbed))
+
+
+def _usual_compiled_iterations(brief: Brief, moves: MoveTable, plays_out: bool) -> int:
+    """To one significant figure."""
+    phases = len(moves.relinking.state_on) if moves.relinking else 1
+    usual, fewest = _USUAL_UPDATE_WORK / (moves.states**2 * phases), _FEWEST_USUAL
+    turns = max(moves.squares, _FEWEST_TURNS_PLAYED_OUT)
+    if brief.excitement:
+        passes = phases + bool(brief.excitement & {*NEED_CHANCES, "comeback"})
+        usual = _USUAL_CONTEST_WORK / (moves.turn_states**2 * passes * turns)
+        fewest = _FEWEST_USUAL_CONTESTS
+    elif plays_out:
+        usual = _USUAL_PLAY_OUT_WORK / (moves.next.size * phases * turns)
+    usual *= _TIDY_MOVES_PER_SCORE if brief.tidy else 1
+    return int(float(f"{min(max(usual, fewest), _MAX_USUAL):.0e}"))
+
+
+def _polish_share(brief: Brief, usual_iterations: int) -> float:
+    """Updates cost more on a large board but scores do not, and the polish seldom updates."""
+    lone_target = [goal.kind for goal in brief.goals] == ["target"]
+    share = _POLISH_FOR_A_LONE_TARGET if lone_target else USUAL_POLISH
+    return share * _MAX_USUAL / usual_iterations
+
+
+def _record(brief: Brief, goal: Goal, players: int) -> tuple[Any, ...]:
+    """A goal for so many players, as the kernels read it."""
+    what = goal.quantity
+    sources = {"mean": kernels.MEAN, "std": kernels.STD}
+    sources |= {name: kernels.FIRST_MEASURE + index for index, name in enumerate(MEASURES)}
+    fields = {
+        "source": sources.get(what.name, kernels.RACE),
+        "players": players,
+        "is_last": players == brief.players_for(what)[-1],
+        "seconds": brief.seconds_per_turn if what.in_minutes else 60,  # so a minute is a turn
+        "share": what.share,
+        "scale": 1.0,
+        "value": 0.0,
+    }
+    names = kernels.GOAL.names or ()
+    return tuple(fields[name] if name in fields else getattr(goal, name) for name in names)
+
+
+def _followed_until(what: Quantity, players: int) -> float:
+    """How small one player's chance of still playing must get before a goal can be judged."""
+    past_the_quantile = (1 - what.share) * 0.99
+    left = past_the_quantile if what.share else NEGLIGIBLE if what.in_minutes else 1.0
+    return left ** (1 / players)
+
+
+Scorer = Callable[[Board, float], tuple[float, float]]
+Neighbour = Callable[[Board, float], Board]
+"""A board near this one, at some share of the first temperature."""
+
+
+def anneal_afresh(
+    board: Board,
+    steps: int,
+    heat: Heat,
+    neighbour: Neighbour,
+    score: Scorer,
+    random: np.random.Generator,
+) -> tuple[Board, Stretch]:
+    """Try some moves by Metropolis's rule. Gives the board at the end, and how it went."""
+    loss, now = score(board, heat.rounding)
+    best, best_loss, uphill, climbed = board, loss, 0, 0
+    for step in range(steps):
+        temperature = heat.temperature * heat.cooling**step
+        other = neighbour(board, temperature / heat.first_temperature)
+        sharp, after = score(other, heat.rounding)
+        if sharp < best_loss:
+            best, best_loss = other, sharp
+        rises = now + SMALLEST_GAIN < after < math.inf
+        uphill += rises
+        if after <= now + random.exponential(temperature):
+            board, loss, now, climbed = other, sharp, after, climbed + rises
+    return board, Stretch(loss, best, best_loss, steps, uphill, climbed)
+
+
+class PlainSearcher:
+    """Solves each board afresh, so it takes any rules, any size and any loss."""
+
+    def __init__(self, brief: Brief, stream: Stream, own: OwnLoss | None) -> None:
+        self._brief, self._stream, self._own = brief, stream, own
+        self._placement, self.board = new_placement(brief), brief.frame
+        self._random = np.random.default_rng(stream)
+        self.usual_iterations = _usual_plain_iterations(brief)
+        self.polish_share = USUAL_POLISH
+
+    def go_to(self, board: Board) -> None:
+        self.board = board
+
+    def anneal(self, steps: int, heat: Heat) -> Stretch:
+        self.board, stretch = anneal_afresh(
+            self.board, steps, heat, self._neighbour, self.score, self._random
+        )
+        return stretch
+
+    def polish(self, steps: int) -> Stretch:
+        return self.anneal(steps, FROZEN)
+
+    def score(self, board: Board, rounding: float) -> tuple[float, float]:
+        return losses(self._brief, Readings(self._brief, board), self._own, rounding)
+
+    def _neighbour(self, board: Board, heat: float) -> Board:
+        take_up(self._placement, self._brief, board)
+        step_aside(self._placement, self._stream, float(heat))
+        return board.with_jumps(jumps_in(self._placement.leads_to))
+
+
+def _usual_plain_iterations(brief: Brief) -> int:
+    races = any(goal.quantity.of_a_race for goal in brief.goals)
+    if (races and brief.tokens_meet) or (brief.excitement and brief.squares > 200):
+        return 200
+    return 2000 if brief.squares <= 1000 else 1000
+
+
+_STAGES_BETWEEN_SOLVES = 8
+_USUAL_TRIALS = 32
+"""The boards that a usual polish solves under the true rules."""
+
+
+class SteeredSearcher:
+    def __init__(self, brief: Brief, inner: CompiledSearcher) -> None:
+        self._brief, self._inner, self._stages = brief, inner, 0
+        self.usual_iterations, self.polish_share = inner.usual_iterations, inner.polish_share
+
+    @property
+    def board(self) -> Board:
+        return self._inner.board
+
+    def go_to(self, board: Board) -> None:
+        self._inner.go_to(board)
+
+    def score(self, board: Board, rounding: float) -> tuple[float, float]:
+        return self._inner.score(board, rounding)
+
+    def anneal(self, steps: int, heat: Heat) -> Stretch:
+        if self._stages % _STAGES_BETWEEN_SOLVES == 0:
+            self._inner.agree_with(Readings(self._brief, self.board, GLANCE))
+        self._stages += 1
+        return self._inner.anneal(steps, heat)
+
+    def polish(self, steps: int) -> Stretch:
+        """The kernels suggest a change at a time, which is kept if it is truly better."""
+        trials = math.ceil(_USUAL_TRIALS * steps / (self.polish_share * self.usual_iterations))
+        best = Readings(self._brief, self.board)
+        stretch = self._true_stretch(best)
+        for _ in range(trials):
+            self._inner.agree_with(best)
+            suggested = self._inner.replace_a_jump(steps // trials)
+            stretch = replace(stretch, scored=stretch.scored + suggested.scored)
+            if self.board != best.exact.board:
+                trial = Readings(self._brief, self.board)
+                stretch = stretch.then(self._true_stretch(trial))
+                best = trial if stretch.best == self.board else best
+                self.go_to(stretch.best)
+        return replace(stretch, loss=stretch.best_loss)
+
+    def _true_stretch(self, readings: Readings) -> Stretch:
+        loss = losses(self._brief, readings, None, 0.0)[0]
+        return Stretch(loss, readings.exact.board, loss, 1, 0, 0)
+
+
+_USUAL_MOVES, _USUAL_MOVES_WITHOUT_JUMPS = 500, 2000
+"""In a usual search. Each needs a new move table, and so costs thousands of moves of a jump."""
+
+
+class PlacingSearcher:
+    def __init__(self, brief: Brief, stream: Stream, inner: Searcher) -> None:
+        self._brief, self._inner = brief, inner
+        self._random = np.random.default_rng([*stream, 1])
+        self._has_jumps = brief.jump_range[1] > len(brief.pinned)
+        self.usual_iterations, self.polish_share = inner.usual_iterations, inner.polish_share
+
+    @property
+    def board(self) -> Board:
+        return self._inner.board
+
+    def go_to(self, board: Board) -> None:
+        self._inner.go_to(board)
+
+    def score(self, board: Board, rounding: float) -> tuple[float, float]:
+        return self._inner.score(board, rounding)
+
+    def anneal(self, steps: int, heat: Heat) -> Stretch:
+        placing = self._move_squares(steps, heat._replace(cooling=1))
+        return placing.then(self._inner.anneal(steps * self._has_jumps, heat))
+
+    def polish(self, steps: int) -> Stretch:
+        placing = self._move_squares(steps * 0.5 / self.polish_share, FROZEN)
+        return placing.then(self._inner.polish(steps * self._has_jumps))
+
+    def _move_squares(self, steps: float, heat: Heat) -> Stretch:
+        usual = _USUAL_MOVES if self._has_jumps else _USUAL_MOVES_WITHOUT_JUMPS
+        moves = math.ceil(usual * steps / self.usual_iterations)
+        board, stretch = anneal_afresh(
+            self.board, moves, heat, self._neighbour, self.score, self._random
+        )
+        self.go_to(board)
+        return stretch
+
+    def _neighbour(self, board: Board, heat: float) -> Board:
+        return with_one_moved(self._brief, board, self._random)
 
 
 class Searchers(NamedTuple):

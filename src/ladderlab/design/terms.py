@@ -9,9 +9,8 @@ from ladderlab.board.model import Board
 from ladderlab.board.rolls import in_minutes
 from ladderlab.board.rules import Rules
 from ladderlab.design import goals
-from ladderlab.design.geometry import count_crossings
+from ladderlab.design.geometry import count_crossings, empty_thirds
 from ladderlab.design.goals import Goal, Quantity, quantity
-from ladderlab.design.tidiness import empty_thirds
 from ladderlab.design.values import Figures, Pinned, Placed, Players, QuantityName, Range
 from ladderlab.errors import InputError
 from ladderlab.reading.fields import Listed, Schema, Text, Whole, listed

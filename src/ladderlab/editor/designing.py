@@ -83,8 +83,8 @@ def _tidied(brief: Brief) -> Brief:
 
 def search(brief: Brief, seed: int, report: Callable[[float], None]) -> tuple[dict[int, int], str]:
     """The best jumps found, and a sentence on how near they came. A worker runs this."""
-    from ladderlab.design.annealing import STAGES, run_chain  # Numba is slow to import
     from ladderlab.design.judging import best_few
+    from ladderlab.design.search import STAGES, run_chain  # Numba is slow to import
 
     stages = count(1)
     chain = run_chain(brief, seed, 0, None, lambda: report(next(stages) / STAGES))

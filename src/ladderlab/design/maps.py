@@ -1,7 +1,9 @@
-"""How many changes of lead, and how few, a tidy board can have in a race of each length.
+"""Maps of what a design can reach.
 
-Separate searches settle on different kinds of board, and make a ragged edge. So one good board is
-carried from length to length, and reheated at each only enough to adapt.
+The frontier is how even and how uneven a game of each mean length can be, under psrikanthm's
+limits. The trade-off is how many changes of lead, and how few, a tidy board can have in a race of
+each length. There, separate searches settle on different kinds of board and make a ragged edge, so
+one good board is carried from length to length, and reheated at each only enough to adapt.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,13 +14,39 @@ import pandas as pd
 
 from ladderlab.board.model import Board
 from ladderlab.board.rolls import in_minutes
-from ladderlab.design.annealing import run_chain
 from ladderlab.design.brief import Brief
-from ladderlab.design.compiled_searcher import CompiledSearcher
-from ladderlab.design.judging import broken_limits, judge
+from ladderlab.design.judging import best_few, broken_limits, judge
 from ladderlab.design.kernels import Heat
-from ladderlab.design.stretches import Stream
+from ladderlab.design.search import STAGES, run_chain
+from ladderlab.design.searchers import CompiledSearcher, Stream
 from ladderlab.design.tables import jump_columns
+from ladderlab.progress import Progress
+
+MEANS = (15, 25, 35, 45, 55, 65, 75, 85)
+SIDES = {
+    "lowest": {"minimise": "std", "chains": 1, "iterations": 1_500_000},
+    # Uneven boards come in several kinds, and a chain settles early on one.
+    "highest": {"maximise": "std", "chains": 3, "iterations": 1_500_000},
+}
+
+
+def find_frontier(seed: int, means: Sequence[float] = MEANS) -> pd.DataFrame:
+    """The lowest and the highest standard deviation found at each mean."""
+    briefs = {
+        (side, mean): Brief.parse({"targets": {"mean": mean}} | aim)
+        for side, aim in SIDES.items()
+        for mean in means
+    }
+    rows, boards = [], []
+    with Progress("Frontier", STAGES * sum(b.chains for b in briefs.values())) as bar:
+        for (side, wanted), brief in briefs.items():
+            chains = (run_chain(brief, seed, i, stage_done=bar.update) for i in range(brief.chains))
+            (best,) = best_few(brief, (chain.candidates[0] for chain in chains), 1)
+            found = best.figures | {"missed": bool(best.misses)}
+            rows.append({"side": side, "wanted_mean": float(wanted)} | found)
+            boards.append(best.board)
+    return pd.DataFrame(rows).assign(**jump_columns(boards))
+
 
 TURNS = (30, 40, 50, 60, 70, 80, 90, 100)
 LIMITS = {"tidy": True, "lengths": [10, 55]}
