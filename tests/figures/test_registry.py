@@ -43,7 +43,7 @@ def test_planning_imports_nothing_that_draws():
 def test_no_table_and_no_figure_follows_the_captions_or_another_drawing():
     drawings = {PACKAGE / entry.source for entry in entries()}
     for script in set(SCRIPTS.glob("*.py")) - {SCRIPTS / "publish.py"}:
-        followed = sources._needed_by([script])
+        followed = sources._needed_by(script)
         assert not followed & {*drawings, *PACKAGE.rglob("registry.yaml")}, script.name
 
 
