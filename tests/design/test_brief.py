@@ -1,4 +1,4 @@
-"""Reading briefs, and refusing those that contradict themselves."""
+"""Measurement briefs, and refusing those that contradict themselves."""
 
 import json
 import subprocess

@@ -9,7 +9,7 @@ from ladderlab.board.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import cell, count_crossings, empty_thirds, untidy_jumps
 from ladderlab.design.goals import Goal
-from ladderlab.design.readings import RANKING, REPORT, Effort, Reading, Readings
+from ladderlab.design.quantities import RANKING, REPORT, Effort, Measurement, Quantities
 from ladderlab.design.special_squares import misplaced
 from ladderlab.display import Drawn
 from ladderlab.errors import CheckFailed, InputError
@@ -31,7 +31,7 @@ class Candidate(Drawn):
     figures: dict[str, float]
     misses: tuple[str, ...]
     """A sentence for each goal that is missed."""
-    _readings: tuple[Reading, ...] = field(default=(), kw_only=True)
+    _measurements: tuple[Measurement, ...] = field(default=(), kw_only=True)
     """One for each goal."""
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict, kw_only=True)
     """The 95% interval of each figure that is simulated."""
@@ -42,19 +42,19 @@ class Candidate(Drawn):
         return f"<{type(self).__name__} {self.board.title!r}: {', '.join([*figures, *counts])}>"
 
     def _text(self, name: str) -> str:
-        simulated = (r.estimate for r in self._readings if r.value == self.figures[name])
+        simulated = (r.estimate for r in self._measurements if r.value == self.figures[name])
         return str(next(simulated, None) or f"{self.figures[name]:.6g}")
 
 
 def losses(
-    brief: Brief, readings: Readings, own: OwnLoss | None, rounding: float
+    brief: Brief, quantities: Quantities, own: OwnLoss | None, rounding: float
 ) -> tuple[float, float]:
     """The loss, sharp and rounded as `penalty` has them; infinite if a game may never end."""
-    if readings.alone.ending != "always":
+    if quantities.alone.ending != "always":
         return math.inf, math.inf
-    sharp = rounded = _own_loss(own, readings.exact) if own else 0.0
+    sharp = rounded = _own_loss(own, quantities.exact) if own else 0.0
     for goal in brief.goals:
-        terms = readings.worst(goal).terms(goal, rounding)
+        terms = quantities.worst(goal).terms(goal, rounding)
         sharp, rounded = sharp + terms[0], rounded + terms[1]
     return sharp, rounded
 
@@ -73,27 +73,27 @@ def judge(
     """Score a board that a search found."""
     for broken in broken_limits(brief, board):
         raise CheckFailed(f"the search made a board that {broken}: {board.jumps}")
-    readings = Readings(brief, board, effort)
-    worst = [(goal, readings.worst(goal)) for goal in brief.goals]
+    quantities = Quantities(brief, board, effort)
+    worst = [(goal, quantities.worst(goal)) for goal in brief.goals]
     missed_last = sorted(worst, key=lambda pair: pair[0].missed_by(pair[1].value))
-    by_name = {goal.quantity.name: reading for goal, reading in (*worst, *missed_last)}
+    by_name = {goal.quantity.name: measurement for goal, measurement in (*worst, *missed_last)}
     return Candidate(
         board,
-        losses(brief, readings, own, 0.0)[0],
-        {name: reading.value for name, reading in by_name.items()},
+        losses(brief, quantities, own, 0.0)[0],
+        {name: measurement.value for name, measurement in by_name.items()},
         tuple(filter(None, (_miss(brief, *pair) for pair in worst))),
-        _readings=tuple(reading for _, reading in worst),
+        _measurements=tuple(measurement for _, measurement in worst),
         intervals={n: (e.low, e.high) for n, one in by_name.items() if (e := one.estimate)},
     )
 
 
-def _miss(brief: Brief, goal: Goal, reading: Reading) -> str:
-    if not (gap := goal.missed_by(reading.value)):
+def _miss(brief: Brief, goal: Goal, measurement: Measurement) -> str:
+    if not (gap := goal.missed_by(measurement.value)):
         return ""
-    value = str(reading.estimate or f"{reading.value:.9g}")
+    value = str(measurement.estimate or f"{measurement.value:.9g}")
     if len(brief.players_for(goal.quantity)) > 1:
-        value += f" for {reading.players} player{'s' * (reading.players > 1)}"
-    by = f"{'about ' * bool(reading.estimate)}{gap:.3g}"
+        value += f" for {measurement.players} player{'s' * (measurement.players > 1)}"
+    by = f"{'about ' * bool(measurement.estimate)}{gap:.3g}"
     return f"{goal.quantity.name} is {value}, which misses {goal.describe()} by {by}"
 
 
@@ -162,6 +162,6 @@ def on_offer(
     for rank, best in enumerate(best_few(brief, found, brief.keep), 1):
         title = (brief.title or "Designed board") + (f" ({rank})" if rank > 1 else "")
         board = replace(best.board, title=title, source=f"designed by ladderlab with seed {seed}")
-        played = any(reading.estimate for reading in best._readings)
+        played = any(measurement.estimate for measurement in best._measurements)
         offered.append(judge(brief, board, own, REPORT) if played else replace(best, board=board))
     return offered

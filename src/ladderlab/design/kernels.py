@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from ladderlab.board.rolls import in_minutes
 from ladderlab.compiled import borrowing, internal, kernel
 from ladderlab.design import goals
-from ladderlab.design.contest import Contest
 from ladderlab.design.distribution import Distribution, race_turns
 from ladderlab.design.evaluator import Evaluator, accept, moments_after
+from ladderlab.design.excitement import PairChain
 from ladderlab.design.moves import any_jump, below, choose_kind, propose, replacing, uniform
 from ladderlab.design.placement import NO_MOVE, Move, Placement, fits, is_tangled, list_starts, make
 from ladderlab.moves.table import Floats
@@ -45,9 +45,9 @@ class Search(NamedTuple):
     placement: Placement
     evaluator: Evaluator
     distribution: Distribution
-    contest: Contest
+    pair: PairChain
     follow: Any
-    """One of `followers.py`, which fills in those two."""
+    """What `excitement.rounds_kernel` gives, which fills in those two."""
     goals: NDArray[Any]
     stream: NDArray[np.uint64]
     best: NDArray[np.int64]
@@ -61,7 +61,7 @@ def _score(search: Any, move: Move, undo: Move, rounding: float) -> tuple[float,
     """The loss after a move that has been made, sharp and rounded; infinite if not allowed."""
     if not fits(search.placement, move):
         return math.inf, math.inf
-    walks = len(search.contest.turn) > 0 or search.distribution.enough < 1
+    walks = len(search.pair.turn) > 0 or search.distribution.enough < 1
     if walks and is_tangled(search.placement, undo):
         return math.inf, math.inf
     mean, std = moments_after(search.evaluator, move, undo)
@@ -69,7 +69,7 @@ def _score(search: Any, move: Move, undo: Move, rounding: float) -> tuple[float,
     if not mean > 0:
         return math.inf, math.inf
     if walks:
-        search.follow(search.contest, search.distribution, search.placement.leads_to)
+        search.follow(search.pair, search.distribution, search.placement.leads_to)
     return _loss(search, mean, std, rounding)
 
 
@@ -85,7 +85,7 @@ def _loss(search: Any, mean: float, std: float, rounding: float) -> tuple[float,
                 race_turns(search.distribution, goal.players, goal.share), goal.seconds
             )
         elif goal.source >= FIRST_MEASURE:
-            value = search.contest.values[goal.source - FIRST_MEASURE]
+            value = search.pair.values[goal.source - FIRST_MEASURE]
         if not value < math.inf:
             return math.inf, math.inf
         goal.value = value

@@ -23,7 +23,7 @@ from ladderlab.design.placement import (
     make,
     take_up,
 )
-from ladderlab.design.readings import played_alone
+from ladderlab.design.quantities import played_alone
 from ladderlab.design.special_squares import random_frame
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse

@@ -19,15 +19,14 @@ from ladderlab.board.model import Board
 from ladderlab.compare.measures import MEASURES, NEED_CHANCES
 from ladderlab.design import kernels
 from ladderlab.design.brief import Brief
-from ladderlab.design.contest import new_contest
 from ladderlab.design.distribution import NEGLIGIBLE, new_distribution
 from ladderlab.design.evaluator import new_evaluator
-from ladderlab.design.followers import follower
+from ladderlab.design.excitement import new_pair_chain, rounds_kernel
 from ladderlab.design.goals import Goal, Quantity
 from ladderlab.design.judging import OwnLoss, losses
 from ladderlab.design.kernels import SMALLEST_GAIN, Heat
 from ladderlab.design.placement import jumps_in, new_placement, take_up
-from ladderlab.design.readings import GLANCE, Readings, played_alone
+from ladderlab.design.quantities import GLANCE, Quantities, played_alone
 from ladderlab.design.scatter import step_aside
 from ladderlab.design.special_squares import random_frame, with_one_moved
 from ladderlab.moves.compiler import compile_moves
@@ -115,8 +114,8 @@ class CompiledSearcher:
         self._goals = np.array([_record(brief, *part) for part in self._parts], kernels.GOAL)
         self._enough = min(_followed_until(goal.quantity, count) for goal, count in self._parts)
         moves = self._use_frame(frame or brief.frame)
-        arguments = self._contest, self._distribution, self._placement.leads_to
-        self._follow = follower(brief.excitement, *arguments)
+        arguments = self._pair, self._distribution, self._placement.leads_to
+        self._follow = rounds_kernel(brief.excitement, *arguments)
         self.usual_iterations = _usual_compiled_iterations(brief, moves, plays_out=self._enough < 1)
         quick = self._enough == 1 and not brief.excitement
         self.polish_share = _polish_share(brief, self.usual_iterations) if quick else USUAL_POLISH
@@ -124,7 +123,7 @@ class CompiledSearcher:
     def _use_frame(self, frame: Board) -> MoveTable:
         self._frame, moves = frame, compile_moves(_stand_in(frame))
         self._distribution = new_distribution(moves, self._enough)
-        self._contest = new_contest(moves, self._brief.excitement)
+        self._pair = new_pair_chain(moves, self._brief.excitement)
         return moves
 
     @property
@@ -157,15 +156,15 @@ class CompiledSearcher:
         kernels.anneal(search, 0, Heat(*map(float, FROZEN._replace(rounding=rounding))))
         return search.tally[kernels.LOSS], search.tally[kernels.ROUNDED_LOSS]
 
-    def agree_with(self, true: Readings) -> None:
+    def agree_with(self, true: Quantities) -> None:
         """Scale each figure to its true value on this board, and keep clear of firm limits."""
         self.score(true.exact.board, 0.0)
         for record, (goal, players) in zip(self._goals, self._parts, strict=True):
-            reading = true.of(goal.quantity, players)
-            if 0 < reading.value < math.inf and record["value"] > 0:
-                record["scale"] = reading.value / record["value"]
-                doubt = _DRIFT * reading.value + (
-                    reading.estimate.margin if reading.estimate else 0
+            measurement = true.of(goal.quantity, players)
+            if 0 < measurement.value < math.inf and record["value"] > 0:
+                record["scale"] = measurement.value / record["value"]
+                doubt = _DRIFT * measurement.value + (
+                    measurement.estimate.margin if measurement.estimate else 0
                 )
                 margin = min(doubt * goal.firm, (goal.high - goal.low) / 2)
                 record["low"], record["high"] = goal.low + margin, goal.high - margin
@@ -187,7 +186,7 @@ class CompiledSearcher:
             placement=self._placement,
             evaluator=self._evaluator,
             distribution=self._distribution,
-            contest=self._contest,
+            pair=self._pair,
             follow=self._follow,
             goals=self._goals,
             stream=self._stream,
@@ -301,7 +300,7 @@ class PlainSearcher:
         return self.anneal(steps, FROZEN)
 
     def score(self, board: Board, rounding: float) -> tuple[float, float]:
-        return losses(self._brief, Readings(self._brief, board), self._own, rounding)
+        return losses(self._brief, Quantities(self._brief, board), self._own, rounding)
 
     def _neighbour(self, board: Board, heat: float) -> Board:
         take_up(self._placement, self._brief, board)
@@ -338,29 +337,29 @@ class SteeredSearcher:
 
     def anneal(self, steps: int, heat: Heat) -> Stretch:
         if self._stages % _STAGES_BETWEEN_SOLVES == 0:
-            self._inner.agree_with(Readings(self._brief, self.board, GLANCE))
+            self._inner.agree_with(Quantities(self._brief, self.board, GLANCE))
         self._stages += 1
         return self._inner.anneal(steps, heat)
 
     def polish(self, steps: int) -> Stretch:
         """The kernels suggest a change at a time, which is kept if it is truly better."""
         trials = math.ceil(_USUAL_TRIALS * steps / (self.polish_share * self.usual_iterations))
-        best = Readings(self._brief, self.board)
+        best = Quantities(self._brief, self.board)
         stretch = self._true_stretch(best)
         for _ in range(trials):
             self._inner.agree_with(best)
             suggested = self._inner.replace_a_jump(steps // trials)
             stretch = replace(stretch, scored=stretch.scored + suggested.scored)
             if self.board != best.exact.board:
-                trial = Readings(self._brief, self.board)
+                trial = Quantities(self._brief, self.board)
                 stretch = stretch.then(self._true_stretch(trial))
                 best = trial if stretch.best == self.board else best
                 self.go_to(stretch.best)
         return replace(stretch, loss=stretch.best_loss)
 
-    def _true_stretch(self, readings: Readings) -> Stretch:
-        loss = losses(self._brief, readings, None, 0.0)[0]
-        return Stretch(loss, readings.exact.board, loss, 1, 0, 0)
+    def _true_stretch(self, quantities: Quantities) -> Stretch:
+        loss = losses(self._brief, quantities, None, 0.0)[0]
+        return Stretch(loss, quantities.exact.board, loss, 1, 0, 0)
 
 
 _USUAL_MOVES, _USUAL_MOVES_WITHOUT_JUMPS = 500, 2000

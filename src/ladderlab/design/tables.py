@@ -58,7 +58,9 @@ def goals_table(brief: Brief, ranked: Sequence[Candidate]) -> pd.DataFrame:
     """What was asked against what was found, for each board and goal."""
     rows: list[dict[str, Any]] = []
     for rank, candidate in enumerate(ranked, 1):
-        for goal, (value, players, estimate) in zip(brief.goals, candidate._readings, strict=True):
+        for goal, (value, players, estimate) in zip(
+            brief.goals, candidate._measurements, strict=True
+        ):
             rows.append(
                 {
                     "rank": rank,

@@ -40,7 +40,7 @@ GLANCE, RANKING, REPORT = Effort(2e6, 0), Effort(2e7, 1), Effort(1e8, 2)
 """What is reported comes from fresh races, as those that chose a board would flatter it."""
 
 
-class Reading(NamedTuple):
+class Measurement(NamedTuple):
     """A quantity's value for so many players; infinite where the game is too long to tell."""
 
     value: float
@@ -68,7 +68,7 @@ def played_alone(board: Board) -> Board:
     return replace(board, special=special)
 
 
-class Readings:
+class Quantities:
     """One board's figures, each worked out when it is first asked for."""
 
     def __init__(self, brief: Brief, board: Board, effort: Effort = RANKING) -> None:
@@ -79,21 +79,21 @@ class Readings:
         board = self.exact.board
         return analyse(played_alone(board)) if board.has_rescue else self.exact
 
-    def worst(self, goal: Goal) -> Reading:
-        """The reading for the number of players that suits a goal least."""
+    def worst(self, goal: Goal) -> Measurement:
+        """The measurement for the number of players that suits a goal least."""
         each = [self.of(goal.quantity, n) for n in self._brief.players_for(goal.quantity)]
         return max(each, key=lambda one: (one.terms(goal, 0.0), goal.pressure(one.value)))
 
-    def of(self, what: Quantity, players: int) -> Reading:
+    def of(self, what: Quantity, players: int) -> Measurement:
         if what.is_excitement:
-            return Reading(self._of_two(what.name), players)
+            return Measurement(self._of_two(what.name), players)
         if what.in_minutes:
             rolls, pace = self._rolls(what.share, players), self._brief.seconds_per_turn
             estimate = rolls.estimate and rolls.estimate.scaled(in_minutes(1, pace))
-            return Reading(in_minutes(rolls.value, pace), players, estimate)
+            return Measurement(in_minutes(rolls.value, pace), players, estimate)
         if what.share:
-            return Reading(self.exact.quick_quantile(what.share) or math.inf, players)
-        return Reading(self.exact.mean if what.name == "mean" else self.exact.std, players)
+            return Measurement(self.exact.quick_quantile(what.share) or math.inf, players)
+        return Measurement(self.exact.mean if what.name == "mean" else self.exact.std, players)
 
     @cached_property
     def _race_of_two(self) -> TwoPlayerRace:
@@ -113,18 +113,18 @@ class Readings:
             return math.inf
         return math.inf if math.isnan(value) else value
 
-    def _rolls(self, share: float, players: int) -> Reading:
+    def _rolls(self, share: float, players: int) -> Measurement:
         """All players' rolls until one wins: their mean, or the quantile for a `share`."""
         if players == 1 or not self.exact.board.tokens_meet:
             rolls = independent_race([self.exact] * players).rolls
         elif players == 2 and not share and self._two_always_finish:
-            return Reading(self._of_two("mean_rolls"), players)  # quicker than the whole race
+            return Measurement(self._of_two("mean_rolls"), players)  # quicker than the whole race
         else:
             rolls = self._race(players)
         value = rolls.quantile(share) if share else rolls.mean
         if not (value and 0 < value < math.inf):
-            return Reading(math.inf, players)
-        return Reading(value, players, _estimate(rolls, share))
+            return Measurement(math.inf, players)
+        return Measurement(value, players, _estimate(rolls, share))
 
     def _race(self, players: int) -> Wait:
         races = max(round(self._effort.turns / players / self.alone.mean, -2), _FEWEST_RACES)
