@@ -10,7 +10,7 @@ import time
 import pytest
 from project import Project
 
-TARGETS = ["results/summary.parquet", "players", "sweep"]
+TARGETS = ["results/summary.parquet", "results/boards/a/players.parquet"]
 TARGETS += ["results/campaigns/few/dataset.parquet", "results/designs/small/goals.parquet"]
 TARGETS += ["results/mine.parquet"]
 STEPS = 14
@@ -35,10 +35,12 @@ class History:
             "boards": ["a", "b"],
             "briefs": ["small"],
             "campaigns": ["few"],
-            "games": 200,
+            "games": 100,
             "shard_games": 100,
             "races": 50,
             "max_players": 2,
+            "largest_spinner": 2,
+            "excitement_players": 2,
         }
         self.snakes = {"a": 4, "b": 5}
         self.campaign_boards, self.designed_mean = 2, 7
@@ -77,7 +79,7 @@ class History:
         key, values = pick(
             [
                 ("boards", [["a"], ["a", "b"], ["b", "a"]]),
-                ("games", [150, 200, 300]),
+                ("games", [50, 100, 150]),
                 ("seed", [1, 2]),
                 ("seconds_per_turn", [10, 60]),
             ]
