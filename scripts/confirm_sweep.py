@@ -15,7 +15,7 @@ from ladderlab.workflow.tables import load_board, read_table, write_table
 
 
 def confirm_sweep(
-    board: Path, sweep: Path, games: int, seed: int, turn_cap: int, confirmed: Path
+    board: Path, sweep: Path, games: int, seed: int, turn_cap: int | None, confirmed: Path
 ) -> None:
     loaded = load_board(board)
     unplayed = Estimate.of_values([]).columns("simulated_mean") | {"z": math.nan}

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from ladderlab import Board, analyse_race
+from ladderlab import Board, analyse, analyse_race
 
 COIN = {"die": [0, 1]}
 
@@ -32,3 +32,17 @@ def test_a_very_slow_fall_into_a_trap():
     race = analyse_race(board, 2)
     assert (race.turns_to_draw.chance, race.note) == (approx(1 / 4, rel=1e-9), "")
     assert race.turns_to_draw.mean_if_finished == approx(2 * 15_000, abs=2)
+
+
+def test_a_tiny_chance_keeps_its_digits_on_a_board_too_large_to_factorise():
+    size, pit = 35_000, dict.fromkeys(range(10, 16), 3)
+    snakes = dict.fromkeys(range(200, size - 300, 97), 5)  # each ends behind the pit's wall
+    ladders = {start: start + 250 for start in range(1000, size - 1000, 970)}
+    jumps = pit | snakes | ladders
+    # Every move that keeps a chance goes forwards, so the chances follow from the end backwards.
+    wins = [0.0] * size + [1.0] * 6
+    for square in range(size - 1, 19, -1):
+        wins[square] = sum(wins[jumps.get(to, to)] for to in range(square + 1, square + 7)) / 6
+    board = Board(size, jumps, rules={"start": 20, "finish": "overshoot"})
+    assert 0 < wins[20] < 1e-40
+    assert analyse(board).win_probability == approx(wins[20], rel=1e-9, abs=0)

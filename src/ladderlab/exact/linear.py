@@ -32,6 +32,8 @@ MAX_DIRECT_STATES = 30_000
 """Beyond this, long jumps can fill a full factorisation in until it takes minutes."""
 _BALANCED = 1e-12
 _REFINEMENTS = 2
+_MAX_CORRECTIONS = 40
+"""Each reaches about a dozen more of the 308 decades of a float."""
 
 
 class Solver:
@@ -67,13 +69,24 @@ class Solver:
         Elimination down the diagonal only ever adds to the solution.
         """
         chances = self.solve(right)
-        gained = right + self._rows.sums(self._chance * np.append(chances, 0)[self._following])
-        lost = self._rows.sums(self._chance) * chances
-        if (np.abs(gained - lost) <= _BALANCED * gained).all() or self.size > MAX_DIRECT_STATES:
+        if self.size > MAX_DIRECT_STATES:
+            # Each correction is solved on the scale of the equations that are still out.
+            for _ in range(_MAX_CORRECTIONS):
+                if not (imbalance := self._imbalance(right, chances)).any():
+                    return chances
+                chances = chances + self.solve(imbalance)
+        if not self._imbalance(right, chances).any():
             return chances
         if self.steps.max() > SLOW_STEPS and self.size <= MAX_ELIMINATED_STATES:
             return chances  # already eliminated with no subtraction
         return _factorised(self._matrix(self._following < self.size), "COLAMD")(right, False)
+
+    def _imbalance(self, right: Floats, chances: Floats) -> Floats:
+        """The residual of each equation that does not hold on its own scale, and 0 elsewhere."""
+        gained = right + self._rows.sums(self._chance * np.append(chances, 0)[self._following])
+        residual = gained - self._rows.sums(self._chance) * chances
+        holds = np.abs(residual) <= np.maximum(_BALANCED * gained, np.finfo(float).tiny)
+        return np.where(holds, 0, residual)
 
     def solve_left(self, start: Floats) -> Floats:
         """The expected visits to each state, from a starting distribution."""
