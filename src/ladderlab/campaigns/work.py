@@ -87,7 +87,7 @@ class Work:
         return not touched and (turn_cap or math.inf) > (self.turn_cap or math.inf)
 
 
-JUDGED_BY = ("players", "capped", "status", "ending", "method", "simulation_method", "lead_changes")
+JUDGED_BY = ("players", "capped", "status", "ending", "method", "lead_changes")
 """The columns that `holds_under` and `still_right` read."""
 
 
@@ -97,11 +97,10 @@ def lacks_its_race(row: Row) -> bool:
 
 
 def still_right(row: Row, version: int) -> bool:
-    """Whether a row of this version is what today's code would give."""
+    """Whether a row of this version is as right as one that today's code would give."""
     if version != 1:
         return version == ROW_VERSION
     emptied = row["ending"] is None  # by an error, perhaps with another number of players
     named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
     may_hide_cut_games = row["capped"] and not named_as_cut  # as trapped ones, or as draws
-    drawn_by_numpy = row["simulation_method"] == "multinomial"  # so its seed does not replay it
-    return not (emptied or may_hide_cut_games or drawn_by_numpy or lacks_its_race(row))
+    return not (emptied or may_hide_cut_games or lacks_its_race(row))
