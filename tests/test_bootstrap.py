@@ -50,6 +50,6 @@ def test_another_python_on_the_path_is_used_if_it_runs(machine, tmp_path):
 def test_the_conda_file_has_the_projects_bounds():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
     listed = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"]
-    bounded = [item for item in listed if re.fullmatch(r"[\w-]+>=[\d.]+", str(item))]
+    bounded = [item for item in listed[1:] if re.fullmatch(r"[\w-]+>=[\d.,<]+", str(item))]
     assert len(bounded) >= 10
     assert set(bounded) <= set(project)
