@@ -2,7 +2,6 @@
 # ladderlab.post-deploy.sh lets them find the ladderlab that runs them.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - charset-normalizer>=3.5

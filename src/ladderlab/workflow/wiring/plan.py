@@ -255,6 +255,8 @@ class Plan:
         if not (stale := list(filter(self._why_stale, jobs))):
             # `prune` goes by the folder's own config too, which this run has not read as it stands.
             unused = [] if is_overridden else pruning.unused(self._in_use())
+            if not self.invocation.deployments:  # or else jobs have packages of their own
+                self._say(words.of_versions(jobs))
             self._say(words.closing(jobs, unused, self._wanted))
         for job in stale:
             for file, was in job.receipt().get("outputs", {}).items() if not job.stored else ():

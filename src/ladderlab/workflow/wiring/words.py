@@ -67,26 +67,25 @@ def of_staleness(jobs: Iterable[tuple[Job, str | None]]) -> Iterator[str]:
         yield from _first_few(lines[::-1])
 
 
+def of_versions(jobs: Iterable[Job]) -> Iterator[str]:
+    now = package_versions()
+    used = {pair for job in jobs if not job.stored for pair in job.receipt()["versions"].items()}
+    if others := sorted(used - now.items()):
+        named = ", ".join(f"{name} {version} (now {now.get(name)})" for name, version in others)
+        yield f"Some results were made with {named}; --forceall makes them again."
+
+
 def closing(jobs: Sequence[Job], unused: Sequence[Path], wanted: set[Path]) -> Iterator[str]:
     # After a run for some other target, the report may be old.
     has_report = any(REPORT in each_path(job.outputs) for job in jobs)
     if has_report:
         yield f"\n{HEADLINES.read_text('utf-8')}"
-    if others := _other_versions(jobs):
-        yield f"Some results were made with {others}; --forceall makes them again."
     if results := [path for path in unused if STORE not in path.parents]:
         yield "These are left from another config; `ladderlab prune --delete` removes them:"
         yield from _first_few(_by_subject(results, wanted))
         if stored := len(unused) - len(results):
             yield f"  and {stored:,} file{'s' * (stored > 1)} of games in {STORE}"
     yield f"Report: {REPORT.resolve()}" if has_report else f"Results: {RESULTS.resolve()}"
-
-
-def _other_versions(jobs: Iterable[Job]) -> str:
-    now = package_versions()
-    used = {pair for job in jobs if not job.stored for pair in job.receipt()["versions"].items()}
-    others = sorted(used - now.items())
-    return ", ".join(f"{name} {version} (now {now.get(name)})" for name, version in others)
 
 
 def _by_subject(leftovers: Iterable[Path], wanted: set[Path]) -> list[str]:
