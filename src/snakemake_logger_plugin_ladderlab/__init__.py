@@ -19,7 +19,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 _CONSOLE_VARIABLE = "LADDERLAB_CONSOLE"  # tells ladderlab's jobs to leave the terminal to this
 _OWN_INPUT = ".snakemake/ladderlab/"
 _PROGRESS_LINES = 10
-_WORTH_SAYING = ("Nothing to be done", "Terminating", "Trying to restart", "Creating", "Pulling")
+_WORTH_SAYING = ("Nothing to be done", "Trying to restart", "Creating", "Pulling")
 _WORK_BEGINS = (LogEvent.WORKFLOW_STARTED, LogEvent.JOB_INFO)  # `--list` and its like send neither
 # What Snakemake adds to a failure that is told already.
 _ECHOES = (
@@ -72,6 +72,9 @@ class LogHandler(LogHandlerBase):
         elif record.levelno >= logging.WARNING:
             if not any(echo in text for echo in _ECHOES):
                 self._say_once(self.format(record))
+        elif text.startswith("Terminating"):
+            self._running.clear()  # they fail because they were stopped
+            self._write(text)
         elif text.startswith(_WORTH_SAYING) or not _is_snakemakes(record):
             self._write(self.format(record))
 
@@ -129,7 +132,9 @@ class LogHandler(LogHandlerBase):
             return
         _, found, message = f"\n{_log_of(job)}".partition("\nerror: ")
         if not found:
-            cause = record.rule_msg or "it left no message, as when memory runs out"
+            cause = (
+                record.rule_msg or "it left no message, so it may have been killed or out of memory"
+            )
             self._say_once(f"error: {_name(job)} failed: {cause}")
         elif _CONSOLE_VARIABLE in os.environ:
             self._say_once(f"error: {message.strip()}")

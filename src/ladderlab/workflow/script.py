@@ -8,6 +8,7 @@ import errno
 import gc
 import inspect
 import os
+import signal
 import sys
 import threading
 import time
@@ -40,6 +41,7 @@ def run_script(function: Function, snakemake: Any) -> NoReturn:
     """
     gc.freeze()
     gc.enable()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     settings = {**dict(snakemake.wildcards.items()), **dict(snakemake.params.items())}
     inputs = {name: files for name, files in snakemake.input.items() if name != STAMP}
     job = Job.of(function.__name__, settings, inputs, snakemake.output)
@@ -103,6 +105,7 @@ def _attempt(work: Callable[[], None], rule: str, log: Path) -> str | None:
 
 def _prepare_process(script: Path) -> None:
     gc.disable()  # until the imports are done, which leave no garbage
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # until then, Ctrl+C would give a traceback
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     text_digest(receipts.SCRIPTS / script.name)
     wanted = job_environment()
