@@ -32,6 +32,8 @@ _STEADY = 1e-13
 """An estimate that changes by less than this share of itself between tests has converged."""
 _QUICK_FADING = 0.999
 """Subtracting terms that shrink at least this fast loses no more than three digits."""
+_ROUNDS_TO_START_FADING = 300
+"""Going backwards, the sum without subtraction takes three times the work, so it waits."""
 
 
 class NotSolved(InputError):
@@ -147,7 +149,7 @@ class RaceChain(ABC):
                         return estimate
             total += term
             previous, term = term, self.a_round(term, forwards)
-            if not (forwards or quick):
+            if not (forwards or quick or rounds < _ROUNDS_TO_START_FADING):
                 still_open, ending = self.a_round(still_open, False), self.a_round(ending, False)
         raise TooSlow
 
