@@ -1,6 +1,7 @@
 # The report, and the files for a manuscript.
 
 from ladderlab.figures.registry import leaf_sources
+from ladderlab.workflow.wiring.rules import check_own_files
 
 PUBLISHED = published(
     rules.summarise.output,
@@ -26,8 +27,8 @@ rule publish:
     input:
         published=PUBLISHED,
         printable=for_every_board(study, f"{rules.print_board.output.a4}"),
-        own_files=[file for result in study.config.publish for file in result.file],
-        stamp=plan.stamp("publish"),
+        own_files=list(study.own_files),
+        stamp=plan.stamp("publish", check=lambda w: check_own_files(plan)),
     output:
         page=report("results/report.html", category="Overview"),
         findings="results/headlines.txt",

@@ -56,6 +56,10 @@ def test_what_a_users_rule_makes_is_published_as_text(tmp_path):
 
     project.write("counts.csv", "who,n\nsomeone,4\n")
     assert rules_of(project.run("--dry-run")) == {"mine", "publish"}
+    project.edit("config/config.yaml", "plot.png", "polt.png")
+    assert (
+        "line 6, publish" in (said := project.fails()) and "no file results/mine/polt.png" in said
+    )
 
 
 def test_a_column_means_only_what_its_owner_means(tmp_path):

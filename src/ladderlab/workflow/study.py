@@ -48,6 +48,12 @@ class Study:
         self.figures = FigurePlan(
             self.config.figures, self._source("figures"), self.names, self.find_and_note
         )
+        self.own_files = {
+            file: self._source("publish").place(("publish", index, "file"))
+            for index, result in enumerate(self.config.publish)
+            for file in result.file
+        }
+        """The user's files to be published, each with its place in the config."""
         self._check_job_count()
         self._other_folders = folders_by_key(
             {key(name) for name in self.known_boards() for key in (self.store_key, self.race_key)}

@@ -27,12 +27,17 @@ class Invocation:
         """The folder, or the address, of the Snakefile that is being read."""
         self.is_main: bool = workflow.is_main_process
         """False where Snakemake parses the workflow again, to run one job."""
+        self._workflow = workflow
         self.started_in = Path(workflow.workdir_init)
         self.rule_names = [rule.name for rule in workflow.rules]
         """The user's rules that come before ladderlab's."""
         # The workflow does not tell of these two.
         self.archives = any(option.startswith("--archive") for option in sys.argv)
         self.deletes = any(option.startswith("--delete-a") for option in sys.argv)
+
+    def has_rule_for(self, path: str) -> bool:
+        """Ask it once every rule has been read."""
+        return any(rule.is_producer(path) for rule in self._workflow.rules)
 
     def overrides(self) -> Iterator[Document]:
         """The layers of settings above `config/config.yaml`, lowest first."""

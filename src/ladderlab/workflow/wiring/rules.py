@@ -7,6 +7,7 @@ from typing import Any
 
 from snakemake.io import expand, report
 
+from ladderlab.errors import InputError
 from ladderlab.figures.registry import Group, groups
 from ladderlab.workflow.config import FIGURE_FORMATS
 from ladderlab.workflow.receipts import SOURCES
@@ -56,6 +57,14 @@ def stored_games(plan: Plan, files_of: Callable[[str], list[str]]) -> Callable[[
 def published(*results: Iterable[str]) -> list[str]:
     """Other rules' results, as plain paths without the marks of an output."""
     return [f"{path}" for some in results for path in some]
+
+
+def check_own_files(plan: Plan) -> None:
+    """Once a report exists, Snakemake would pass over an input that it cannot get, in silence."""
+    for file, place in plan.study.own_files.items():
+        if not (Path(file).is_file() or plan.invocation.has_rule_for(file)):
+            fix = "check the path, or add a rule that has it as an output"
+            raise InputError(f"{place}: there is no file {file}; {fix}")
 
 
 def figure_files(study: Study, rule: str, *names: str, is_output: bool = False) -> list[str]:
