@@ -62,8 +62,10 @@ class Chain:
             return np.full_like(means, np.inf)
         if means.max() > 1e9:  # neighbouring means are now too close to subtract
             return self.solver.solve(cost * (2 * means - 1)) - means**2
-        surprise = self.after_each_roll(means) + self.rows.each(cost - means)
-        return self.solver.solve(self.expected(surprise**2))
+        surprise = self.after_each_roll(means)
+        surprise += self.rows.each(cost - means)
+        surprise *= surprise
+        return self.solver.solve(self.expected(surprise))
 
     @cached_property
     def win_chances(self) -> Floats:

@@ -150,8 +150,9 @@ class Solver:
         return _Iterated(matrix, _factorised(self._matrix(inside & guiding), "NATURAL"))
 
     def _matrix(self, kept: NDArray[np.bool_]) -> csr_array:
-        row_starts = np.concatenate([[0], np.cumsum(self._rows.sums(kept))]).astype(np.int32)
-        entries = self._chance[kept], self._following[kept].astype(np.int32), row_starts
+        dropped_before = np.searchsorted(np.flatnonzero(~kept), self._rows.first)
+        row_starts = (self._rows.first - dropped_before).astype(np.int32)
+        entries = self._chance[kept], self._following[kept].astype(np.int32, copy=False), row_starts
         moves = csr_array(entries, shape=(self.size, self.size))
         moves.sum_duplicates()
         return diags_array(self._rows.sums(self._chance), format="csr") - moves

@@ -17,6 +17,8 @@ Integers = NDArray[np.int32]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.integer]
+_NARROW, _TALL = 7, 1000
+"""Such a matrix is summed twice as fast by columns as by rows, to the same bits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,13 @@ class Rows:
 
     # From items to rows
 
-    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+    def sums(self, values: Floats) -> Floats:
+        if 0 < self.width <= _NARROW and len(self) >= _TALL:
+            columns = values.reshape(-1, self.width).T
+            sums = columns[0].copy()
+            for column in columns[1:]:
+                sums += column
+            return sums
         if self.width:
             return values.reshape(-1, self.width).sum(axis=1)
         return np.add.reduceat(values, self.first[:-1])

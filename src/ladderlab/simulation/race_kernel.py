@@ -44,6 +44,8 @@ class RaceState(NamedTuple):
     """What the kernel needs to know of a game and its players, and its working space."""
 
     first_move: States
+    width: np.uintp
+    """The moves of every state, or 0 if they differ."""
     following: States
     square: States
     trap_group: Integers
@@ -90,6 +92,7 @@ def make_race(
     roller, odds = odds_roller(table, seeds, _ROLLED_AT_ONCE)
     return RaceState(
         first_move=table.rows.first.astype(np.uint32),
+        width=np.uintp(table.rows.width),
         following=table.moves.next.astype(np.uint32),
         square=table.square.astype(np.uint32),
         trap_group=trap_groups(table, starts),
@@ -228,11 +231,11 @@ def _take_turn(
         if race.meet:
             before, state, displaced = _move_among_others(race, seat, state, place)
         else:
-            state = race.following[race.first_move[before] + place]
+            state = race.following[_move_at(race, before, place)]
         if rolled < len(log):
             row = log[rolled]
             row[0], row[1] = when
-            move = race.first_move[before] + place
+            move = _move_at(race, before, place)
             row[2], row[3], row[4], row[5], row[6] = seat, before, move, state, displaced
         rolled += 1
         if state < race.turn_states:
@@ -247,7 +250,7 @@ def _next_place(
     race: RaceState, random: np.random.Generator | None, state: int, rolled: int
 ) -> np.uintp:
     if random is not None:
-        return place_for(race.odds, state, np.uint64(random.random() * 2.0**64))
+        return place_for(race.odds, state, np.uint64(np.int64(random.random() * 2.0**63) << 1))
     index = np.uintp(rolled) % np.uintp(_ROLLED_AT_ONCE)
     if len(race.odds.values):
         if not index:
@@ -260,13 +263,20 @@ def _next_place(
 
 @borrowing
 @internal
+def _move_at(race: RaceState, state: int | np.uint32, place: np.uintp) -> np.uintp:
+    """Each roll waits for this, and a product is quicker than a look-up."""
+    return (np.uintp(state) * race.width if race.width else race.first_move[state]) + place
+
+
+@borrowing
+@internal
 def _move_among_others(
     race: RaceState, seat: int, state: int, place: np.uintp
 ) -> tuple[np.uint32, np.uint32, int]:
     """The steps of `moves/meetings.py`: the row played, the next state, and tokens displaced."""
     met, crowd, here = race.meetings, race.crowd, race.square[state]
     row = np.uint32(met.rescued[state] if crowd[here] > 1 else state)
-    move = race.first_move[row] + place
+    move = _move_at(race, row, place)
     after, contested, displaced = race.following[move], met.contested[move], 0
     if crowd[contested]:
         after, sent_to = np.uint32(met.mover_to[move]), met.other_to[move]

@@ -51,6 +51,8 @@ from ladderlab.simulation.tally import Counts
 TRIAL_TURNS = 2_000_000
 """All players' turns, for which a trial race is followed. The races proper get ten times that."""
 _BATCH = 4096
+_SHORT_BATCH = 2**16
+"""For races that end at a win, of which fewer would take less time than the call."""
 _NO_LOG = np.zeros((0, len(LOG_COLUMNS)), np.int32)
 _ROLLS_IN_A_CALL = 20_000_000
 """A fraction of a second. Between calls Python can be interrupted."""
@@ -95,7 +97,7 @@ def simulate_policies(
     policies = Policies(np.ascontiguousarray(offsets[picks]), np.ascontiguousarray(hopeless))
     total, rolled = no_races(players), 0
     while total.games < games and rolled < most_rolls:
-        outcomes = np.zeros((min(_BATCH, games - total.games), OUTCOME_COLUMNS), np.int64)
+        outcomes = np.zeros((min(_SHORT_BATCH, games - total.games), OUTCOME_COLUMNS), np.int64)
         pause = min(rolled + _ROLLS_IN_A_CALL, most_rolls)
         played, rolled = play_by_policies(race, policies, random, outcomes, _NO_LOG, rolled, pause)
         total += _totals(outcomes[:played], players)
