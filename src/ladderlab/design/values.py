@@ -79,6 +79,10 @@ class Placed(Effects):
             raise InputError("this square does nothing; give it an effect, such as 'miss_turns: 1'")
         return self
 
+    def as_dict(self) -> dict[str, Any]:
+        """What is set, the count and the label too. No store key is made of it."""
+        return self.model_dump(exclude_defaults=True, mode="json")
+
     @property
     def effects(self) -> Effects:
         given = self.as_dict().items()
