@@ -4,8 +4,10 @@ from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
-from ladderlab.exact.analysis import analyse, fraction_statistics, statistics
-from ladderlab.exact.tables import detail_tables, rule_comparison, statistics_table
+from ladderlab.compare.rule_comparison import rule_comparison
+from ladderlab.exact.analysis import analyse
+from ladderlab.exact.statistics import fraction_statistics, statistics
+from ladderlab.exact.tables import detail_tables, statistics_table
 from ladderlab.workflow.tables import load_board, write_table, write_tables
 
 

@@ -9,8 +9,8 @@ from strategies import boards
 
 from ladderlab import Board, analyse
 from ladderlab.benchmarks.exact import large_board
+from ladderlab.compare.rule_comparison import rule_comparison
 from ladderlab.exact import lengths, linear, rational
-from ladderlab.exact.tables import rule_comparison
 
 
 def test_berrys_board(shipped):

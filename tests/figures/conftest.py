@@ -8,10 +8,11 @@ from matplotlib.text import Text
 from ladderlab import analyse, simulate, sweep_jumps
 from ladderlab.board.model import Board
 from ladderlab.compare.race_tables import race_tables
+from ladderlab.compare.rule_comparison import rule_comparison
 from ladderlab.compare.simulation_tables import simulation_tables
-from ladderlab.exact.analysis import statistics
+from ladderlab.exact.statistics import statistics
 from ladderlab.exact.sweep import reason_not_to_sweep
-from ladderlab.exact.tables import detail_tables, rule_comparison, statistics_table
+from ladderlab.exact.tables import detail_tables, statistics_table
 from ladderlab.figures.styling.style import use_style
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate

@@ -12,7 +12,8 @@ from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
 from ladderlab.compare.races import analyse_race
 from ladderlab.errors import InputError
 from ladderlab.estimate import Estimate
-from ladderlab.exact.analysis import analyse, fraction_statistics, statistics
+from ladderlab.exact.analysis import analyse
+from ladderlab.exact.statistics import fraction_statistics, statistics
 from ladderlab.reading.documents import Document
 
 Figures = dict[str, Any]

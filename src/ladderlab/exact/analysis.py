@@ -2,8 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
@@ -45,6 +43,10 @@ class Analysis(LoneGame, Drawn):
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.board.title or 'a board'}: {self._in_words()}>"
+
+    def _state_counts(self) -> tuple[int, int]:
+        """The squares, and those on which a token can rest."""
+        return self.board.squares + 1, len(self.resting_squares)
 
     def table(self, name: str) -> "pd.DataFrame":
         """One of the pipeline's tables of this board, such as "exact", "lengths" or "jumps"."""
@@ -159,6 +161,9 @@ class ModelAnalysis(LoneGame, Drawn):
     def __repr__(self) -> str:
         return f"<Analysis of a model: {self._in_words()}>"
 
+    def _state_counts(self) -> tuple[int, int]:
+        return len(self.model.states) + 1, len(self.model.states) + 1
+
     def table(self, name: str) -> "pd.DataFrame":
         """The table "exact", "lengths" or "states"."""
         from ladderlab.exact.tables import MODEL_TABLES, named_table  # pandas is slow to import
@@ -194,52 +199,3 @@ class ModelAnalysis(LoneGame, Drawn):
     def turns_left(self) -> Mapping[Any, float]:
         """The expected turns left, by state; infinite where the game may not end."""
         return ByState(self.model, self._turns_left.tolist(), when_won=0.0)
-
-
-# The headline figures as one flat record, the same in tables and on the command line
-
-QUANTILES = {"p10": 0.1, "p25": 0.25, "p75": 0.75, "p90": 0.9, "p99": 0.99}
-WHOLE_STATISTICS = ("minimum", "mode", "median", *QUANTILES)
-"""The figures that are whole numbers, or None where a board has none."""
-
-
-def statistics(exact: Analysis | ModelAnalysis) -> dict[str, Any]:
-    """Lengths are in turns. Numbers that can outgrow 64 bits are given as text."""
-    if isinstance(exact, Analysis):
-        states, reduced = exact.board.squares + 1, len(exact.resting_squares)
-    else:
-        states = reduced = len(exact.model.states) + 1
-    return {
-        "ending": exact.ending,
-        "win_probability": exact.win_probability,
-        "mean": exact.mean,
-        "variance": exact.variance,
-        "std": exact.std,
-        "mean_if_finished": exact.mean_if_finished,
-        "variance_if_finished": exact.variance_if_finished,
-        "mean_rolls": exact.mean_rolls,
-        "variance_rolls": exact.variance_rolls,
-        "minimum": exact.minimum,
-        "shortest_games": _digits(exact.shortest.ways if exact.shortest else 0),
-        "mode": exact.mode,
-        "median": exact.quick_quantile(0.5),
-        **{name: exact.quick_quantile(share) for name, share in QUANTILES.items()},
-        "tail": exact.tail,
-        "states": states,
-        "reduced_states": reduced,
-        "traps": exact.traps,
-    }
-
-
-def fraction_statistics(exact: Analysis | ModelAnalysis) -> dict[str, str]:
-    """The mean and variance of the games that end, as `numerator/denominator`."""
-    mean, variance = map(_fraction, exact.fractions) if exact.fractions else ("", "")
-    return {"mean_fraction": mean, "variance_fraction": variance}
-
-
-def _fraction(value: Fraction) -> str:
-    return f"{_digits(value.numerator)}/{_digits(value.denominator)}".removesuffix("/1")
-
-
-def _digits(number: int) -> str:
-    return f"{Decimal(number):f}"  # `str` refuses an integer of over 4,300 digits

@@ -1,23 +1,21 @@
 """A board's exact analysis as tables. `results/README.md` describes the columns."""
 
 from collections.abc import Callable, Mapping
-from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ladderlab.board.model import Board
-from ladderlab.board.rules import FINISHES
 from ladderlab.errors import InputError
-from ladderlab.exact.analysis import WHOLE_STATISTICS, Analysis, ModelAnalysis, analyse, statistics
 from ladderlab.exact.lone_game import LoneGame
+from ladderlab.exact.statistics import WHOLE_STATISTICS, statistics
 from ladderlab.reading.fields import shown, suggestion
+
+if TYPE_CHECKING:
+    from ladderlab.exact.analysis import Analysis, ModelAnalysis
 
 Maker = Callable[[Any], pd.DataFrame]
 OCCUPANCY_TURNS = 100
-MAX_COMPARED_MOVES = 1_000_000
-"""Spinners are compared only while squares times faces stays within this."""
 
 
 def statistics_table(record: dict[str, Any]) -> pd.DataFrame:
@@ -26,7 +24,7 @@ def statistics_table(record: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame([row]).astype(dict.fromkeys(WHOLE_STATISTICS, "Int64"))
 
 
-def detail_tables(exact: Analysis) -> dict[str, pd.DataFrame]:
+def detail_tables(exact: "Analysis") -> dict[str, pd.DataFrame]:
     """The tables that go square by square, jump by jump or turn by turn."""
     return {name: make(exact) for name, make in BOARD_TABLES.items() if name != "exact"}
 
@@ -37,7 +35,7 @@ def named_table(makers: Mapping[str, Maker], name: str, exact: LoneGame) -> pd.D
     return makers[name](exact)
 
 
-def _exact(exact: Analysis | ModelAnalysis) -> pd.DataFrame:
+def _exact(exact: "Analysis | ModelAnalysis") -> pd.DataFrame:
     return statistics_table(statistics(exact))
 
 
@@ -46,17 +44,18 @@ def _lengths(exact: LoneGame) -> pd.DataFrame:
     return pd.DataFrame(lengths | {"cumulative": np.cumsum(exact.pmf)})
 
 
-def _transitions(exact: Analysis) -> pd.DataFrame:
+def _transitions(exact: "Analysis") -> pd.DataFrame:
     moves = exact.transition_matrix.tocoo()
-    return pd.DataFrame({"start": moves.row, "end": moves.col, "probability": moves.data})
+    start, end = moves.row.astype(np.int64), moves.col.astype(np.int64)
+    return pd.DataFrame({"start": start, "end": end, "probability": moves.data})
 
 
-def _states(exact: ModelAnalysis) -> pd.DataFrame:
+def _states(exact: "ModelAnalysis") -> pd.DataFrame:
     states = [repr(state) for state in exact.model.states]
     return pd.DataFrame({"state": states, "turns_left": list(exact.turns_left.values())})
 
 
-def _squares(exact: Analysis) -> pd.DataFrame:
+def _squares(exact: "Analysis") -> pd.DataFrame:
     squares = np.arange(exact.board.squares + 1)
     columns = {
         "square": squares,
@@ -68,7 +67,7 @@ def _squares(exact: Analysis) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def jumps_table(exact: Analysis) -> pd.DataFrame:
+def jumps_table(exact: "Analysis") -> pd.DataFrame:
     """Each jump, with its expected uses a game."""
     start, end = np.array(list(exact.board.jumps.items()), np.int64).reshape(-1, 2).T
     kind = pd.array(np.where(end > start, "ladder", "snake"), dtype="str")
@@ -76,12 +75,12 @@ def jumps_table(exact: Analysis) -> pd.DataFrame:
     return pd.DataFrame({"start": start, "end": end, "kind": kind, "uses": uses})
 
 
-def _route(exact: Analysis) -> pd.DataFrame:
+def _route(exact: "Analysis") -> pd.DataFrame:
     rolls, squares = (exact.shortest.rolls, exact.shortest.squares) if exact.shortest else ([], [])
     return pd.DataFrame({"roll": rolls, "square": squares}, dtype=np.int64)
 
 
-def _occupancy(exact: Analysis) -> pd.DataFrame:
+def _occupancy(exact: "Analysis") -> pd.DataFrame:
     turns = min(OCCUPANCY_TURNS, max(10, 10**7 // exact.board.squares))
     chances = exact.occupancy(turns)
     turn, square = np.nonzero(chances)
@@ -98,21 +97,3 @@ BOARD_TABLES: dict[str, Maker] = {
     "transitions": _transitions,
 }
 MODEL_TABLES: dict[str, Maker] = {"exact": _exact, "lengths": _lengths, "states": _states}
-
-
-def rule_comparison(board: Board, largest_spinner: int) -> pd.DataFrame:
-    """The board under each finish rule: with its own die (no `spinner`), and with each spinner.
-
-    A combination that the other rules forbid, such as doubles on one spinner, has no row.
-    """
-    spinners = range(2, min(largest_spinner, MAX_COMPARED_MOVES // board.squares) + 1)
-    rows = []
-    for finish, spinner in product(FINISHES, (None, *spinners)):
-        try:
-            changed = board.with_rules(finish=finish, die=spinner or board.rules.die)
-        except InputError:
-            continue
-        exact = analyse(changed)
-        rows.append((finish, spinner, exact.mean, exact.std, exact.win_probability))
-    columns = ["finish", "spinner", "mean", "std", "win_probability"]
-    return pd.DataFrame(rows, columns=columns).astype({"spinner": "Int64"})

@@ -4,10 +4,10 @@ from ladderlab.board.model import Board
 from ladderlab.choices.solution import Choices, solve_choices
 from ladderlab.choices.tables import policy_table
 from ladderlab.compare.convergence import convergence_table
+from ladderlab.compare.rule_comparison import rule_comparison as compare_rules
 from ladderlab.compare.sums import Sums
 from ladderlab.errors import InputError
 from ladderlab.exact.analysis import ModelAnalysis
-from ladderlab.exact.tables import rule_comparison as compare_rules
 from ladderlab.figures import occupancy as board_figures
 from ladderlab.figures import results
 from ladderlab.figures.artwork.board import can_draw
