@@ -1,6 +1,6 @@
-# Every figure, made only from tables: a rule for each group of figures/registry.yaml.
+# Every figure, made only from tables: a rule for each group of plot/figures/registry.yaml.
 
-from ladderlab.figures.registry import groups
+from ladderlab.plot.figures.registry import groups
 from ladderlab.workflow.wiring.rules import figure_settings, figure_tables
 
 for drawn in groups().values():

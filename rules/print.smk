@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from ladderlab.figures.printing.forms import Form
+from ladderlab.plot.printing.forms import Form
 
 
 rule print_board:

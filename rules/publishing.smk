@@ -1,6 +1,6 @@
 # The report, and the files for a manuscript.
 
-from ladderlab.figures.registry import leaf_sources
+from ladderlab.plot.figures.registry import leaf_sources
 from ladderlab.workflow.wiring.rules import check_own_files
 
 PUBLISHED = published(

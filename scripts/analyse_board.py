@@ -4,7 +4,7 @@ from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
-from ladderlab.compare.rule_comparison import rule_comparison
+from ladderlab.analysis.rule_comparison import rule_comparison
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.statistics import fraction_statistics, statistics
 from ladderlab.exact.tables import detail_tables, statistics_table

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from ladderlab.base.errors import InputError
+from ladderlab.base.progress import Progress
 from ladderlab.design.brief import Brief
 from ladderlab.design.search import STAGES, run_chain
 from ladderlab.design.tables import jump_columns
-from ladderlab.errors import InputError
-from ladderlab.progress import Progress
 from ladderlab.workflow.tables import write_table
 
 

@@ -5,7 +5,7 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.claims.verdicts import reproduction_table
+from ladderlab.studies.claims.verdicts import reproduction_table
 from ladderlab.workflow.tables import write_table
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.atomic import write_text
-from ladderlab.board.model import Board
-from ladderlab.board.writing import as_yaml
+from ladderlab.base.atomic import write_text
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.judging import judge, on_offer
 from ladderlab.design.tables import boards_in, candidates_table, goals_table, lengths_table
+from ladderlab.formats.writing import as_yaml
 from ladderlab.workflow.tables import read_table, write_tables
 
 

@@ -5,8 +5,8 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.model import Board
-from ladderlab.compare.side_by_side import RaceSettings, facts_about, side_by_side
+from ladderlab.analysis.side_by_side import RaceSettings, facts_about, side_by_side
+from ladderlab.boards.model import Board
 from ladderlab.workflow.tables import load_board, write_tables
 
 

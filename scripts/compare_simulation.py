@@ -5,9 +5,9 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.compare.convergence import convergence_table
-from ladderlab.compare.simulation_tables import simulation_tables
-from ladderlab.compare.sums import Sums
+from ladderlab.analysis.convergence import convergence_table
+from ladderlab.analysis.simulation_tables import simulation_tables
+from ladderlab.analysis.sums import Sums
 from ladderlab.exact.analysis import analyse
 from ladderlab.simulation.record import kept_games
 from ladderlab.workflow.shards import merge_shards, method_of

@@ -5,11 +5,11 @@ from ladderlab.workflow.script import run_script
 import math
 from pathlib import Path
 
-from ladderlab.compare.agreement import compare
-from ladderlab.errors import CheckFailed
-from ladderlab.estimate import Estimate
+from ladderlab.analysis.agreement import compare
+from ladderlab.analysis.sweep import changed_board, most_striking
+from ladderlab.base.errors import CheckFailed
+from ladderlab.base.estimate import Estimate
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.sweep import changed_board, most_striking
 from ladderlab.simulation.run import reason_not_to_simulate, simulate
 from ladderlab.workflow.tables import load_board, read_table, write_table
 

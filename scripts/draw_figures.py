@@ -5,10 +5,10 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.figures.styling.gifs import save_gif
-from ladderlab.figures.styling.saving import save
-from ladderlab.figures.styling.style import use_style
-from ladderlab.figures.styling.tables import draw
+from ladderlab.plot.styling.gifs import save_gif
+from ladderlab.plot.styling.saving import save
+from ladderlab.plot.styling.style import use_style
+from ladderlab.plot.styling.tables import draw
 from ladderlab.workflow.tables import read_table, read_tables
 
 

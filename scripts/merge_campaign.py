@@ -5,8 +5,8 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.campaigns.overview import summarise_dataset
-from ladderlab.campaigns.work import Work
+from ladderlab.studies.campaigns.overview import summarise_dataset
+from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.dataset import Levels, merge_batches
 from ladderlab.workflow.tables import write_table
 

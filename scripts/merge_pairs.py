@@ -5,8 +5,8 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.model import Board
-from ladderlab.campaigns.pairs import crowding, described, single_changes, strongest
+from ladderlab.boards.model import Board
+from ladderlab.studies.campaigns.pairs import crowding, described, single_changes, strongest
 from ladderlab.workflow.tables import read_table, write_table
 
 

@@ -5,11 +5,11 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.figures.artwork.themes import Theme
-from ladderlab.figures.printing.page import save_pdf
-from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.styling.style import save, use_style
-from ladderlab.figures.styling.tables import board_of
+from ladderlab.plot.artwork.themes import Theme
+from ladderlab.plot.printing.page import save_pdf
+from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.styling.style import save, use_style
+from ladderlab.plot.styling.tables import board_of
 from ladderlab.workflow.tables import read_tables
 
 

@@ -6,14 +6,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ladderlab.figures.registry import groups, leaf_sources
-from ladderlab.publishing.contents import all_listings
-from ladderlab.publishing.findings import headlines
-from ladderlab.publishing.own_results import own_chapter
-from ladderlab.publishing.paper import describe_run, paper_files, write_archive
-from ladderlab.publishing.report import report_page
-from ladderlab.publishing.results import Results
-from ladderlab.sources import meaning_digest
+from ladderlab.base.sources import meaning_digest
+from ladderlab.plot.figures.registry import groups, leaf_sources
+from ladderlab.report.contents import all_listings
+from ladderlab.report.findings import headlines
+from ladderlab.report.own_results import own_chapter
+from ladderlab.report.paper import describe_run, paper_files, write_archive
+from ladderlab.report.report import report_page
+from ladderlab.report.results import Results
 from ladderlab.workflow.receipts import SCRIPTS, code_digest
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.compare.excitement_tables import excitement_table, winning_chance
-from ladderlab.compare.race_tables import compare_races
+from ladderlab.analysis.excitement_tables import excitement_table, winning_chance
+from ladderlab.analysis.race_tables import compare_races
 from ladderlab.exact.analysis import analyse
 from ladderlab.simulation.record import kept_games
 from ladderlab.workflow.race_shards import merge_races

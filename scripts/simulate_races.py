@@ -5,7 +5,7 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.model import Board
+from ladderlab.boards.model import Board
 from ladderlab.workflow.race_shards import store_races
 from ladderlab.workflow.store import ShardFile
 

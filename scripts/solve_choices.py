@@ -5,10 +5,10 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.model import Board
-from ladderlab.choices import solution
-from ladderlab.choices.tables import choice_tables
-from ladderlab.errors import CheckFailed
+from ladderlab.analysis.choice_tables import choice_tables
+from ladderlab.base.errors import CheckFailed
+from ladderlab.boards.model import Board
+from ladderlab.exact.choices import solution
 from ladderlab.workflow.tables import write_tables
 
 

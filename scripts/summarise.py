@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.board.model import Board
-from ladderlab.errors import CheckFailed
+from ladderlab.base.errors import CheckFailed
+from ladderlab.boards.model import Board
 from ladderlab.workflow.tables import read_table, write_table
 
 PROMISED = ["board", "exact_mean", "exact_variance", "games", "simulated_mean", "z"]

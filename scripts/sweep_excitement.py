@@ -4,7 +4,7 @@ from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
-from ladderlab.compare import excitement_tables
+from ladderlab.analysis import excitement_tables
 from ladderlab.workflow.tables import load_board, write_table
 
 

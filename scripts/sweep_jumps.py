@@ -4,9 +4,9 @@ from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
-from ladderlab.board.model import Board
-from ladderlab.exact import sweep as sweeping
-from ladderlab.exact.sensitivity import load_die, move_ends, race_effects, reason_not_to_move
+from ladderlab.analysis import sweep as sweeping
+from ladderlab.analysis.sensitivity import load_die, move_ends, race_effects, reason_not_to_move
+from ladderlab.boards.model import Board
 from ladderlab.workflow.tables import load_board, write_table
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ladderlab.board.model import Board
-from ladderlab.campaigns import pairs as pairing
+from ladderlab.boards.model import Board
+from ladderlab.studies.campaigns import pairs as pairing
 from ladderlab.workflow.tables import write_table
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ladderlab.board.model import Board
+from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.tables import detail_tables
 from ladderlab.workflow.tables import write_table

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ladderlab.atomic import write_text
+from ladderlab.base.atomic import write_text
 
 
 def write_board(given: dict[str, Any] | None, designed: list[Path], board: Path) -> None:

@@ -12,8 +12,8 @@ from random import Random
 import numpy as np
 
 from ladderlab import Board, InputError, simulate
-from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.graph import find_reach
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.graph import find_reach
 from ladderlab.simulation.cohorts import play_cohorts
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.instructions import vector_path

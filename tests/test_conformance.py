@@ -25,7 +25,7 @@ from ladderlab.exact.race_chain import ListedChain
 from ladderlab.exact.races import pair_wins
 from ladderlab.exact.storage import DenseChain, ProductChain, RollChain, SparseChain
 from ladderlab.exact.turns import has_endless_turn
-from ladderlab.moves.meetings import possible_states
+from ladderlab.game.meetings import possible_states
 
 STEPS = 9
 """The turns or rolls through which the plain player follows every throw."""

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ladderlab import Board, analyse, analyse_race, read_board, simulate
-from ladderlab.compare.races import simulated_race
-from ladderlab.estimate import Estimate
+from ladderlab.analysis.races import simulated_race
+from ladderlab.base.estimate import Estimate
 from ladderlab.simulation.races import simulate_race
 
 SEEDS = range(1000)

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from ladderlab import Board, analyse_race, simulate
-from ladderlab.estimate import Estimate, exceeds
+from ladderlab.base.estimate import Estimate, exceeds
 
 
 @pytest.mark.parametrize(

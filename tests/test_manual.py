@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from project import Project
 
-from ladderlab.board.rules import RULE_NAMES
-from ladderlab.campaigns.spec import Campaign
-from ladderlab.claims.spec import QUANTITIES
-from ladderlab.figures.registry import groups
+from ladderlab.boards.rules import RULE_NAMES
+from ladderlab.plot.figures.registry import groups
+from ladderlab.studies.campaigns.spec import Campaign
+from ladderlab.studies.claims.spec import QUANTITIES
 from ladderlab.workflow.config import Config
 
 ROOT = Path(__file__).parents[1]

@@ -10,44 +10,44 @@ __version__ = "0.2.0"
 
 # Imported on first use, so that reading a board does not pay for Numba or pandas.
 _HOMES = {
-    "Board": "board.model",
-    "InputError": "errors",
-    "Rules": "board.rules",
+    "Board": "boards.model",
+    "InputError": "base.errors",
+    "Rules": "boards.rules",
     "SNAKEFILE": "workflow.launch",
     "analyse": "exact.analysis",
-    "analyse_excitement": "compare.excitement",
-    "analyse_race": "compare.races",
+    "analyse_excitement": "analysis.excitement",
+    "analyse_race": "analysis.races",
     "design_board": "design.search",
-    "explore": "moves.exploring",
+    "explore": "game.exploring",
     "pyrat_bot": "pyrat.bot",
-    "read_board": "board.files",
-    "read_boards": "board.files",
+    "read_board": "formats.files",
+    "read_boards": "formats.files",
     "read_brief": "design.brief",
     "read_maze": "pyrat.maze_files",
     "simulate": "simulation.run",
-    "solve_choices": "choices.solution",
+    "solve_choices": "exact.choices.solution",
     "solve_maze": "pyrat.solution",
     "solve_position": "pyrat.proofs.solver",
-    "sweep_jumps": "exact.sweep",
-    "write_board": "board.writing",
+    "sweep_jumps": "analysis.sweep",
+    "write_board": "formats.writing",
 }
 
 if TYPE_CHECKING:  # with no __getattr__ in sight, a type checker refuses a misspelt name
     from ladderlab import plot as plot
-    from ladderlab.board.files import read_board as read_board
-    from ladderlab.board.files import read_boards as read_boards
-    from ladderlab.board.model import Board as Board
-    from ladderlab.board.rules import Rules as Rules
-    from ladderlab.board.writing import write_board as write_board
-    from ladderlab.choices.solution import solve_choices as solve_choices
-    from ladderlab.compare.excitement import analyse_excitement as analyse_excitement
-    from ladderlab.compare.races import analyse_race as analyse_race
+    from ladderlab.analysis.excitement import analyse_excitement as analyse_excitement
+    from ladderlab.analysis.races import analyse_race as analyse_race
+    from ladderlab.analysis.sweep import sweep_jumps as sweep_jumps
+    from ladderlab.base.errors import InputError as InputError
+    from ladderlab.boards.model import Board as Board
+    from ladderlab.boards.rules import Rules as Rules
     from ladderlab.design.brief import read_brief as read_brief
     from ladderlab.design.search import design_board as design_board
-    from ladderlab.errors import InputError as InputError
     from ladderlab.exact.analysis import analyse as analyse
-    from ladderlab.exact.sweep import sweep_jumps as sweep_jumps
-    from ladderlab.moves.exploring import explore as explore
+    from ladderlab.exact.choices.solution import solve_choices as solve_choices
+    from ladderlab.formats.files import read_board as read_board
+    from ladderlab.formats.files import read_boards as read_boards
+    from ladderlab.formats.writing import write_board as write_board
+    from ladderlab.game.exploring import explore as explore
     from ladderlab.pyrat.bot import pyrat_bot as pyrat_bot
     from ladderlab.pyrat.maze_files import read_maze as read_maze
     from ladderlab.pyrat.proofs.solver import solve_position as solve_position

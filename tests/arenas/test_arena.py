@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from ladderlab.arenas.arena import attractor, explore, maximin, safe_region, turn_based
+from ladderlab.exact.arena import attractor, explore, maximin, safe_region, turn_based
 from ladderlab.pyrat.course_claims import COURSE_TREE, alpha_beta
 
 

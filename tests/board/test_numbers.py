@@ -10,8 +10,8 @@ import pytest
 from board_writers import WRITERS
 
 from ladderlab import Board, InputError, Rules, read_board
-from ladderlab.reading.documents import parse_document
-from ladderlab.reading.text import read_text
+from ladderlab.formats.documents import parse_document
+from ladderlab.formats.text import read_text
 
 SHEETS = Path(__file__).parent / "sheets"
 EXPECTED = json.loads((SHEETS / "expected.json").read_text())

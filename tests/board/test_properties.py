@@ -8,7 +8,7 @@ import pytest
 from board_writers import WRITERS
 
 from ladderlab import Board, InputError, read_board, read_boards
-from ladderlab.board.readers.choice import SHAPES
+from ladderlab.formats.readers.choice import SHAPES
 
 SCRAPS = [
     *"\n\n ,;:=-.#\"'[]{}()<>&*/\\0019xLS\t²٣",

@@ -1,6 +1,6 @@
 import pytest
 
-from ladderlab.reading.locations import slug
+from ladderlab.formats.locations import slug
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import pytest
 from project import Project, rules_of
 
 from ladderlab import Board, InputError, __version__, analyse, analyse_race, simulate
-from ladderlab.campaigns import pairs
-from ladderlab.campaigns.generator import Generator, random_board
+from ladderlab.studies.campaigns import pairs
+from ladderlab.studies.campaigns.generator import Generator, random_board
 from ladderlab.workflow.campaigns import plan_campaigns
 
 LISTING = ["4 4 1\nL 2 9", "4 4 1\nC 3 16", "4 4 3\nL 1 16\nC 2 9\nC 3 10", "10 10 0"]

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 
 from ladderlab import analyse
-from ladderlab.campaigns.effects import effects_table
-from ladderlab.campaigns.experiment import Experiment
-from ladderlab.campaigns.generator import random_board
-from ladderlab.campaigns.spec import Campaign
-from ladderlab.figures.experiments import leading
+from ladderlab.plot.figures.experiments import leading
+from ladderlab.studies.campaigns.effects import effects_table
+from ladderlab.studies.campaigns.experiment import Experiment
+from ladderlab.studies.campaigns.generator import random_board
+from ladderlab.studies.campaigns.spec import Campaign
 
 LARGE = {"squares": 100, "ladders": 8, "ladder_length": [5, 40], "snake_length": [20, 60]}
 SMALL = {"squares": 40, "ladders": 2, "length": [3, 15]}

@@ -9,12 +9,12 @@ from project import Project
 from scipy import stats
 
 from ladderlab import Board, simulate
-from ladderlab.campaigns.effects import cells_table, effects_table
-from ladderlab.campaigns.experiment import Experiment
-from ladderlab.campaigns.rows import board_rows
-from ladderlab.campaigns.work import Work
-from ladderlab.figures import experiments
-from ladderlab.publishing import experiment_listings
+from ladderlab.plot.figures import experiments
+from ladderlab.report import experiment_listings
+from ladderlab.studies.campaigns.effects import cells_table, effects_table
+from ladderlab.studies.campaigns.experiment import Experiment
+from ladderlab.studies.campaigns.rows import board_rows
+from ladderlab.studies.campaigns.work import Work
 
 CAMPAIGN = """
 boards:

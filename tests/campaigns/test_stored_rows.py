@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 
 from ladderlab import Board, InputError
-from ladderlab.campaigns import rows, work
-from ladderlab.campaigns.overview import summarise_dataset
-from ladderlab.campaigns.work import Work
+from ladderlab.studies.campaigns import rows, work
+from ladderlab.studies.campaigns.overview import summarise_dataset
+from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.batches import planned_file
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.dataset import merge_batches, write_batch

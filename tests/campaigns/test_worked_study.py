@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from project import CHECKOUT, Project
 
-from ladderlab.estimate import Estimate
+from ladderlab.base.estimate import Estimate
 
 
 @pytest.mark.system

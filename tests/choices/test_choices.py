@@ -13,9 +13,9 @@ from reference_player import roll, token_on
 from strategies import DICE, boards
 
 from ladderlab import Board, InputError, analyse, solve_choices
-from ladderlab.choices import race as choice_race
-from ladderlab.choices import simulation as choice_simulation
-from ladderlab.choices.tables import choice_tables
+from ladderlab.analysis import played_choices as choice_simulation
+from ladderlab.analysis.choice_tables import choice_tables
+from ladderlab.exact.choices import race as choice_race
 from ladderlab.exact.races import pair_wins
 
 

@@ -14,9 +14,9 @@ from reference_player import follow_every_race
 from strategies import special_boards
 
 from ladderlab import Board, InputError, analyse, analyse_race, explore, simulate, solve_choices
-from ladderlab.choices.tables import choice_tables
-from ladderlab.claims.models import shipped_model
+from ladderlab.analysis.choice_tables import choice_tables
 from ladderlab.exact.races import pair_wins
+from ladderlab.studies.claims.models import shipped_model
 
 # `published` is from github.com/bdevoghel/LSINF2275-2021-Decision-Making-Project, and the rest is
 # from an independent program.

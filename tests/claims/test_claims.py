@@ -3,13 +3,13 @@ from functools import partial
 import pytest
 
 from ladderlab import InputError, analyse_race
-from ladderlab.claims import quantities
-from ladderlab.claims.judging import judge
-from ladderlab.claims.printed import Printed
-from ladderlab.claims.quantities import Computed
-from ladderlab.claims.verdicts import reproduction_table
-from ladderlab.estimate import Estimate
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.base.estimate import Estimate
+from ladderlab.formats.locations import PIPELINE
+from ladderlab.studies.claims import quantities
+from ladderlab.studies.claims.judging import judge
+from ladderlab.studies.claims.printed import Printed
+from ladderlab.studies.claims.quantities import Computed
+from ladderlab.studies.claims.verdicts import reproduction_table
 from ladderlab.workflow.claims import gather_claims
 
 # The right value for each published number that is wrong, from an independent calculation.

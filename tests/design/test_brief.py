@@ -8,7 +8,7 @@ import pytest
 
 from ladderlab import InputError, read_brief
 from ladderlab.design.brief import Brief
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.locations import PIPELINE
 
 SHIPPED = sorted((PIPELINE / "config" / "briefs").glob("*.yaml"))
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from strategies import rules
 
 from ladderlab import InputError, analyse
-from ladderlab.compare.measures import MEASURES
+from ladderlab.analysis.measures import MEASURES
 from ladderlab.design.brief import Brief
 from ladderlab.design.judging import judge
 from ladderlab.design.kernels import Heat

@@ -8,7 +8,7 @@ import pytest
 from reference_player import count_rolls
 
 from ladderlab import InputError, analyse, analyse_excitement, analyse_race, design_board
-from ladderlab.compare.measures import MEASURES
+from ladderlab.analysis.measures import MEASURES
 from ladderlab.design.brief import Brief
 from ladderlab.design.tables import boards_in, candidates_table, goals_table
 

@@ -6,11 +6,11 @@ from itertools import combinations
 import pytest
 
 from ladderlab import Board, InputError, analyse, analyse_race, design_board, read_brief
+from ladderlab.base.errors import CheckFailed
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import count_crossings
 from ladderlab.design.judging import judge
-from ladderlab.errors import CheckFailed
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.locations import PIPELINE
 
 QUICK = {"chains": 1, "iterations": 20_000}
 

@@ -10,7 +10,7 @@ from ladderlab import Board, analyse_excitement, design_board, read_brief
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import count_crossings
 from ladderlab.design.judging import broken_limits
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.locations import PIPELINE
 
 TIDY = {3: 23, 45: 65, 72: 92, 28: 8, 59: 39, 97: 77}
 

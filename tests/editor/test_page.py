@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from project import CHECKOUT
 
 from ladderlab import Board, analyse, analyse_race, read_board
-from ladderlab.compare.excitement import analyse_excitement
+from ladderlab.analysis.excitement import analyse_excitement
 from ladderlab.design.geometry import untidy_jumps
 
 pytestmark = pytest.mark.system

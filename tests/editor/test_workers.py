@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from ladderlab.base.errors import InputError
 from ladderlab.editor.workers import Superseded, Worker
-from ladderlab.errors import InputError
 
 
 def test_work_past_the_limit_is_ended_and_the_next_job_runs():

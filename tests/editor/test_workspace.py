@@ -9,10 +9,10 @@ import pytest
 from project import CHECKOUT
 
 from ladderlab import Board, read_board, write_board
+from ladderlab.base.errors import InputError
 from ladderlab.editor import files
 from ladderlab.editor.work import fingerprint
 from ladderlab.editor.workspace import Workspace
-from ladderlab.errors import InputError
 
 
 def started(folder, name=None):

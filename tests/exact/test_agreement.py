@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from strategies import boards
 
 from ladderlab import analyse, simulate
-from ladderlab.compare.agreement import compare
-from ladderlab.compare.simulation_tables import simulation_tables
+from ladderlab.analysis.agreement import compare
+from ladderlab.analysis.simulation_tables import simulation_tables
 from ladderlab.workflow.tables import write_table
 from ladderlab.workflow.verifying import verify
 

@@ -8,8 +8,8 @@ from reference_player import follow_every_game
 from strategies import boards
 
 from ladderlab import Board, analyse
+from ladderlab.analysis.rule_comparison import rule_comparison
 from ladderlab.benchmarks.exact import large_board
-from ladderlab.compare.rule_comparison import rule_comparison
 from ladderlab.exact import lengths, linear, rational
 
 

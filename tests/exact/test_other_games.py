@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from ladderlab import Board, InputError, Rules, analyse, analyse_race, simulate
-from ladderlab.compare.race_tables import race_tables
+from ladderlab.analysis.race_tables import race_tables
 from ladderlab.exact import independent_race as independent
 from ladderlab.exact import joint_race
 from ladderlab.simulation import races

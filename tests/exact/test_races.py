@@ -6,7 +6,7 @@ from pytest import approx
 from strategies import boards
 
 from ladderlab import Board, analyse_race
-from ladderlab.compare.race_tables import race_tables
+from ladderlab.analysis.race_tables import race_tables
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from pytest import approx
 from strategies import special_boards
 
 from ladderlab import Board, analyse, analyse_race, explore
-from ladderlab.compare.race_tables import compare_races
-from ladderlab.estimate import Estimate
+from ladderlab.analysis.race_tables import compare_races
+from ladderlab.base.estimate import Estimate
 from ladderlab.exact import independent_race as race_apart
 from ladderlab.workflow.race_shards import merge_races, store_races
 from ladderlab.workflow.store import ShardFile

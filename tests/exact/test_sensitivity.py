@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from strategies import special_boards
 
 from ladderlab import Board, InputError, analyse, analyse_race, sweep_jumps
-from ladderlab.exact.sensitivity import LoadedDie, load_die, move_ends, race_effects
+from ladderlab.analysis.sensitivity import LoadedDie, load_die, move_ends, race_effects
 
 SMALL = Board(12, {2: 7, 3: 9, 10: 4}, {"die": 3})
 CHAINED = Board(12, {2: 5, 5: 9, 10: 2, 8: 0}, {"die": 3, "chain_jumps": True, "extra_roll_on": 3})

@@ -8,9 +8,9 @@ from reference_player import follow_every_game
 from strategies import special_boards
 
 from ladderlab import Board, InputError, analyse, simulate, sweep_jumps
-from ladderlab.compare.agreement import compare
-from ladderlab.compare.race_tables import race_tables
-from ladderlab.exact.sweep import changed_board
+from ladderlab.analysis.agreement import compare
+from ladderlab.analysis.race_tables import race_tables
+from ladderlab.analysis.sweep import changed_board
 
 TURNS = 9
 

@@ -4,10 +4,10 @@ import pytest
 from pytest import approx
 
 from ladderlab import Board, InputError, analyse, design_board, solve_choices
-from ladderlab.campaigns.rows import board_rows
-from ladderlab.campaigns.spec import Campaign
-from ladderlab.campaigns.work import Work
 from ladderlab.design.brief import Brief
+from ladderlab.studies.campaigns.rows import board_rows
+from ladderlab.studies.campaigns.spec import Campaign
+from ladderlab.studies.campaigns.work import Work
 
 SPECIAL = {7: {"miss_turns": 2}, 11: {"go_to": [2, 20]}, 14: {"repeat_move": True}, 22: {"hold": 3}}
 FRAME = {"squares": 36, "goal": 34, "pinned": {36: 25}, "special": SPECIAL, "labels": {7: "Mud"}}

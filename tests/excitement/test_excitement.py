@@ -10,7 +10,7 @@ from strategies import boards, special_boards
 
 import ladderlab
 from ladderlab import Board, InputError, analyse, analyse_excitement
-from ladderlab.compare.excitement import FIGURES, play_excitement, two_player_race
+from ladderlab.analysis.excitement import FIGURES, play_excitement, two_player_race
 from ladderlab.exact import storage
 from ladderlab.exact.excitement import TwoPlayerRace, standing
 

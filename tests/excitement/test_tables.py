@@ -9,12 +9,12 @@ from hypothesis import assume, given, settings
 from strategies import boards, special_boards
 
 from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race
-from ladderlab.campaigns.rows import board_rows
-from ladderlab.campaigns.spec import Campaign
-from ladderlab.campaigns.work import Work
+from ladderlab.analysis.excitement_tables import excitement_table, sweep_excitement, winning_chance
 from ladderlab.cli.show import as_text, gather
-from ladderlab.compare.excitement_tables import excitement_table, sweep_excitement, winning_chance
 from ladderlab.simulation.record import record_games
+from ladderlab.studies.campaigns.rows import board_rows
+from ladderlab.studies.campaigns.spec import Campaign
+from ladderlab.studies.campaigns.work import Work
 
 SMALL = Board(12, {3: 8, 10: 2}, {"die": 3})
 

@@ -6,14 +6,14 @@ import pytest
 from matplotlib.text import Text
 
 from ladderlab import analyse, simulate, sweep_jumps
-from ladderlab.board.model import Board
-from ladderlab.compare.race_tables import race_tables
-from ladderlab.compare.rule_comparison import rule_comparison
-from ladderlab.compare.simulation_tables import simulation_tables
+from ladderlab.analysis.race_tables import race_tables
+from ladderlab.analysis.rule_comparison import rule_comparison
+from ladderlab.analysis.simulation_tables import simulation_tables
+from ladderlab.analysis.sweep import reason_not_to_sweep
+from ladderlab.boards.model import Board
 from ladderlab.exact.statistics import statistics
-from ladderlab.exact.sweep import reason_not_to_sweep
 from ladderlab.exact.tables import detail_tables, statistics_table
-from ladderlab.figures.styling.style import use_style
+from ladderlab.plot.styling.style import use_style
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate
 from ladderlab.workflow.shards import empty_run

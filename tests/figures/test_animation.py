@@ -4,8 +4,8 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from ladderlab import Board
-from ladderlab.figures import animation
-from ladderlab.figures.styling.gifs import save_gif
+from ladderlab.plot.figures import animation
+from ladderlab.plot.styling.gifs import save_gif
 
 SMALL = Board(9, {2: 7, 8: 3}, {"capture": True})
 

@@ -7,12 +7,12 @@ import pytest
 from matplotlib.text import Text
 
 from ladderlab import Board
-from ladderlab.figures import jumps, lengths, matrix, occupancy, players
-from ladderlab.figures.artwork.board import Grid, shapes_of_jumps
-from ladderlab.figures.registry import groups
-from ladderlab.figures.styling.style import render
-from ladderlab.figures.styling.tables import draw
-from ladderlab.figures.styling.wording import spelt_out
+from ladderlab.plot.artwork.board import Grid, shapes_of_jumps
+from ladderlab.plot.figures import jumps, lengths, matrix, occupancy, players
+from ladderlab.plot.figures.registry import groups
+from ladderlab.plot.styling.style import render
+from ladderlab.plot.styling.tables import draw
+from ladderlab.plot.styling.wording import spelt_out
 
 DRAWINGS = {
     name: entry

@@ -12,11 +12,11 @@ from PIL import Image, ImageFilter
 from pypdf import PdfReader
 
 from ladderlab import Board, plot
-from ladderlab.figures.artwork.themes import CLASSIC
-from ladderlab.figures.printing.page import Page, as_pdf
-from ladderlab.figures.styling import embedding, fonts
-from ladderlab.figures.styling.lettering import lines_of, width
-from ladderlab.figures.styling.style import render, use_style
+from ladderlab.plot.artwork.themes import CLASSIC
+from ladderlab.plot.printing.page import Page, as_pdf
+from ladderlab.plot.styling import embedding, fonts
+from ladderlab.plot.styling.lettering import lines_of, width
+from ladderlab.plot.styling.style import render, use_style
 
 READERS = {
     "Poppler": "pdftoppm -r 144 -gray -",

@@ -11,11 +11,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 from ladderlab import InputError
-from ladderlab.figures.occupancy import CLOUD, add_cloud_scale
-from ladderlab.figures.styling import style
-from ladderlab.figures.styling.style import new_figure, save, use_style
-from ladderlab.figures.styling.style_files import read_style
-from ladderlab.publishing.paper import ascii_path
+from ladderlab.plot.figures.occupancy import CLOUD, add_cloud_scale
+from ladderlab.plot.styling import style
+from ladderlab.plot.styling.style import new_figure, save, use_style
+from ladderlab.plot.styling.style_files import read_style
+from ladderlab.report.paper import ascii_path
 
 
 def chart():

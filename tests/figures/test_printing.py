@@ -9,10 +9,10 @@ from PIL import Image
 from pypdf import PdfReader
 
 from ladderlab import Board, InputError, plot
-from ladderlab.figures.artwork.themes import CLASSIC, read_theme
-from ladderlab.figures.printing.forms import MM, Measures
-from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.styling.style import render
+from ladderlab.plot.artwork.themes import CLASSIC, read_theme
+from ladderlab.plot.printing.forms import MM, Measures
+from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.styling.style import render
 
 BOARD = Board(16, {2: 11, 15: 4}, special={7: {"miss_turns": 1}})
 

@@ -7,9 +7,9 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from ladderlab import sources
-from ladderlab.figures.registry import entries, entry_at, groups
-from ladderlab.sources import PACKAGE
+from ladderlab.base import sources
+from ladderlab.base.sources import PACKAGE
+from ladderlab.plot.figures.registry import entries, entry_at, groups
 from ladderlab.workflow.receipts import SCRIPTS
 
 
@@ -23,7 +23,7 @@ def test_each_drawing_asks_only_for_what_it_is_given():
 
 
 def test_the_report_has_a_place_for_every_figure_of_a_board():
-    pages = "".join(path.read_text() for path in PACKAGE.glob("publishing/*/sections/*.html"))
+    pages = "".join(path.read_text() for path in PACKAGE.glob("report/*/sections/*.html"))
     galleries = set(re.findall(r'gallery\([^()]*, "(\w+/\w+)"\)', pages))
     placed = [group for group in groups().values() if group.folder in ("", "{board}")]
     assert galleries == {e.place for g in placed for e in g.figures.values() if not e.animated}
@@ -37,7 +37,7 @@ def test_a_figure_is_known_by_its_path_even_on_a_board_named_as_a_stage():
 def test_planning_imports_nothing_that_draws():
     program = "import sys, ladderlab.workflow.study as s; s.Study(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "ladderlab.figures.registry" in loaded and "matplotlib" not in loaded
+    assert "ladderlab.plot.figures.registry" in loaded and "matplotlib" not in loaded
 
 
 def test_no_table_and_no_figure_follows_the_captions_or_another_drawing():
@@ -53,4 +53,4 @@ def test_only_the_exports_and_one_line_name_the_leaf():
         for path in PACKAGE.rglob("*.py")
         if "pyrat" not in path.relative_to(PACKAGE).parts and "pyrat" in path.read_text()
     }
-    assert naming == {"__init__.py", "figures/registry.py"}
+    assert naming == {"__init__.py", "plot/figures/registry.py"}

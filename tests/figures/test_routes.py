@@ -9,11 +9,11 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from ladderlab import Board
-from ladderlab.figures.artwork.grid import Grid
-from ladderlab.figures.artwork.inscriptions import inscribe
-from ladderlab.figures.artwork.jump_shapes import shapes_of
-from ladderlab.figures.artwork.routes import routes
-from ladderlab.figures.artwork.themes import CLASSIC
+from ladderlab.plot.artwork.grid import Grid
+from ladderlab.plot.artwork.inscriptions import inscribe
+from ladderlab.plot.artwork.jump_shapes import shapes_of
+from ladderlab.plot.artwork.routes import routes
+from ladderlab.plot.artwork.themes import CLASSIC
 
 PATCH_MARGIN = 0.02  # a box is this much larger than its letters
 

@@ -1,12 +1,12 @@
 import pytest
 
 from ladderlab import Board, analyse_race
-from ladderlab.board.special import Effects
-from ladderlab.figures.artwork.special_squares import signs_of
-from ladderlab.figures.occupancy import board_picture
-from ladderlab.figures.printing.card import card_rows
-from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.printing.rules_card import instructions
+from ladderlab.boards.special import Effects
+from ladderlab.plot.artwork.special_squares import signs_of
+from ladderlab.plot.figures.occupancy import board_picture
+from ladderlab.plot.printing.card import card_rows
+from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.printing.rules_card import instructions
 
 EFFECTS = {
     "miss_turns": (2, "⊘2", "miss your next 2 turns"),
@@ -95,7 +95,7 @@ def test_the_card_gives_the_playing_time(shipped, tables_of, words_in):
 
 def test_a_simulated_time_wraps_rather_than_shrinks(monkeypatch, tables_of):
     times = [("4", "≈9.3 ± 0.1 min", "≈17.7 (17.5 to 18.0) min")]
-    monkeypatch.setattr("ladderlab.figures.printing.card.playing_times", lambda _: times)
+    monkeypatch.setattr("ladderlab.plot.printing.card.playing_times", lambda _: times)
     cells = [cell for row in card_rows(Board(9), tables_of(Board(9))) for cell in row]
     assert min(cell.size for cell in cells) >= 8 and "18.0) min" in [cell.text for cell in cells]
 

@@ -7,16 +7,16 @@ import pytest
 from PIL import Image
 
 from ladderlab import Board, InputError
-from ladderlab.figures.styling import wording
-from ladderlab.figures.styling.style import caption, new_figure, notice, render, save, use_style
+from ladderlab.plot.styling import wording
+from ladderlab.plot.styling.style import caption, new_figure, notice, render, save, use_style
 
 FORMATS = ("png", "pdf", "svg", "webp")
 DRAW = f"""
 import sys
 from pathlib import Path
 from ladderlab import Board
-from ladderlab.figures.artwork import board
-from ladderlab.figures.styling import style
+from ladderlab.plot.artwork import board
+from ladderlab.plot.styling import style
 
 style.use_style()
 figure, axes = style.new_figure("Title", "Footer é")

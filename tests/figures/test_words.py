@@ -9,16 +9,16 @@ import pypdf
 import pytest
 
 from ladderlab import Board, read_board
-from ladderlab.compare.side_by_side import RaceSettings, side_by_side
-from ladderlab.figures import players
-from ladderlab.figures.lengths import cumulative
-from ladderlab.figures.occupancy import board_picture
-from ladderlab.figures.printing.page import as_pdf
-from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.printing.rules_card import time_note
-from ladderlab.figures.side_by_side import overlaid
-from ladderlab.figures.styling.saving import save
-from ladderlab.publishing import latex
+from ladderlab.analysis.side_by_side import RaceSettings, side_by_side
+from ladderlab.plot.figures import players
+from ladderlab.plot.figures.lengths import cumulative
+from ladderlab.plot.figures.occupancy import board_picture
+from ladderlab.plot.figures.side_by_side import overlaid
+from ladderlab.plot.printing.page import as_pdf
+from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.printing.rules_card import time_note
+from ladderlab.plot.styling.saving import save
+from ladderlab.report import latex
 
 HALF_STUCK = Board(20, {1: 20, 10: 3, 11: 4}, {"die": 2})
 """The first roll wins, or else leads to a trap."""

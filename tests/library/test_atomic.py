@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from ladderlab import Board, write_board
-from ladderlab.atomic import PRIVATE, atomic, write_text
+from ladderlab.base.atomic import PRIVATE, atomic, write_text
 
 
 def mode_of(path):

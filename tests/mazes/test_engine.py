@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from ladderlab import pyrat_bot, solve_maze
-from ladderlab.arenas.arena import attractor
+from ladderlab.exact.arena import attractor
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
 from ladderlab.pyrat.bots.strategist import Strategist
 from ladderlab.pyrat.budget import Pace

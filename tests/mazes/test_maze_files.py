@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ladderlab import InputError, pyrat_bot, read_maze, solve_maze
-from ladderlab.arenas.arena import explore
+from ladderlab.exact.arena import explore
 from ladderlab.pyrat.games import read_saved_game
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze

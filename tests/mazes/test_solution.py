@@ -8,7 +8,7 @@ import pytest
 from small_mazes import corridor, random_maze
 
 from ladderlab import InputError, read_maze, solve_maze
-from ladderlab.arenas.arena import attractor, maximin, safe_region
+from ladderlab.exact.arena import attractor, maximin, safe_region
 from ladderlab.pyrat.arena_size import ArenaSize
 from ladderlab.pyrat.arrays import lay_out
 from ladderlab.pyrat.course_claims import count_reachable

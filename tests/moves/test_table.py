@@ -6,9 +6,9 @@ from reference_player import roll, token_on
 from strategies import boards
 
 from ladderlab import Board, analyse, explore, simulate, solve_choices
-from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.graph import find_reach
-from ladderlab.moves.models import table_of
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.graph import find_reach
+from ladderlab.game.models import table_of
 from ladderlab.simulation.races import simulate_race
 
 

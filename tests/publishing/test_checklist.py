@@ -5,7 +5,7 @@ from collections import Counter
 
 from project import Project
 
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.locations import PIPELINE
 
 
 def test_the_default_run_makes_every_figure_of_the_articles(tmp_path):

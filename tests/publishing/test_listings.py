@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from ladderlab.figures.styling.wording import number
-from ladderlab.publishing import latex
-from ladderlab.publishing.board_listings import _notes
-from ladderlab.publishing.listing import Column, Listing
+from ladderlab.plot.styling.wording import number
+from ladderlab.report import latex
+from ladderlab.report.board_listings import _notes
+from ladderlab.report.listing import Column, Listing
 
 COLUMNS = [Column("board"), Column("title", "Board"), Column("mean", "Mean", number)]
 

@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 from project import Project
 
-from ladderlab.estimate import MARK
-from ladderlab.figures.styling.previews import words_in_preview
+from ladderlab.base.estimate import MARK
+from ladderlab.plot.styling.previews import words_in_preview
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ from PIL import Image
 from project import Project, rules_of
 
 from ladderlab import InputError
-from ladderlab.publishing.own_results import own_chapter
-from ladderlab.publishing.page_tables import page_table
+from ladderlab.report.own_results import own_chapter
+from ladderlab.report.page_tables import page_table
 from ladderlab.workflow.config import Config
 
 CONFIG = r"""

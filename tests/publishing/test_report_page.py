@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 from published import ADDRESS, CLAIMS, FORMULA, SALE, TITLE
 
 from ladderlab import analyse
-from ladderlab.claims.spec import read_claims
-from ladderlab.claims.verdicts import reproduction_table
-from ladderlab.publishing.contents import all_listings
-from ladderlab.publishing.report import report_page
-from ladderlab.publishing.results import Results
+from ladderlab.report.contents import all_listings
+from ladderlab.report.report import report_page
+from ladderlab.report.results import Results
+from ladderlab.studies.claims.spec import read_claims
+from ladderlab.studies.claims.verdicts import reproduction_table
 from ladderlab.workflow.tables import write_table
 
 pytestmark = pytest.mark.system

@@ -11,13 +11,13 @@ from PIL import Image, ImageColor
 from project import CHECKOUT
 
 from ladderlab import Rules
-from ladderlab.figures.styling import style
-from ladderlab.figures.styling.wording import quantity_in_words, spelt_out
-from ladderlab.publishing.board_listings import _notes
-from ladderlab.publishing.board_svg import board_svg
-from ladderlab.publishing.contents import all_listings
-from ladderlab.publishing.report import report_page
-from ladderlab.publishing.results import Results
+from ladderlab.plot.styling import style
+from ladderlab.plot.styling.wording import quantity_in_words, spelt_out
+from ladderlab.report.board_listings import _notes
+from ladderlab.report.board_svg import board_svg
+from ladderlab.report.contents import all_listings
+from ladderlab.report.report import report_page
+from ladderlab.report.results import Results
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ladderlab import Board, InputError, Rules
-from ladderlab.board.rules import RULE_NAMES
-from ladderlab.board.special import Effects
+from ladderlab.boards.rules import RULE_NAMES
+from ladderlab.boards.special import Effects
 from ladderlab.pyrat.tournaments.spec import MAZE_IN_KEY, MazeKind
 from ladderlab.workflow.race_shards import store_races
 from ladderlab.workflow.store import ShardFile, store_key

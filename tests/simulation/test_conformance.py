@@ -16,9 +16,9 @@ from reference_player import follow_every_game, follow_every_race
 from scipy.stats import binom
 
 from ladderlab import simulate
-from ladderlab.compare.played_excitement import count_excitement
-from ladderlab.moves.compiler import compile_each_die, compile_moves
-from ladderlab.moves.graph import sure_to_finish
+from ladderlab.analysis.played_excitement import count_excitement
+from ladderlab.game.compiler import compile_each_die, compile_moves
+from ladderlab.game.graph import sure_to_finish
 from ladderlab.simulation.instructions import NUMBA_SETTINGS, runnable_paths, vector_path
 from ladderlab.simulation.races import simulate_policies
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from ladderlab.board.die import parse_die
+from ladderlab.boards.die import parse_die
 from ladderlab.simulation.dice import coarse_die, load_state, make_roller, roll_dice, roll_lanes
 from ladderlab.simulation.vectors import store
 

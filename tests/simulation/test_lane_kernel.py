@@ -7,8 +7,8 @@ from strategies import boards, special_boards
 
 from ladderlab import Board, explore
 from ladderlab.benchmarks.simulation import milton_bradley
-from ladderlab.moves.graph import find_reach
-from ladderlab.moves.models import table_of
+from ladderlab.game.graph import find_reach
+from ladderlab.game.models import table_of
 from ladderlab.simulation.cohorts import play_cohorts
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.lane_kernel import COHORT, LaneEngine, fit_lane_board

@@ -11,8 +11,8 @@ from simulated import fair_vectors
 from strategies import boards
 
 from ladderlab import Board
-from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.graph import find_reach
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.graph import find_reach
 from ladderlab.simulation.run import play_shard
 from ladderlab.simulation.tally import Run
 from ladderlab.simulation.vector_kernel import BLOCK, fit_small_board

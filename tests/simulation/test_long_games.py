@@ -17,15 +17,15 @@ from ladderlab import (
     simulate,
     write_board,
 )
-from ladderlab.campaigns.rows import board_rows
-from ladderlab.campaigns.spec import Campaign
-from ladderlab.campaigns.work import Work
-from ladderlab.compare.race_tables import race_tables
-from ladderlab.compare.simulation_tables import simulation_tables
-from ladderlab.figures.styling.wording import marked
+from ladderlab.analysis.race_tables import race_tables
+from ladderlab.analysis.simulation_tables import simulation_tables
+from ladderlab.plot.styling.wording import marked
 from ladderlab.simulation import run as playing
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.record import record_games
+from ladderlab.studies.campaigns.rows import board_rows
+from ladderlab.studies.campaigns.spec import Campaign
+from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.race_shards import merge_races, store_races
 from ladderlab.workflow.shards import merge_shards, play_shards, write_shards
 from ladderlab.workflow.store import ShardFile

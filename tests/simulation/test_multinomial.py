@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import binom, chisquare, kstest, norm, poisson
 
 from ladderlab import Board, InputError, analyse, explore, simulate
-from ladderlab.compare.agreement import compare
-from ladderlab.moves.rows import Rows
+from ladderlab.analysis.agreement import compare
+from ladderlab.game.rows import Rows
 from ladderlab.simulation.multinomial import split
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import folders_by_key

@@ -12,7 +12,7 @@ from strategies import boards, special_boards
 
 from ladderlab import Board, analyse_race
 from ladderlab.benchmarks.simulation import milton_bradley
-from ladderlab.moves.models import table_of
+from ladderlab.game.models import table_of
 from ladderlab.simulation import races
 from ladderlab.simulation.race_lanes import COHORT, fit_lane_race
 from ladderlab.simulation.race_tally import HISTOGRAMS

@@ -52,7 +52,7 @@ def test_edits_that_mean_nothing_run_nothing(project):
     project.write(
         "config/boards/small.yaml", "# Mine\nsnakes: {10: 4}\njumps: [[3, 9], [2, 7]]\nsquares: 12"
     )
-    project.edit("code/src/ladderlab/errors.py", '"""The errors', '# A comment\n\n"""Errors')
+    project.edit("code/src/ladderlab/base/errors.py", '"""The errors', '# A comment\n\n"""Errors')
     for path in [*project.folder.glob("code/**/*"), *project.folder.glob("config/**/*")]:
         os.utime(path)
     assert not project.run()
@@ -115,9 +115,9 @@ TABLE_RULES = {"simulate_shards", "analyse_board", "sweep_jumps", "race_players"
 @pytest.mark.parametrize(
     ("module", "again"),
     [
-        ("figures/styling/style.py", set()),
+        ("plot/styling/style.py", set()),
         ("exact/linear.py", TABLE_RULES - {"simulate_shards"}),
-        ("exact/sensitivity.py", {"sweep_jumps"}),
+        ("analysis/sensitivity.py", {"sweep_jumps"}),
         ("simulation/vector_kernel.py", {"race_players", "summarise"}),
     ],
 )
@@ -131,10 +131,10 @@ def test_editing_code_runs_what_used_it_even_without_snakemakes_records(project,
 
 
 def test_an_edit_to_a_drawing_runs_only_the_jobs_that_draw_with_it(project):
-    with (project.folder / "code/src/ladderlab/figures/players.py").open("a") as file:
+    with (project.folder / "code/src/ladderlab/plot/figures/players.py").open("a") as file:
         file.write("\nEDITED = True\n")
     project.edit(
-        "code/src/ladderlab/figures/registry.yaml", "How much it helps", "Whether it helps"
+        "code/src/ladderlab/plot/figures/registry.yaml", "How much it helps", "Whether it helps"
     )
     assert rules_of(project.run(DRY)) == {"plot_games", "publish"}
 

@@ -7,7 +7,7 @@ import pytest
 from project import Project
 
 from ladderlab import Board, InputError, analyse, read_board, simulate
-from ladderlab.reading.documents import Document
+from ladderlab.formats.documents import Document
 from ladderlab.workflow.precision import games_for
 from ladderlab.workflow.shards import merge_shards, play_shards, write_shards
 from ladderlab.workflow.store import ShardFile

@@ -12,7 +12,7 @@ import pytest
 from project import Project
 
 from ladderlab import Board, InputError, simulate
-from ladderlab.atomic import atomic
+from ladderlab.base.atomic import atomic
 from ladderlab.simulation.run import play_shard
 from ladderlab.workflow.shards import merge_shards, write_shards
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from project import Project
 
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.locations import PIPELINE
 
 SNAKEFILE = """
 import ladderlab
@@ -71,7 +71,7 @@ def test_a_clone_runs_after_a_plain_install_until_the_two_differ(tmp_path):
     assert project.snakemake("--cores", "all").endswith("results/report.html\n")
     assert project.table("summary").exact_mean[0] == pytest.approx(43.82096308326311)
 
-    project.edit("src/ladderlab/errors.py", "class InputError", "EDITED = 1\nclass InputError")
+    project.edit("src/ladderlab/base/errors.py", "class InputError", "EDITED = 1\nclass InputError")
     last = project.snakemake("--cores", "all", succeeds=False).splitlines()[-1]
     assert f"pip install --editable {project.folder}" in last
     # The catalogue's way in takes the installed copy whole.

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladderlab import InputError
-from ladderlab.reading.documents import Document, read_document
+from ladderlab.formats.documents import Document, read_document
 from ladderlab.workflow.store import ShardFile, plan_files
 from ladderlab.workflow.study import Study
 

@@ -8,7 +8,7 @@ from project import CHECKOUT, Project
 
 FIGURE = "results/figures/one_roll.png"
 KERNEL = """
-from ladderlab.compiled import kernel
+from ladderlab.base.compiled import kernel
 
 @kernel
 def double(number):

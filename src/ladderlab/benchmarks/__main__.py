@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.errors import CheckFailed
-from ladderlab.figures.registry import LEAVES
+from ladderlab.plot.figures.registry import LEAVES
 from ladderlab.simulation.instructions import vector_path
 
 _OWN_AREAS = ("simulation", "exact", "races", "design", "design_targets", "editor")

@@ -5,14 +5,14 @@ import statistics
 
 import numpy as np
 
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
-from ladderlab.board.files import read_board
 from ladderlab.design.brief import Brief
 from ladderlab.design.judging import judge
 from ladderlab.design.search import Annealed, run_chain
 from ladderlab.design.searchers import CompiledSearcher
-from ladderlab.errors import CheckFailed
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.files import read_board
+from ladderlab.formats.locations import PIPELINE
 
 
 def dense_moments(squares: int, jumps: dict[int, int]) -> tuple[float, float]:

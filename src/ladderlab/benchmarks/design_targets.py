@@ -2,13 +2,13 @@
 
 import time
 
+from ladderlab.analysis.excitement import analyse_excitement
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.board.files import read_board
-from ladderlab.compare.excitement import analyse_excitement
 from ladderlab.design.brief import Brief, read_brief
 from ladderlab.design.search import design_board
-from ladderlab.errors import CheckFailed
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.files import read_board
+from ladderlab.formats.locations import PIPELINE
 
 SEEDS = (1, 2, 3)
 MAX_SECONDS, MAX_EXCITING_SECONDS = 20, 60

@@ -18,10 +18,10 @@ from urllib.parse import SplitResult, urlsplit
 import numpy as np
 import psutil
 
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.board.files import read_board
-from ladderlab.errors import CheckFailed
 from ladderlab.exact.analysis import analyse
+from ladderlab.formats.files import read_board
 
 BOARD, LADDER = "milton-bradley", 28
 ALLOWED_MILLISECONDS = 50

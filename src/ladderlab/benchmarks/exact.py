@@ -8,16 +8,16 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import gmres, spsolve
 
+from ladderlab.analysis.sweep import candidates, sweep_jumps
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement, best_seconds, peak_megabytes
-from ladderlab.board.files import read_board
-from ladderlab.board.model import Board
-from ladderlab.errors import CheckFailed
+from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.sweep import candidates, sweep_jumps
 from ladderlab.exact.turns import turn_matrix
-from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.table import Floats
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.formats.files import read_board
+from ladderlab.formats.locations import PIPELINE
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.table import Floats
 
 SQUARES = 100_000
 SHORT_JUMP = 30

@@ -3,13 +3,13 @@
 import time
 from multiprocessing import get_context
 
+from ladderlab.analysis.races import analyse_race
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement, peak_megabytes
-from ladderlab.board.files import read_board
-from ladderlab.compare.races import analyse_race
-from ladderlab.errors import CheckFailed
 from ladderlab.exact import storage
 from ladderlab.exact.analysis import analyse
-from ladderlab.moves.exploring import explore
+from ladderlab.formats.files import read_board
+from ladderlab.game.exploring import explore
 
 FIRST_SEAT_WINS = {2: 0.393625137394, 3: 0.345959804736, 4: 0.2669459677}
 """From an independent program."""

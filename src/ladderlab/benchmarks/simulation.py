@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks import simulation_baselines as baselines
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
-from ladderlab.board.model import Board
-from ladderlab.errors import CheckFailed
+from ladderlab.boards.model import Board
 from ladderlab.simulation.instructions import NUMBA_SETTINGS, Path, runnable_paths, vector_path
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.run import simulate

@@ -10,8 +10,8 @@ import random
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.board.model import Board
-from ladderlab.compiled import internal, kernel
+from ladderlab.base.compiled import internal, kernel
+from ladderlab.boards.model import Board
 
 Integers = NDArray[np.int64]
 Squares = NDArray[np.uint32]

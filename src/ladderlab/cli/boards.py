@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.files import BOARD_SUFFIXES, read_board
-from ladderlab.board.model import Board, checked_squares
-from ladderlab.board.rules import Rules
-from ladderlab.board.writing import as_yaml, write_board
-from ladderlab.errors import InputError
-from ladderlab.reading.documents import Document, parse_document
-from ladderlab.reading.locations import find_file
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board, checked_squares
+from ladderlab.boards.rules import Rules
+from ladderlab.formats.documents import Document, parse_document
+from ladderlab.formats.files import BOARD_SUFFIXES, read_board
+from ladderlab.formats.locations import find_file
+from ladderlab.formats.writing import as_yaml, write_board
 
 
 def named_board(

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab import __version__
+from ladderlab.base.errors import InputError
 from ladderlab.cli.project import init, prune, run
-from ladderlab.errors import InputError
 
 # Each command imports what it needs when it runs, so that the others start at once.
 

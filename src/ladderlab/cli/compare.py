@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ladderlab.atomic import write_text
-from ladderlab.board.model import Board
+from ladderlab.analysis.races import MAX_PLAYERS
+from ladderlab.analysis.side_by_side import RaceSettings, facts_about, side_by_side
+from ladderlab.base.atomic import write_text
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.cli.boards import named_board, rules_from
-from ladderlab.compare.races import MAX_PLAYERS
-from ladderlab.compare.side_by_side import RaceSettings, facts_about, side_by_side
-from ladderlab.errors import InputError
-from ladderlab.publishing import latex
-from ladderlab.publishing.comparison_listings import comparison_listings
-from ladderlab.publishing.listing import Listing
-from ladderlab.reading.locations import slug
+from ladderlab.formats.locations import slug
+from ladderlab.report import latex
+from ladderlab.report.comparison_listings import comparison_listings
+from ladderlab.report.listing import Listing
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.workflow.config import MAX_COMPARED
 from ladderlab.workflow.receipts import filling
@@ -75,9 +75,9 @@ def _boards(
 
 
 def _write_for_a_paper(folder: Path, tables: Mapping[str, Any], listings: list[Listing]) -> None:
-    from ladderlab.figures.side_by_side import overlaid  # Matplotlib is slow to import
-    from ladderlab.figures.styling.style import save
     from ladderlab.plot.canvas import house_style
+    from ladderlab.plot.figures.side_by_side import overlaid  # Matplotlib is slow to import
+    from ladderlab.plot.styling.style import save
 
     with house_style():
         save(overlaid(tables), [folder / "overlaid.pdf", folder / "overlaid.png"])

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ladderlab.compare.excitement import excitement_of
-from ladderlab.compare.measures import MEASURES, QUICK_SQUARES, SHARES
-from ladderlab.estimate import Estimate
+from ladderlab.analysis.excitement import excitement_of
+from ladderlab.analysis.measures import MEASURES, QUICK_SQUARES, SHARES
+from ladderlab.base.estimate import Estimate
 from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.race_chain import NotSolved
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ladderlab.atomic import write_text
-from ladderlab.errors import InputError
-from ladderlab.reading.locations import PIPELINE
+from ladderlab.base.atomic import write_text
+from ladderlab.base.errors import InputError
+from ladderlab.formats.locations import PIPELINE
 from ladderlab.workflow.launch import snakemake_command, snakemake_environment
 
 _SNAKEFILE = '''\

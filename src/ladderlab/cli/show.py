@@ -5,16 +5,16 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ladderlab.board.model import Board
-from ladderlab.board.rolls import checked_seconds
+from ladderlab.analysis.races import analyse_race
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate
+from ladderlab.boards.model import Board
+from ladderlab.boards.rolls import checked_seconds
 from ladderlab.cli.boards import named_board
 from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
-from ladderlab.compare.races import analyse_race
-from ladderlab.errors import InputError
-from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.statistics import fraction_statistics, statistics
-from ladderlab.reading.documents import Document
+from ladderlab.formats.documents import Document
 
 Figures = dict[str, Any]
 _MAX_LISTED = 30
@@ -53,7 +53,7 @@ def gather(
 
 
 def _choices(board: Board, fractions: bool) -> Figures:
-    from ladderlab.choices.solution import solve_choices  # few boards need it
+    from ladderlab.exact.choices.solution import solve_choices  # few boards need it
 
     best = solve_choices(board)
     figures = {name: getattr(best, name) for name in ("win_probability", "mean", "variance", "std")}

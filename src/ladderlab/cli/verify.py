@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from posixpath import dirname
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.workflow.verifying import verify
 
 _MAX_TOLD_A_TABLE = 3

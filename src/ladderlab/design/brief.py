@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import known_keys
 from ladderlab.design.contradictions import check_brief, require_goals
 from ladderlab.design.terms import Terms
-from ladderlab.errors import InputError
-from ladderlab.reading.documents import Document, read_document
-from ladderlab.reading.fields import known_keys
+from ladderlab.formats.documents import Document, read_document
 
 MAX_JUMPS = 2000
 

@@ -2,12 +2,12 @@
 
 import math
 
-from ladderlab.compare.measures import MAX_MEETING_STATES, MAX_STATES, SHARES
+from ladderlab.analysis.measures import MAX_MEETING_STATES, MAX_STATES, SHARES
+from ladderlab.base.errors import InputError
 from ladderlab.design.geometry import cell, count_crossings, untidy_jumps
 from ladderlab.design.goals import quantity
 from ladderlab.design.terms import Terms
 from ladderlab.design.values import MAX_PLACED
-from ladderlab.errors import InputError
 
 MAX_DESIGNED_SQUARES = 100_000
 

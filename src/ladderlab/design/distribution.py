@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import internal
-from ladderlab.moves.table import Floats, MoveTable
+from ladderlab.base.compiled import internal
+from ladderlab.game.table import Floats, MoveTable
 
 MAX_TURNS = 20_000
 NEGLIGIBLE = 1e-7

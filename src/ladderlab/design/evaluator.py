@@ -20,10 +20,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import internal
+from ladderlab.base.compiled import internal
 from ladderlab.design.placement import Move
-from ladderlab.moves.graph import sure_to_finish
-from ladderlab.moves.table import Flags, Floats, MoveTable, Relinking
+from ladderlab.game.graph import sure_to_finish
+from ladderlab.game.table import Flags, Floats, MoveTable, Relinking
 
 _STEP = 1e-30
 """The complex step. Its square vanishes beside any real part, so the derivative is exact."""

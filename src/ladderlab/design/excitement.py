@@ -18,12 +18,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compare.measures import MEASURES
-from ladderlab.compiled import borrowing, by_address, internal, kernel
+from ladderlab.analysis.measures import MEASURES
+from ladderlab.base.compiled import borrowing, by_address, internal, kernel
 from ladderlab.design.distribution import MAX_TURNS, Distribution, lay_jumps, play_out, play_turn
 from ladderlab.design.placement import Wholes
 from ladderlab.exact.turns import wasted_turns
-from ladderlab.moves.table import Floats, MoveTable
+from ladderlab.game.table import Floats, MoveTable
 
 _VECTOR = 16
 _SKIPPED_WEIGHT = 1e-12

@@ -4,9 +4,9 @@ import math
 import re
 from typing import Any, Literal, NamedTuple
 
-from ladderlab.compare.measures import MEASURES
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import shown, suggestion, word
+from ladderlab.analysis.measures import MEASURES
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, suggestion, word
 
 Kind = Literal["target", "at_least", "at_most", "minimise", "maximise"]
 FIRM_WEIGHT = 20.0

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ladderlab.board.model import Board
+from ladderlab.base.display import Drawn
+from ladderlab.base.errors import CheckFailed, InputError
+from ladderlab.base.fields import shown
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import cell, count_crossings, empty_thirds, untidy_jumps
 from ladderlab.design.goals import Goal
 from ladderlab.design.quantities import RANKING, REPORT, Effort, Measurement, Quantities
 from ladderlab.design.special_squares import misplaced
-from ladderlab.display import Drawn
-from ladderlab.errors import CheckFailed, InputError
 from ladderlab.exact.analysis import Analysis
-from ladderlab.reading.fields import shown
 
 OwnLoss = Callable[[Analysis], float]
 

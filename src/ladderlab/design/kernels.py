@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.board.rolls import in_minutes
-from ladderlab.compiled import borrowing, internal, kernel
+from ladderlab.base.compiled import borrowing, internal, kernel
+from ladderlab.boards.rolls import in_minutes
 from ladderlab.design import goals
 from ladderlab.design.distribution import Distribution, race_turns
 from ladderlab.design.evaluator import Evaluator, accept, moments_after
 from ladderlab.design.excitement import PairChain
 from ladderlab.design.moves import any_jump, below, choose_kind, propose, replacing, uniform
 from ladderlab.design.placement import NO_MOVE, Move, Placement, fits, is_tangled, list_starts, make
-from ladderlab.moves.table import Floats
+from ladderlab.game.table import Floats
 
 MEAN, STD, RACE, FIRST_MEASURE = range(4)
 GOAL = np.dtype(

@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ladderlab.board.model import Board
-from ladderlab.board.rolls import in_minutes
+from ladderlab.base.progress import Progress
+from ladderlab.boards.model import Board
+from ladderlab.boards.rolls import in_minutes
 from ladderlab.design.brief import Brief
 from ladderlab.design.judging import best_few, broken_limits, judge
 from ladderlab.design.kernels import Heat
 from ladderlab.design.search import STAGES, run_chain
 from ladderlab.design.searchers import CompiledSearcher, Stream
 from ladderlab.design.tables import jump_columns
-from ladderlab.progress import Progress
 
 MEANS = (15, 25, 35, 45, 55, 65, 75, 85)
 SIDES = {

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.compiled import internal
+from ladderlab.base.compiled import internal
 from ladderlab.design.placement import LISTED, NO_MOVE, Move, has_shape
 
 ADD_DELETE, FLIP, SWAP, SLIDE, SHIFT, STRETCH = range(6)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.board.model import Board
-from ladderlab.compiled import internal
+from ladderlab.base.compiled import internal
+from ladderlab.boards.model import Board
 from ladderlab.design import geometry
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import THIRDS

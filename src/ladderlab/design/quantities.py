@@ -9,15 +9,15 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ladderlab.board.model import Board
-from ladderlab.board.rolls import in_minutes
-from ladderlab.board.special import Effects
-from ladderlab.compare.excitement import two_player_race
-from ladderlab.compare.races import analyse_race
+from ladderlab.analysis.excitement import two_player_race
+from ladderlab.analysis.races import analyse_race
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import NORMAL_MARGIN, Estimate
+from ladderlab.boards.model import Board
+from ladderlab.boards.rolls import in_minutes
+from ladderlab.boards.special import Effects
 from ladderlab.design.brief import Brief
 from ladderlab.design.goals import Goal, Quantity, penalty
-from ladderlab.errors import InputError
-from ladderlab.estimate import NORMAL_MARGIN, Estimate
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.durations import UNKNOWN, Duration, Wait
 from ladderlab.exact.excitement import TwoPlayerRace

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.board.model import Board
-from ladderlab.compiled import borrowing, kernel
+from ladderlab.base.compiled import borrowing, kernel
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.moves import below, choose_kind, propose, random_jump, replacing
 from ladderlab.design.placement import (
@@ -25,7 +26,6 @@ from ladderlab.design.placement import (
 )
 from ladderlab.design.quantities import played_alone
 from ladderlab.design.special_squares import random_frame
-from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
 
 _TRIES = 2000

@@ -12,7 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladderlab.board.model import Board
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, whole
+from ladderlab.base.progress import Progress
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.contradictions import require_goals
 from ladderlab.design.judging import Candidate, OwnLoss, best_few, distinct, judge, on_offer
@@ -21,9 +24,6 @@ from ladderlab.design.placement import new_placement
 from ladderlab.design.scatter import first_board
 from ladderlab.design.searchers import Searcher, Stretch, choose_searchers
 from ladderlab.design.terms import MAX_KEPT
-from ladderlab.errors import InputError
-from ladderlab.progress import Progress
-from ladderlab.reading.fields import shown, whole
 
 WARM_UP_STAGES, ANNEAL_STAGES, POLISH_STAGES = 12, 80, 8
 STAGES = WARM_UP_STAGES + ANNEAL_STAGES + POLISH_STAGES

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.board.model import Board
-from ladderlab.compare.measures import MEASURES, NEED_CHANCES
+from ladderlab.analysis.measures import MEASURES, NEED_CHANCES
+from ladderlab.boards.model import Board
 from ladderlab.design import kernels
 from ladderlab.design.brief import Brief
 from ladderlab.design.distribution import NEGLIGIBLE, new_distribution
@@ -29,8 +29,8 @@ from ladderlab.design.placement import jumps_in, new_placement, take_up
 from ladderlab.design.quantities import GLANCE, Quantities, played_alone
 from ladderlab.design.scatter import step_aside
 from ladderlab.design.special_squares import random_frame, with_one_moved
-from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.table import MoveTable
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.table import MoveTable
 
 Stream = NDArray[np.uint64]
 USUAL_POLISH = 0.5

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ladderlab.board.model import Board
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.moves import LONGEST_NUDGE
-from ladderlab.errors import InputError
 
 _TRIES = 200
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ladderlab.board.model import Board
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import count_crossings
 from ladderlab.design.judging import Candidate

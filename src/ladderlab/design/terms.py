@@ -5,15 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ladderlab.board.model import Board
-from ladderlab.board.rolls import in_minutes
-from ladderlab.board.rules import Rules
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Listed, Schema, Text, Whole, listed
+from ladderlab.boards.model import Board
+from ladderlab.boards.rolls import in_minutes
+from ladderlab.boards.rules import Rules
 from ladderlab.design import goals
 from ladderlab.design.geometry import count_crossings, empty_thirds
 from ladderlab.design.goals import Goal, Quantity, quantity
 from ladderlab.design.values import Figures, Pinned, Placed, Players, QuantityName, Range
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import Listed, Schema, Text, Whole, listed
 
 MAX_KEPT = 10
 _USUAL_TOLERANCE = 0.005

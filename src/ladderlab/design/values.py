@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ladderlab.board.special import MAX_LABEL_LENGTH, Effects
-from ladderlab.compare.measures import SHARES
+from ladderlab.analysis.measures import SHARES
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Text, Whole, listed, shown, whole
+from ladderlab.boards.special import MAX_LABEL_LENGTH, Effects
 from ladderlab.design.goals import quantity
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import Text, Whole, listed, shown, whole
 
 MAX_PLAYERS = 30
 MAX_PLACED = 200

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.board.model import Board
-from ladderlab.choices.solution import solve_choices
-from ladderlab.compare.excitement import analyse_excitement
-from ladderlab.compare.races import analyse_race
+from ladderlab.analysis.excitement import analyse_excitement
+from ladderlab.analysis.races import analyse_race
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate
+from ladderlab.boards.model import Board
 from ladderlab.editor.boxes import box_name
 from ladderlab.editor.edits import RaceSettings
 from ladderlab.editor.traps import explain
-from ladderlab.errors import InputError
-from ladderlab.estimate import Estimate
 from ladderlab.exact.analysis import analyse
+from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
-from ladderlab.figures.styling.wording import number, pace, share, whole
-from ladderlab.moves.models import Model
+from ladderlab.game.models import Model
+from ladderlab.plot.styling.wording import number, pace, share, whole
 
 MAX_EXACT_STATES = 50_000
 """Far below the library's own, so that a race of tokens that meet answers in about a second."""
@@ -146,7 +146,7 @@ def _excitement_of(board: Board, players: int, races: int) -> Answer:
 def printout(board: Board, settings: RaceSettings, form: str, theme: str) -> tuple[bytes, str]:
     """The PDF, and a word on any font that it lacks."""
     from ladderlab import plot  # most sittings never print
-    from ladderlab.figures.styling.fonts import MissingFont
+    from ladderlab.plot.styling.fonts import MissingFont
 
     with warnings.catch_warnings(record=True, action="always", category=MissingFont) as caught:
         pdf = plot.printout(board, form, theme=theme, seconds_per_turn=settings.seconds_per_turn)  # type: ignore[arg-type]

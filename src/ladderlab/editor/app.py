@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from flask import Flask, Response, abort, request
 
-from ladderlab.board.files import read_board
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, whole
 from ladderlab.editor import answers, files, guards
 from ladderlab.editor.design_job import BOARD_CHANGED, DesignJob
 from ladderlab.editor.designing import DesignGoal
@@ -19,10 +20,9 @@ from ladderlab.editor.shading import shading
 from ladderlab.editor.work import Work
 from ladderlab.editor.workers import Superseded, Worker
 from ladderlab.editor.workspace import Workspace
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import shown, whole
-from ladderlab.reading.locations import PIPELINE
-from ladderlab.reading.text import MAX_FILE_BYTES
+from ladderlab.formats.files import read_board
+from ladderlab.formats.locations import PIPELINE
+from ladderlab.formats.text import MAX_FILE_BYTES
 
 MAX_SECONDS = 60
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + guards.MAX_REQUEST_BYTES

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ladderlab.errors import InputError
-from ladderlab.reading.documents import parse_document
-from ladderlab.reading.fields import shown
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
+from ladderlab.formats.documents import parse_document
 
 BOXES = {
     "title": ("Title", "a few words, such as Our garden"),

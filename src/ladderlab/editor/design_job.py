@@ -3,13 +3,13 @@
 from threading import Thread, current_thread
 from typing import Any
 
+from ladderlab.base.errors import InputError
 from ladderlab.design.brief import Brief
 from ladderlab.editor.boxes import in_box_words
 from ladderlab.editor.designing import DesignGoal, brief_for, search
 from ladderlab.editor.work import Work
 from ladderlab.editor.workers import Superseded, Worker
 from ladderlab.editor.workspace import Workspace
-from ladderlab.errors import InputError
 
 MAX_SECONDS = 600
 BOARD_CHANGED = "The search was stopped, because the board was changed."

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Schema, Whole
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import cell, count_crossings
 from ladderlab.editor.boxes import blaming, in_box_words
 from ladderlab.editor.edits import Snapshot
-from ladderlab.errors import InputError
-from ladderlab.figures.styling.wording import number, pace
-from ladderlab.reading.fields import Schema, Whole
+from ladderlab.plot.styling.wording import number, pace
 
 _SPARE_CROSSINGS = 2
 _LONGEST_TIDY_JUMP = 0.6

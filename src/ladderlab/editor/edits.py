@@ -8,12 +8,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ladderlab.board.model import Board, checked_jump, checked_squares
-from ladderlab.board.rules import RULE_NAMES, Rules
-from ladderlab.board.special import Effects
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Schema, Whole, shown, text, whole
+from ladderlab.boards.model import Board, checked_jump, checked_squares
+from ladderlab.boards.rules import RULE_NAMES, Rules
+from ladderlab.boards.special import Effects
 from ladderlab.editor.boxes import blaming, box_name, from_box, in_box_words
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import Schema, Whole, shown, text, whole
 
 MAX_PARTS = 5000
 """Jumps, special squares and labels together. Every reply lists them all."""

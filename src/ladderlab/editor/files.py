@@ -11,14 +11,14 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from ladderlab.atomic import ANY_MODE, PRIVATE, write_text
-from ladderlab.board.files import BOARD_SUFFIXES, read_board
-from ladderlab.board.model import Board
-from ladderlab.board.writing import write_board
+from ladderlab.base.atomic import ANY_MODE, PRIVATE, write_text
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
+from ladderlab.boards.model import Board
 from ladderlab.editor.work import Work
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import shown
-from ladderlab.reading.locations import PIPELINE, slug
+from ladderlab.formats.files import BOARD_SUFFIXES, read_board
+from ladderlab.formats.locations import PIPELINE, slug
+from ladderlab.formats.writing import write_board
 
 MAX_LISTED = 200
 MAX_SEARCHED = 2000

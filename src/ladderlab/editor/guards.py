@@ -15,7 +15,7 @@ from pathlib import Path
 
 from flask import Response, abort, request
 
-from ladderlab.atomic import PRIVATE, write_text
+from ladderlab.base.atomic import PRIVATE, write_text
 
 MAX_REQUEST_BYTES = 64 * 2**10
 OWN_HEADER = "X-Ladderlab"

@@ -14,14 +14,14 @@ from threading import Thread
 
 import waitress
 
-from ladderlab.atomic import write_text
-from ladderlab.board.files import BOARD_SUFFIXES
+from ladderlab.base.atomic import write_text
+from ladderlab.base.errors import InputError
 from ladderlab.editor.app import MAX_UPLOAD_BYTES, make_app
 from ladderlab.editor.files import WRITTEN_SUFFIXES
 from ladderlab.editor.guards import is_private, secret_for
 from ladderlab.editor.workspace import Workspace
-from ladderlab.errors import InputError
-from ladderlab.reading.locations import find_file
+from ladderlab.formats.files import BOARD_SUFFIXES
+from ladderlab.formats.locations import find_file
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.board.model import Board
-from ladderlab.choices.solution import solve_choices
+from ladderlab.analysis.sweep import candidates, changed_moments
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.editor.edits import Snapshot, with_jump
-from ladderlab.errors import InputError
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.sweep import candidates, changed_moments
-from ladderlab.figures.artwork.board import TOO_LARGE, can_draw
+from ladderlab.exact.choices.solution import solve_choices
+from ladderlab.plot.artwork.board import TOO_LARGE, can_draw
 
 Jump = tuple[int, int]
 

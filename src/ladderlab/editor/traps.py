@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.board.model import Board
-from ladderlab.choices.solution import solve_choices
+from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
+from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.figures.styling.wording import share
-from ladderlab.moves.compiler import compile_each_die
-from ladderlab.moves.graph import find_reach
+from ladderlab.game.compiler import compile_each_die
+from ladderlab.game.graph import find_reach
+from ladderlab.plot.styling.wording import share
 
 _MOST_NAMED = 6
 

@@ -4,15 +4,15 @@ from typing import Any
 
 from matplotlib.colors import to_hex
 
-from ladderlab.board.model import Board
-from ladderlab.board.rules import Rules
+from ladderlab.boards.model import Board
+from ladderlab.boards.rules import Rules
 from ladderlab.editor.boxes import in_box
 from ladderlab.editor.edits import Snapshot
-from ladderlab.figures.artwork.board import TOO_LARGE, can_draw, square_colours
-from ladderlab.figures.artwork.grid import Grid
-from ladderlab.figures.artwork.inscriptions import Inscription, inscribe, whole_key
-from ladderlab.figures.printing.rules_card import instructions
-from ladderlab.publishing.board_svg import UNIT, place
+from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, square_colours
+from ladderlab.plot.artwork.grid import Grid
+from ladderlab.plot.artwork.inscriptions import Inscription, inscribe, whole_key
+from ladderlab.plot.printing.rules_card import instructions
+from ladderlab.report.board_svg import UNIT, place
 
 _SMALLEST_WRITING = 0.12  # of a square
 

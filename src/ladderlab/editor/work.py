@@ -16,10 +16,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, model_validator
 
-from ladderlab.atomic import PRIVATE, write_text
-from ladderlab.board.model import Board
+from ladderlab.base.atomic import PRIVATE, write_text
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.editor.edits import EMPTY_BOARD, Snapshot
-from ladderlab.errors import InputError
 
 KEPT_IN = Path(".ladderlab/editor")
 MAX_STEPS = 200

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from threading import Lock, Thread
 from typing import Any
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 
 _GLANCE = 0.05  # seconds between looks at the clock
 # A fork of a process that has already imported everything starts at once.

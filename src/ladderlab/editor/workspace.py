@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.files import read_board
-from ladderlab.board.model import Board
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.editor import files
 from ladderlab.editor.edits import EMPTY_BOARD, RaceSettings, Snapshot, described, edited
 from ladderlab.editor.view import board_view, summary
 from ladderlab.editor.work import Work, WorkStore, fingerprint, free_name
-from ladderlab.errors import InputError
-from ladderlab.figures.styling.wording import spelt_out
+from ladderlab.formats.files import read_board
+from ladderlab.plot.styling.wording import spelt_out
 
 _RESUMED = "These changes were not saved last time, and have been kept. Discard drops them."
 _ALSO_UNSAVED = "This is the board as its file has it. Your unsaved changes to it are under Open."

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ladderlab.board.model import Board
-from ladderlab.display import Drawn
-from ladderlab.errors import InputError
+from ladderlab.base.display import Drawn
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import listed
+from ladderlab.boards.model import Board
 from ladderlab.exact import turns
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.shortest import ShortestGame, shortest_game
-from ladderlab.moves.graph import find_reach
-from ladderlab.moves.models import ByState, Model, moves_to, square_of, states_after, table_of
-from ladderlab.moves.table import Floats, Integers
-from ladderlab.reading.fields import listed
+from ladderlab.game.graph import find_reach
+from ladderlab.game.models import ByState, Model, moves_to, square_of, states_after, table_of
+from ladderlab.game.table import Floats, Integers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.exact.linear import Solver
-from ladderlab.moves.rows import Rows
-from ladderlab.moves.table import Flags, Floats, MoveTable
+from ladderlab.game.rows import Rows
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,12 +13,12 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from ladderlab.board.rolls import checked_seconds, in_minutes
-from ladderlab.display import Drawn
-from ladderlab.errors import InputError
-from ladderlab.estimate import Estimate
+from ladderlab.base.display import Drawn
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate
+from ladderlab.boards.rolls import checked_seconds, in_minutes
 from ladderlab.exact import lengths
-from ladderlab.moves.table import Floats
+from ladderlab.game.table import Floats
 
 COMPLETE = 1e-12
 """A distribution whose tail is smaller than this is good for moments."""

@@ -2,7 +2,7 @@
 
 Most are an expected sum over a race: the expected visits to each position, times the reward for one
 turn from there. A new one is a property of `TwoPlayerRace`, and a field of the same name in
-`compare.excitement.Excitement`.
+`analysis.excitement.Excitement`.
 """
 
 import math
@@ -19,7 +19,7 @@ from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import ListedChain, TooSlow
 from ladderlab.exact.storage import MAX_DOUBLINGS, ProductChain
 from ladderlab.exact.turns import turns_are_rolls
-from ladderlab.moves.table import Flags, Floats
+from ladderlab.game.table import Flags, Floats
 
 EVEN = 0.5 + 1e-12
 """A favourite's chance is above this, so that rounding makes no favourite of an even race."""

@@ -35,7 +35,7 @@ from ladderlab.exact.rolls import (
     rolls_by_turn,
 )
 from ladderlab.exact.turns import turns_are_rolls
-from ladderlab.moves.table import Floats
+from ladderlab.game.table import Floats
 
 _FEWEST_STORED_ROUNDS = 1000
 _MAX_CONVOLVED = 10_000

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ladderlab.base.progress import Progress
 from ladderlab.exact.durations import (
     COMPLETE,
     MAX_STORED_ROUNDS,
@@ -26,8 +27,7 @@ from ladderlab.exact.positions import Positions
 from ladderlab.exact.race_chain import ROUNDS_BETWEEN_TESTS, RaceChain, TooSlow
 from ladderlab.exact.storage import RollChain
 from ladderlab.exact.turns import turns_are_rolls
-from ladderlab.moves.table import Flags, Floats, MoveTable
-from ladderlab.progress import Progress
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 MAX_WORK = 1e10
 """Multiplications to spend on one race, unless that would allow fewer than FEWEST_ROUNDS."""

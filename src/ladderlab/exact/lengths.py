@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ladderlab.moves.table import Flags, Floats
+from ladderlab.game.table import Flags, Floats
 
 TAIL = 1e-15
 """The distribution is followed until less than this share of the winnable games is left."""

@@ -14,9 +14,9 @@ from scipy.linalg import LinAlgWarning, lu_factor, lu_solve
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
-from ladderlab.errors import InputError
-from ladderlab.moves.rows import Rows
-from ladderlab.moves.table import Floats
+from ladderlab.base.errors import InputError
+from ladderlab.game.rows import Rows
+from ladderlab.game.table import Floats
 
 Solve = Callable[[Floats, bool], Floats]
 """Takes b, and whether to solve the transposed system."""

@@ -10,14 +10,14 @@ from numbers import Real
 import numpy as np
 from scipy.sparse import csr_array
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
+from ladderlab.base.progress import Progress
 from ladderlab.exact import lengths, turns
 from ladderlab.exact.chain import Chain, build_chain
 from ladderlab.exact.shortest import ShortestGame, shortest_game
-from ladderlab.moves.graph import Ending, find_reach, graph_of, reached_from, sure_to_finish
-from ladderlab.moves.table import Flags, Floats, MoveTable
-from ladderlab.progress import Progress
-from ladderlab.reading.fields import shown
+from ladderlab.game.graph import Ending, find_reach, graph_of, reached_from, sure_to_finish
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 
 class LoneGame:

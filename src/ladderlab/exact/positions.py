@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.exact.turns import wasted_turns
-from ladderlab.moves.graph import move_graph, reached_from
-from ladderlab.moves.meetings import NOWHERE, Meetings, meetings, tokens_meet
-from ladderlab.moves.table import Flags, Floats, MoveTable
+from ladderlab.game.graph import move_graph, reached_from
+from ladderlab.game.meetings import NOWHERE, Meetings, meetings, tokens_meet
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 Numbers = NDArray[np.integer]
 MAX_EXTRA_ROLLS = 2000

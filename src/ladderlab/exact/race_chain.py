@@ -19,9 +19,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.exact.positions import Numbers, Positions
-from ladderlab.moves.table import Flags, Floats
+from ladderlab.game.table import Flags, Floats
 
 MAX_SUMMED_WORK = 1e10
 """Multiplications to spend on one sum over all rounds."""

@@ -6,7 +6,7 @@ Each asks `choose_chain` for its chain. The table is w = (I - Q^2)^-1 `wins_now`
 from collections.abc import Sequence
 from functools import partial
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.exact.durations import Race
 from ladderlab.exact.independent_race import independent_race
 from ladderlab.exact.joint_race import JointRace
@@ -14,7 +14,7 @@ from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved, TooSlow
 from ladderlab.exact.storage import Limits, ProductChain, choose_chain
 from ladderlab.exact.turns import pairs_by_square
-from ladderlab.moves.table import Floats
+from ladderlab.game.table import Floats
 
 _PAIR_LIMITS = Limits(states_apart=1001, listed_moves=4_000_000)
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.exact import whole_moments
 from ladderlab.exact.chain import Chain
 

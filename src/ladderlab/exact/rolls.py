@@ -16,7 +16,7 @@ from ladderlab.exact import lengths
 from ladderlab.exact.chain import build_chain
 from ladderlab.exact.durations import Duration
 from ladderlab.exact.lone_game import LoneGame
-from ladderlab.moves.table import Flags, Floats, MoveTable
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 MAX_WORK = 4e9
 """Multiplications to spend on following one player for a quantile."""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ladderlab.moves.graph import graph_of, reached_from
-from ladderlab.moves.table import Flags, Floats, MoveTable
+from ladderlab.game.graph import graph_of, reached_from
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, eye_array
 from scipy.sparse.linalg import splu
 
+from ladderlab.base.progress import Progress
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.positions import MAX_EXTRA_ROLLS, Numbers, Positions
 from ladderlab.exact.race_chain import (
@@ -28,10 +29,9 @@ from ladderlab.exact.race_chain import (
     TooSlow,
 )
 from ladderlab.exact.turns import has_endless_turn, roll_matrix, turn_matrix, whole_turns
-from ladderlab.moves.graph import reached_from
-from ladderlab.moves.meetings import possible_states, scatters_others, tokens_meet
-from ladderlab.moves.table import Flags, Floats, MoveTable
-from ladderlab.progress import Progress
+from ladderlab.game.graph import reached_from
+from ladderlab.game.meetings import possible_states, scatters_others, tokens_meet
+from ladderlab.game.table import Flags, Floats, MoveTable
 
 MAX_JOINT_PLAYERS = 24
 """Even two states a token pass any likely `exact_states` here, and one state needs no chain."""

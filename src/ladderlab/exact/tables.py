@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, suggestion
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.statistics import WHOLE_STATISTICS, statistics
-from ladderlab.reading.fields import shown, suggestion
 
 if TYPE_CHECKING:
     from ladderlab.exact.analysis import Analysis, ModelAnalysis

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ladderlab.moves.graph import graph_of, reached_from, turn_can_end
-from ladderlab.moves.table import Floats, MoveTable
+from ladderlab.game.graph import graph_of, reached_from, turn_can_end
+from ladderlab.game.table import Floats, MoveTable
 
 _UNFOLDED = 1e-30
 """Extra rolls are folded into their turn until a longer run of them is less likely than this."""

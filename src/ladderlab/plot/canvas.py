@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ladderlab.board.model import Board
-from ladderlab.errors import InputError
-from ladderlab.figures.registry import entry_at
-from ladderlab.figures.styling import style
-from ladderlab.figures.styling.fonts import families_for
-from ladderlab.figures.styling.tables import Tables, draw
-from ladderlab.reading.fields import shown
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
+from ladderlab.boards.model import Board
+from ladderlab.plot.figures.registry import entry_at
+from ladderlab.plot.styling import style
+from ladderlab.plot.styling.fonts import families_for
+from ladderlab.plot.styling.tables import Tables, draw
 
 if TYPE_CHECKING:
     import typing_extensions

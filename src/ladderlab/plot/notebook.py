@@ -3,13 +3,13 @@
 from matplotlib.figure import Figure
 
 from ladderlab import plot
-from ladderlab.board.model import Board
-from ladderlab.choices.solution import Choices
+from ladderlab.boards.model import Board
 from ladderlab.design.judging import Candidate
 from ladderlab.exact.analysis import Analysis, ModelAnalysis
+from ladderlab.exact.choices.solution import Choices
 from ladderlab.exact.durations import Race
-from ladderlab.figures.artwork.board import can_draw
-from ladderlab.figures.styling.style import Picture
+from ladderlab.plot.artwork.board import can_draw
+from ladderlab.plot.styling.style import Picture
 from ladderlab.simulation.tally import Run
 
 MAX_DRAWN_STATES = 10_000

@@ -1,17 +1,18 @@
 """The board, and the figures of one player's game."""
 
-from ladderlab.board.model import Board
-from ladderlab.choices.solution import Choices, solve_choices
-from ladderlab.choices.tables import policy_table
-from ladderlab.compare.convergence import convergence_table
-from ladderlab.compare.rule_comparison import rule_comparison as compare_rules
-from ladderlab.compare.sums import Sums
-from ladderlab.errors import InputError
+from ladderlab.analysis.choice_tables import policy_table
+from ladderlab.analysis.convergence import convergence_table
+from ladderlab.analysis.rule_comparison import rule_comparison as compare_rules
+from ladderlab.analysis.sums import Sums
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import whole
+from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import ModelAnalysis
-from ladderlab.figures import occupancy as board_figures
-from ladderlab.figures import results
-from ladderlab.figures.artwork.board import can_draw
+from ladderlab.exact.choices.solution import Choices, solve_choices
+from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.canvas import Canvas, drawn, registered
+from ladderlab.plot.figures import occupancy as board_figures
+from ladderlab.plot.figures import results
 from ladderlab.plot.tables import (
     Subject,
     analysis_of,
@@ -21,7 +22,6 @@ from ladderlab.plot.tables import (
     with_run,
     with_sweep,
 )
-from ladderlab.reading.fields import whole
 from ladderlab.simulation.run import simulate
 from ladderlab.simulation.tally import Run
 

@@ -4,17 +4,17 @@ import os
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from ladderlab.errors import InputError
-from ladderlab.figures.artwork.themes import read_theme
-from ladderlab.figures.printing.forms import WITHOUT_CARD, Form, Measures, Paper
-from ladderlab.figures.printing.page import Page, as_pdf
-from ladderlab.figures.printing.printouts import pages_of
-from ladderlab.figures.registry import entry_at
-from ladderlab.figures.styling.gifs import save_gif
-from ladderlab.figures.styling.tables import draw
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, suggestion, word
+from ladderlab.plot.artwork.themes import read_theme
 from ladderlab.plot.canvas import Canvas, house_style, page_on
+from ladderlab.plot.figures.registry import entry_at
+from ladderlab.plot.printing.forms import WITHOUT_CARD, Form, Measures, Paper
+from ladderlab.plot.printing.page import Page, as_pdf
+from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.styling.gifs import save_gif
+from ladderlab.plot.styling.tables import draw
 from ladderlab.plot.tables import Subject, board_of, exact_tables, noted, with_races
-from ladderlab.reading.fields import shown, suggestion, word
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate
 

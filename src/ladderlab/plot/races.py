@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from ladderlab.compare import excitement_tables
-from ladderlab.errors import InputError
+from ladderlab.analysis import excitement_tables
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
 from ladderlab.exact.durations import Race
-from ladderlab.figures import results
 from ladderlab.plot.canvas import Canvas, drawn, registered
+from ladderlab.plot.figures import results
 from ladderlab.plot.tables import Subject, analysis_of, board_of, with_races
-from ladderlab.reading.fields import shown
 from ladderlab.simulation.record import record_games
 
 

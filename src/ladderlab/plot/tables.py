@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.board.model import Board
-from ladderlab.compare.race_tables import race_tables
-from ladderlab.compare.simulation_tables import simulation_tables
-from ladderlab.errors import InputError
+from ladderlab.analysis.race_tables import race_tables
+from ladderlab.analysis.simulation_tables import simulation_tables
+from ladderlab.analysis.sweep import reason_not_to_sweep, sweep_jumps
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, whole
+from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import Analysis, analyse
-from ladderlab.exact.sweep import reason_not_to_sweep, sweep_jumps
 from ladderlab.exact.tables import BOARD_TABLES
-from ladderlab.figures.registry import entry_at
-from ladderlab.reading.fields import shown, whole
+from ladderlab.plot.figures.registry import entry_at
 from ladderlab.simulation.tally import Run
 
 Subject = Board | Analysis

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.pyrat.maze import Maze
 
 _MEBIBYTE = 2**20  # Slurm's unit

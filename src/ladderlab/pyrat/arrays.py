@@ -12,7 +12,7 @@ from numba import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ladderlab.compiled import internal
+from ladderlab.base.compiled import internal
 from ladderlab.pyrat.arena_size import open_scores
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import Place, moves

@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import whole
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import whole
 
 if TYPE_CHECKING:
     from ladderlab.pyrat.engine_player import EnginePlayer

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
 from ladderlab.pyrat.arena_size import ArenaSize
-from ladderlab.reading.fields import shown
 
 
 class Budget:

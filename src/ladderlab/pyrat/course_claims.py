@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
-from ladderlab.arenas.arena import attractor
+from ladderlab.exact.arena import attractor
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import Place, Position, arrive, every_opening, opening, rat_arena

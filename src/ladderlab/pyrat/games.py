@@ -12,12 +12,12 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Protocol
 
-from ladderlab.errors import InputError, Key
+from ladderlab.base.errors import InputError, Key
+from ladderlab.base.fields import Keyword, Schema, Text, Whole
+from ladderlab.formats.documents import Document
+from ladderlab.formats.text import read_text
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import STAY, Position, opening, play_turn
-from ladderlab.reading.documents import Document
-from ladderlab.reading.fields import Keyword, Schema, Text, Whole
-from ladderlab.reading.text import read_text
 
 MAX_SAVE_CHARACTERS = 4_000_000
 MAX_TURNS = 200_000

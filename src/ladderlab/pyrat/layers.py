@@ -18,8 +18,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint16, uint64
 
-from ladderlab.compiled import inlined, kernel
-from ladderlab.errors import InputError
+from ladderlab.base.compiled import inlined, kernel
+from ladderlab.base.errors import InputError
 from ladderlab.pyrat.arrays import TOP, MazeArrays, Values, count_bits
 
 

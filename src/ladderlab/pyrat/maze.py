@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ladderlab.errors import InputError, Key
-from ladderlab.reading.fields import shown, whole
+from ladderlab.base.errors import InputError, Key
+from ladderlab.base.fields import shown, whole
 
 MAX_CELLS = 10_000
 MAX_MUD_TURNS = 10_000

@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import model_validator
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Schema, Text, Whole, word
+from ladderlab.formats.documents import read_document
 from ladderlab.pyrat.games import is_saved_game, read_saved_game
 from ladderlab.pyrat.maze import Maze, checked_size
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import PLAYERS
-from ladderlab.reading.documents import read_document
-from ladderlab.reading.fields import Schema, Text, Whole, word
 
 # Remarks and recorded answers may travel with a maze. They are not read, so none can sway a result.
 _REMARKS = {

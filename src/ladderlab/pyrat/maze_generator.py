@@ -6,9 +6,9 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Schema, Whole
 from ladderlab.pyrat.maze import MAX_MUD_TURNS, Adjacency, Maze, checked_size, grid_neighbours
-from ladderlab.reading.fields import Schema, Whole
 
 Item = TypeVar("Item")
 Passage = tuple[int, int]

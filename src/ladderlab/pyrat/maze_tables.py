@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 import pandas as pd
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.pyrat.arena_size import open_scores
 from ladderlab.pyrat.arrays import Numbers
 from ladderlab.pyrat.games import Game

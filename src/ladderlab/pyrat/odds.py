@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.pyrat.arrays import MOVES
 from ladderlab.pyrat.mixed_strategies import MixedGame, solve_mixed
 from ladderlab.pyrat.positions import PLAYERS, Place, Position, arrive, moves

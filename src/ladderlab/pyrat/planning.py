@@ -10,13 +10,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.formats.documents import Document
+from ladderlab.formats.locations import PIPELINE
 from ladderlab.pyrat.arena_size import ArenaSize, check_fits, total_memory
 from ladderlab.pyrat.games import is_saved_game, read_saved_game
 from ladderlab.pyrat.maze_files import read_maze
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES, Entrant, read_tournament
-from ladderlab.reading.documents import Document
-from ladderlab.reading.locations import PIPELINE
 from ladderlab.simulation.limits import USUAL_TURNS
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.store import MAX_JOBS, STORE

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from ladderlab.arenas.arena import Arena, explore
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, whole
+from ladderlab.exact.arena import Arena, explore
 from ladderlab.pyrat.maze import STAY, Maze
-from ladderlab.reading.fields import shown, whole
 
 Player = Literal["rat", "python"]
 PLAYERS: tuple[Player, Player] = ("rat", "python")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ladderlab.figures.styling.wording import share, whole
-from ladderlab.publishing.findings import Finding, Row
-from ladderlab.publishing.listing import Column, Listing
-from ladderlab.publishing.results import Chapter, Results
+from ladderlab.plot.styling.wording import share, whole
+from ladderlab.report.findings import Finding, Row
+from ladderlab.report.listing import Column, Listing
+from ladderlab.report.results import Chapter, Results
 
 _TEMPLATES = Path(__file__).with_name("report_templates")
 

@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.arenas.arena import attractor
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown
+from ladderlab.exact.arena import attractor
 from ladderlab.pyrat.arena_size import LAYERS_REMEMBERED, ArenaSize, check_fits
 from ladderlab.pyrat.arrays import MOVES, TOP, Numbers, Values, lay_out, number_places
 from ladderlab.pyrat.layers import Aim, blank_sheet, open_layer, settle_layer, solve_layers
@@ -26,7 +27,6 @@ from ladderlab.pyrat.positions import (
     checked_position,
     moves,
 )
-from ladderlab.reading.fields import shown
 
 Objective = Literal["win", "score", "avoid_loss"]
 OBJECTIVES: tuple[Objective, ...] = ("win", "score", "avoid_loss")

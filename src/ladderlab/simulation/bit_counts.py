@@ -4,7 +4,7 @@
 so only the carry out of eight vectors has to be counted (the Harley-Seal method).
 """
 
-from ladderlab.compiled import borrowing, inlined
+from ladderlab.base.compiled import borrowing, inlined
 from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ladderlab.moves.table import MoveTable
+from ladderlab.game.table import MoveTable
 from ladderlab.simulation.tally import Counts, Run
 
 STRETCH = 1024

@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.board.die import Die, parse_die
-from ladderlab.compiled import borrowing, inlined, kernel
-from ladderlab.moves.rows import Rows
-from ladderlab.moves.table import MoveTable
+from ladderlab.base.compiled import borrowing, inlined, kernel
+from ladderlab.boards.die import Die, parse_die
+from ladderlab.game.rows import Rows
+from ladderlab.game.table import MoveTable
 from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.vectors import (
     TABLE,

@@ -7,8 +7,8 @@ The kernel only counts how often each move is made; jumps, traps and rolls follo
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, inlined, kernel
-from ladderlab.moves.table import Flags, MoveTable
+from ladderlab.base.compiled import borrowing, inlined, kernel
+from ladderlab.game.table import Flags, MoveTable
 from ladderlab.simulation.dice import (
     Odds,
     Roller,

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from llvmlite import ir
 
-from ladderlab.compiled import cgutils, target_processor
+from ladderlab.base.compiled import cgutils, target_processor
 
 Path = Literal["avx512", "avx2", "neon", "portable"]
 

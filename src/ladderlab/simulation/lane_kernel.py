@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladderlab.compiled import borrowing, internal, kernel
-from ladderlab.moves.graph import Reach
-from ladderlab.moves.table import Integers, MoveTable
+from ladderlab.base.compiled import borrowing, internal, kernel
+from ladderlab.game.graph import Reach
+from ladderlab.game.table import Integers, MoveTable
 from ladderlab.simulation.bit_counts import BLANK, GROUP, count_bits
 from ladderlab.simulation.dice import Words, load_state, save_state, seeded_words
 from ladderlab.simulation.general_kernel import GeneralEngine

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, internal
-from ladderlab.moves.table import Flags, Integers, MoveTable
+from ladderlab.base.compiled import borrowing, internal
+from ladderlab.game.table import Flags, Integers, MoveTable
 from ladderlab.simulation.dice import CoarseDie, State, coarse_die, is_coarse, roll_lanes
 from ladderlab.simulation.instructions import ROW
 from ladderlab.simulation.vectors import (

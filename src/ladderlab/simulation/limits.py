@@ -2,8 +2,8 @@
 
 from typing import Literal, cast, get_args
 
-from ladderlab.errors import InputError
-from ladderlab.reading.fields import as_whole, shown
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import as_whole, shown
 
 Method = Literal["rolls", "multinomial"]
 LATEST_STREAM = DEFAULT_STREAM = 2

@@ -11,9 +11,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import internal, kernel
-from ladderlab.moves.rows import Rows
-from ladderlab.moves.table import Flags, Floats, Integers, MoveTable
+from ladderlab.base.compiled import internal, kernel
+from ladderlab.game.rows import Rows
+from ladderlab.game.table import Flags, Floats, Integers, MoveTable
 from ladderlab.simulation.limits import MAX_GAMES
 from ladderlab.simulation.tally import Counts
 

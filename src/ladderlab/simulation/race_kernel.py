@@ -1,6 +1,6 @@
 """The scalar kernel for races: one at a time, roll by roll, on any move table.
 
-Tokens meet by the steps of `moves/meetings.py`, and seats may pick their dice by `Policies`.
+Tokens meet by the steps of `game/meetings.py`, and seats may pick their dice by `Policies`.
 """
 
 from typing import NamedTuple
@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, internal, kernel
-from ladderlab.moves.graph import turn_can_end
-from ladderlab.moves.meetings import (
+from ladderlab.base.compiled import borrowing, internal, kernel
+from ladderlab.game.graph import turn_can_end
+from ladderlab.game.meetings import (
     NOT_TRAPPED,
     NOWHERE,
     Meetings,
@@ -18,7 +18,7 @@ from ladderlab.moves.meetings import (
     tokens_meet,
     trap_groups,
 )
-from ladderlab.moves.table import Flags, Integers, MoveTable
+from ladderlab.game.table import Flags, Integers, MoveTable
 from ladderlab.simulation.dice import (
     Odds,
     Roller,
@@ -273,7 +273,7 @@ def _move_at(race: RaceState, state: int | np.uint32, place: np.uintp) -> np.uin
 def _move_among_others(
     race: RaceState, seat: int, state: int, place: np.uintp
 ) -> tuple[np.uint32, np.uint32, int]:
-    """The steps of `moves/meetings.py`: the row played, the next state, and tokens displaced."""
+    """The steps of `game/meetings.py`: the row played, the next state, and tokens displaced."""
     met, crowd, here = race.meetings, race.crowd, race.square[state]
     row = np.uint32(met.rescued[state] if crowd[here] > 1 else state)
     move = _move_at(race, row, place)

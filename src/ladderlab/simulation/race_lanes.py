@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladderlab.compiled import borrowing, internal, kernel
-from ladderlab.moves.graph import find_reach
-from ladderlab.moves.meetings import NOWHERE, meetings, possible_states, tokens_meet
-from ladderlab.moves.table import Flags, MoveTable
+from ladderlab.base.compiled import borrowing, internal, kernel
+from ladderlab.game.graph import find_reach
+from ladderlab.game.meetings import NOWHERE, meetings, possible_states, tokens_meet
+from ladderlab.game.table import Flags, MoveTable
 from ladderlab.simulation.cohorts import STRETCH
 from ladderlab.simulation.dice import State, Words, load_state, save_state, seeded_words
 from ladderlab.simulation.instructions import LANES

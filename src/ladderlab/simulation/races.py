@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladderlab.board.model import Board
-from ladderlab.moves.models import Model, table_of
-from ladderlab.moves.table import Flags, Indices, MoveTable, with_options
-from ladderlab.progress import Progress
+from ladderlab.base.progress import Progress
+from ladderlab.boards.model import Board
+from ladderlab.game.models import Model, table_of
+from ladderlab.game.table import Flags, Indices, MoveTable, with_options
 from ladderlab.simulation.limits import (
     DEFAULT_STREAM,
     MAX_GAMES,

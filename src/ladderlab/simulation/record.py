@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.board.model import Board
-from ladderlab.errors import InputError
-from ladderlab.moves.compiler import compile_moves
-from ladderlab.moves.table import Integers, MoveTable
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.table import Integers, MoveTable
 from ladderlab.simulation.limits import (
     MAX_PLAYERS,
     MAX_RECORDED_ROLLS,

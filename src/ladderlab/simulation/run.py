@@ -16,11 +16,11 @@ import numpy as np
 from scipy.sparse import eye_array
 from scipy.sparse.linalg import splu
 
-from ladderlab.board.model import Board
-from ladderlab.moves.graph import Reach, find_reach
-from ladderlab.moves.models import Model, table_of
-from ladderlab.moves.table import MoveTable
-from ladderlab.progress import Progress
+from ladderlab.base.progress import Progress
+from ladderlab.boards.model import Board
+from ladderlab.game.graph import Reach, find_reach
+from ladderlab.game.models import Model, table_of
+from ladderlab.game.table import MoveTable
 from ladderlab.simulation.cohorts import Engine, play_cohorts
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.instructions import vector_path

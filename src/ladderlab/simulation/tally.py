@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.display import Drawn
-from ladderlab.errors import InputError
-from ladderlab.estimate import Estimate, student_margin
-from ladderlab.reading.fields import shown
+from ladderlab.base.display import Drawn
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate, student_margin
+from ladderlab.base.fields import shown
 
 Counts = NDArray[np.int64]
 

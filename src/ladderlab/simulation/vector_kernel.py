@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladderlab.compiled import borrowing, inlined, kernel
-from ladderlab.moves.graph import Reach
-from ladderlab.moves.table import Integers, MoveTable
+from ladderlab.base.compiled import borrowing, inlined, kernel
+from ladderlab.game.graph import Reach
+from ladderlab.game.table import Integers, MoveTable
 from ladderlab.simulation.bit_counts import GROUP, count_bits
 from ladderlab.simulation.dice import (
     CoarseDie,

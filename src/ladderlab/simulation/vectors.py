@@ -18,7 +18,7 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from ladderlab.compiled import cgutils
+from ladderlab.base.compiled import cgutils
 from ladderlab.simulation.instructions import (
     BYTES,
     I8,

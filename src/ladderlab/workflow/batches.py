@@ -13,11 +13,11 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ladderlab.atomic import write_text
-from ladderlab.board.model import Board
-from ladderlab.board.rules import Rules
-from ladderlab.campaigns.work import JUDGED_BY, ROW_VERSION, Work, still_right
-from ladderlab.errors import InputError
+from ladderlab.base.atomic import write_text
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
+from ladderlab.boards.rules import Rules
+from ladderlab.studies.campaigns.work import JUDGED_BY, ROW_VERSION, Work, still_right
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import work_of_old_batch
 from ladderlab.workflow.receipts import WORKING

@@ -9,16 +9,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ladderlab.atomic import write_text
-from ladderlab.board.files import BOARD_SUFFIXES, read_board, read_boards
-from ladderlab.board.model import Board
-from ladderlab.campaigns.generator import MAX_BOARDS, random_board
-from ladderlab.campaigns.spec import BoardSource, Campaign, Pairs, read_campaign
-from ladderlab.campaigns.work import Work
-from ladderlab.errors import InputError
-from ladderlab.reading.documents import Document
-from ladderlab.reading.locations import find_file
-from ladderlab.sources import text_digest
+from ladderlab.base.atomic import write_text
+from ladderlab.base.errors import InputError
+from ladderlab.base.sources import text_digest
+from ladderlab.boards.model import Board
+from ladderlab.formats.documents import Document
+from ladderlab.formats.files import BOARD_SUFFIXES, read_board, read_boards
+from ladderlab.formats.locations import find_file
+from ladderlab.studies.campaigns.generator import MAX_BOARDS, random_board
+from ladderlab.studies.campaigns.spec import BoardSource, Campaign, Pairs, read_campaign
+from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.batches import (
     PLANNED,
     Batches,

@@ -5,11 +5,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.files import BOARD_SUFFIXES, read_board
-from ladderlab.board.model import Board
-from ladderlab.claims.spec import read_claims
-from ladderlab.errors import InputError
-from ladderlab.reading.locations import find_file
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
+from ladderlab.formats.files import BOARD_SUFFIXES, read_board
+from ladderlab.formats.locations import find_file
+from ladderlab.studies.claims.spec import read_claims
 
 
 def gather_claims(

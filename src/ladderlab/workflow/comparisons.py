@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ladderlab.board.model import Board
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.workflow.config import MAX_COMPARED
 
 

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, model_validator
 
-from ladderlab.board.readers.choice import checked_shape
-from ladderlab.board.rules import Rules
-from ladderlab.compare.measures import MEASURES
-from ladderlab.errors import InputError
-from ladderlab.figures.printing.forms import Form, Measures
-from ladderlab.reading.documents import Document, read_document
-from ladderlab.reading.fields import Keyword, Listed, Schema, Text, Whole, shown, suggestion
-from ladderlab.reading.locations import slug
+from ladderlab.analysis.measures import MEASURES
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Keyword, Listed, Schema, Text, Whole, shown, suggestion
+from ladderlab.boards.rules import Rules
+from ladderlab.formats.documents import Document, read_document
+from ladderlab.formats.locations import slug
+from ladderlab.formats.readers.choice import checked_shape
+from ladderlab.plot.printing.forms import Form, Measures
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
     DEFAULT_STREAM,

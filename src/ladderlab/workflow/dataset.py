@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ladderlab.atomic import write_text
-from ladderlab.board.model import Board
-from ladderlab.board.rules import Rules
-from ladderlab.campaigns.rows import SCHEMA, board_rows
-from ladderlab.campaigns.work import ROW_VERSION, Work
-from ladderlab.errors import InputError
+from ladderlab.base.atomic import write_text
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
+from ladderlab.boards.rules import Rules
+from ladderlab.studies.campaigns.rows import SCHEMA, board_rows
+from ladderlab.studies.campaigns.work import ROW_VERSION, Work
 from ladderlab.workflow.batches import read_planned
 from ladderlab.workflow.old_results import OLD_WORK
 from ladderlab.workflow.store import label

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ladderlab.reading.locations import PIPELINE
-from ladderlab.surroundings import spare_homes
+from ladderlab.base.surroundings import spare_homes
+from ladderlab.formats.locations import PIPELINE
 
 SNAKEFILE = str(PIPELINE / "Snakefile")
 

@@ -13,9 +13,9 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ladderlab.board.model import Board
-from ladderlab.campaigns.work import Work
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
+from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.receipts import RESULTS, STORE
 from ladderlab.workflow.store import KEY_DIGITS, RACES, draws_of, shard_files_in, store_key

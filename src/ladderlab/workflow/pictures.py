@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ladderlab.errors import InputError
-from ladderlab.figures.artwork.themes import THEME_SUFFIXES, read_theme
-from ladderlab.figures.printing.forms import MEASURES_OF
-from ladderlab.figures.registry import Entry, Group, entries
-from ladderlab.reading.documents import Document
-from ladderlab.reading.fields import suggestion
-from ladderlab.reading.locations import slug
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import suggestion
+from ladderlab.formats.documents import Document
+from ladderlab.formats.locations import slug
+from ladderlab.plot.artwork.themes import THEME_SUFFIXES, read_theme
+from ladderlab.plot.figures.registry import Entry, Group, entries
+from ladderlab.plot.printing.forms import MEASURES_OF
 from ladderlab.workflow.config import FigureSettings, Printouts
 
 Find = Callable[[str, str, Sequence[str], Path], Path]
@@ -44,7 +44,7 @@ class FigurePlan:
 
 
 def _read_style(name: str, source: Document, find: Find) -> dict[str, str]:
-    from ladderlab.figures.styling.style_files import (  # slow to import
+    from ladderlab.plot.styling.style_files import (  # slow to import
         MATPLOTLIB_STYLES,
         read_style,
     )

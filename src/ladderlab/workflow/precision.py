@@ -4,9 +4,9 @@ import math
 import time
 from functools import cache
 
-from ladderlab.board.model import Board
-from ladderlab.choices.limits import check_choices_fit
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
+from ladderlab.exact.choices.limits import check_choices_fit
 from ladderlab.simulation.limits import MAX_GAMES, MAX_TURN_CAP, Method, TooLong
 
 FEWEST_GAMES = 100
@@ -20,7 +20,7 @@ _TIMED_SECONDS = 0.05
 @cache
 def games_for(board: Board, precision: float, turn_cap: int | None) -> int:
     """So many games give the mean a 95% interval of at most `precision` turns either way."""
-    from ladderlab.estimate import NORMAL_MARGIN  # most runs are planned without NumPy
+    from ladderlab.base.estimate import NORMAL_MARGIN  # most runs are planned without NumPy
 
     finish, variance, kurtosis = _spread(board, turn_cap)
     if not finish:
@@ -38,8 +38,8 @@ def _spread(board: Board, turn_cap: int | None) -> tuple[float, float, float]:
     """The chance that a game ends within the cap, and the variance and kurtosis if it does."""
     import numpy as np
 
-    from ladderlab.choices.solution import solve_choices
     from ladderlab.exact.analysis import analyse
+    from ladderlab.exact.choices.solution import solve_choices
 
     if board.rules.offers_choice:
         check_choices_fit(board)

@@ -14,8 +14,8 @@ from contextlib import chdir, suppress
 from itertools import groupby
 from pathlib import Path
 
-from ladderlab.atomic import PARTIAL_SUFFIX, write_text
-from ladderlab.errors import InputError
+from ladderlab.base.atomic import PARTIAL_SUFFIX, write_text
+from ladderlab.base.errors import InputError
 from ladderlab.workflow.digests import file_digest
 from ladderlab.workflow.launch import snakemake_command, snakemake_environment
 from ladderlab.workflow.old_results import old_tickets

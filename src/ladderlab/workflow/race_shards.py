@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ladderlab.board.model import Board
-from ladderlab.compare.played_races import PlayedRaces, play_race_shards
+from ladderlab.analysis.played_races import PlayedRaces, play_race_shards
+from ladderlab.boards.model import Board
 from ladderlab.simulation.race_tally import HISTOGRAMS, RaceRun
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.tally import Counts

@@ -17,8 +17,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ladderlab.atomic import atomic, write_text
-from ladderlab.sources import PACKAGE, PIPELINE, meaning_digest, text_digest
+from ladderlab.base.atomic import atomic, write_text
+from ladderlab.base.sources import PACKAGE, PIPELINE, meaning_digest, text_digest
 from ladderlab.workflow.digests import digest, file_digest
 
 RESULTS = Path("results")

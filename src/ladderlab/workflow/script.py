@@ -19,9 +19,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ladderlab.errors import CheckFailed, InputError
-from ladderlab.sources import PACKAGE, copy_digest, text_digest
-from ladderlab.surroundings import job_environment
+from ladderlab.base.errors import CheckFailed, InputError
+from ladderlab.base.sources import PACKAGE, copy_digest, text_digest
+from ladderlab.base.surroundings import job_environment
 from ladderlab.workflow import receipts
 from ladderlab.workflow.receipts import CODE_VARIABLE, RUN_VARIABLE, STAMP, Job
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ladderlab.board.model import Board
-from ladderlab.compare.sums import Sums, is_milestone
-from ladderlab.errors import InputError
+from ladderlab.analysis.sums import Sums, is_milestone
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 from ladderlab.simulation.limits import MAX_GAMES, USUAL_TURNS, Method, TooLong
 from ladderlab.simulation.run import (
     fewer_games_note,

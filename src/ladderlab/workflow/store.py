@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.model import Board
+from ladderlab.boards.model import Board
 from ladderlab.simulation.limits import MAX_GAMES, Method
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.receipts import STORE as STORE

@@ -8,15 +8,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ladderlab.board.files import BOARD_SUFFIXES, read_board
-from ladderlab.board.model import Board
-from ladderlab.choices.limits import check_choices_fit
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import suggestion
+from ladderlab.boards.model import Board
 from ladderlab.design.brief import read_study_brief
-from ladderlab.errors import InputError
-from ladderlab.figures.registry import LEAVES
-from ladderlab.reading.documents import Document, read_document
-from ladderlab.reading.fields import suggestion
-from ladderlab.reading.locations import PIPELINE, PROJECT, find_file, slug
+from ladderlab.exact.choices.limits import check_choices_fit
+from ladderlab.formats.documents import Document, read_document
+from ladderlab.formats.files import BOARD_SUFFIXES, read_board
+from ladderlab.formats.locations import PIPELINE, PROJECT, find_file, slug
+from ladderlab.plot.figures.registry import LEAVES
 from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims

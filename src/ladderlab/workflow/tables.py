@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ladderlab import __version__
-from ladderlab.atomic import atomic
-from ladderlab.board.model import Board
-from ladderlab.errors import InputError
+from ladderlab.base.atomic import atomic
+from ladderlab.base.errors import InputError
+from ladderlab.boards.model import Board
 
 if TYPE_CHECKING:
     import pandas as pd

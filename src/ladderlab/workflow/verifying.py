@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.workflow.receipts import SET_ASIDE, read_receipt
 from ladderlab.workflow.tables import facts_of, read_arrow
 

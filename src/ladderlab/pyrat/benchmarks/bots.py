@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ladderlab.base.estimate import Estimate
 from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.estimate import Estimate
 from ladderlab.pyrat.bot import pyrat_bot
 
 FIRST_SEED = 10_000

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
-from ladderlab.errors import CheckFailed
 from ladderlab.pyrat.arrays import lay_out
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze

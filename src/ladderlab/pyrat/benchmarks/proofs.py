@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement
-from ladderlab.errors import CheckFailed
 from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import opening

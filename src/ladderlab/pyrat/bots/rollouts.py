@@ -6,7 +6,7 @@ import numpy as np
 from numba import int64, uint64
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, internal
+from ladderlab.base.compiled import borrowing, internal
 from ladderlab.pyrat.arrays import Numbers, count_bits, lowest_bit
 from ladderlab.pyrat.routes import FAR
 

@@ -14,7 +14,7 @@ import numpy as np
 from numba import boolean, int64, uint64
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, internal, kernel
+from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.pyrat.arrays import Numbers, lowest_bit
 from ladderlab.pyrat.bots.rollouts import (
     MAX_FIELD,

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from ladderlab.estimate import MARK
-from ladderlab.figures.styling.style import (
+from ladderlab.base.estimate import MARK
+from ladderlab.plot.styling.style import (
     BLUE,
     GREY,
     INK,

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from ladderlab.figures.styling.style import BLUE, GREY, INK, RED, YELLOW, small
+from ladderlab.plot.styling.style import BLUE, GREY, INK, RED, YELLOW, small
 from ladderlab.pyrat.maze import Maze
 
 COLOURS = {"rat": BLUE, "python": RED}

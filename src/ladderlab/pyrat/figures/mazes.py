@@ -8,8 +8,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ladderlab.figures.styling.panels import keyed_figure
-from ladderlab.figures.styling.style import GREY, INK, new_figure, notice, small
+from ladderlab.plot.styling.panels import keyed_figure
+from ladderlab.plot.styling.style import GREY, INK, new_figure, notice, small
 from ladderlab.pyrat.figures.drawing import (
     COLOURS,
     TINTS,

@@ -1,6 +1,6 @@
 """What can be said of a position without searching it: a bound, or a guess at the best move."""
 
-from ladderlab.compiled import borrowing, internal
+from ladderlab.base.compiled import borrowing, internal
 from ladderlab.pyrat.arrays import MOVES, count_bits, lowest_bit
 from ladderlab.pyrat.proofs.chart import Chart
 from ladderlab.pyrat.proofs.facts import NO_FACT, make_fact

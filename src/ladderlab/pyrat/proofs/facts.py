@@ -13,7 +13,7 @@ import numpy as np
 from numba import uint64
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, internal, kernel
+from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.pyrat.arrays import Numbers, count_bits
 
 GAINS, DENIES = 0, 1

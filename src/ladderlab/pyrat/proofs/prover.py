@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize
 from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze import Maze

@@ -14,7 +14,7 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from ladderlab.compiled import borrowing, internal, kernel
+from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.pyrat.arrays import Numbers, count_bits, lowest_bit
 from ladderlab.pyrat.proofs.bounds import most_promising, safe_tour, useful_moves
 from ladderlab.pyrat.proofs.chart import Chart

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import Listed, Schema, Text, Whole, suggestion, word
+from ladderlab.formats.documents import read_document
+from ladderlab.formats.text import read_text
 from ladderlab.pyrat.bot import check_engine
 from ladderlab.pyrat.games import MAX_TURNS
 from ladderlab.pyrat.maze import Maze, checked_size
 from ladderlab.pyrat.maze_generator import MudTurns, Recipe, Share, generate_maze
-from ladderlab.reading.documents import read_document
-from ladderlab.reading.fields import Listed, Schema, Text, Whole, suggestion, word
-from ladderlab.reading.text import read_text
 
 SHIPPED_BOTS = ("search", "clusters", "nearest")
 MAX_BOTS = 200

@@ -12,7 +12,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from ladderlab.errors import InputError
+from ladderlab.base.errors import InputError
 from ladderlab.pyrat.games import Game
 from ladderlab.pyrat.positions import STAY, Player, Position
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES

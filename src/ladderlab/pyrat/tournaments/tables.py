@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ladderlab.estimate import Estimate
+from ladderlab.base.estimate import Estimate
 from ladderlab.pyrat.proofs.solver import LostWin
 
 

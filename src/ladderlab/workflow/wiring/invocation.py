@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ladderlab.errors import InputError
-from ladderlab.reading.documents import Document, read_document
+from ladderlab.base.errors import InputError
+from ladderlab.formats.documents import Document, read_document
 
 _QUEUE_NAMES = ("slurm_partition", "slurm_account")
 

@@ -22,10 +22,10 @@ from typing import Any, ClassVar
 
 from snakemake.io import ancient
 
-from ladderlab.errors import InputError
-from ladderlab.reading.locations import PROJECT
-from ladderlab.sources import PACKAGE, PIPELINE, copy_digest
-from ladderlab.surroundings import as_in_a_job
+from ladderlab.base.errors import InputError
+from ladderlab.base.sources import PACKAGE, PIPELINE, copy_digest
+from ladderlab.base.surroundings import as_in_a_job
+from ladderlab.formats.locations import PROJECT
 from ladderlab.workflow import pruning, receipts
 from ladderlab.workflow.config import FigureSettings
 from ladderlab.workflow.digests import file_digest
@@ -93,7 +93,7 @@ class Plan:
         with as_in_a_job():  # a precision imports Numba, and a font Matplotlib
             study = Study(list(self.invocation.overrides()))
             if study.config.figures.font != FigureSettings().font:  # that one is always there
-                from ladderlab.figures.styling.fonts import check_font  # slow to import
+                from ladderlab.plot.styling.fonts import check_font  # slow to import
 
                 check_font(study.config.figures.font)
         return study

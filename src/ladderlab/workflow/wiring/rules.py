@@ -7,8 +7,8 @@ from typing import Any
 
 from snakemake.io import expand, report
 
-from ladderlab.errors import InputError
-from ladderlab.figures.registry import Group, groups
+from ladderlab.base.errors import InputError
+from ladderlab.plot.figures.registry import Group, groups
 from ladderlab.workflow.config import FIGURE_FORMATS
 from ladderlab.workflow.receipts import SOURCES
 from ladderlab.workflow.study import Study

@@ -1,0 +1,1 @@
+"""The questions, put to exact and simulated answers alike: length, races and excitement."""

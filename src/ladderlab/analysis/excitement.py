@@ -1,0 +1,161 @@
+"""How exciting a race is: exactly for two players, and from races that are played for more."""
+
+import logging
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+from ladderlab.analysis.measures import MAX_MEETING_STATES, MAX_STATES, NEED_CHANCES
+from ladderlab.analysis.played_excitement import count_excitement, estimates
+from ladderlab.analysis.races import MAX_PLAYERS
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate
+from ladderlab.base.fields import shown, suggestion
+from ladderlab.boards.model import Board
+from ladderlab.exact.analysis import analyse
+from ladderlab.exact.excitement import TwoPlayerRace, standing
+from ladderlab.exact.lone_game import LoneGame
+from ladderlab.exact.race_chain import ListedChain, NotSolved
+from ladderlab.exact.storage import MAX_SPARSE_MOVES, Limits, choose_chain
+from ladderlab.game.models import Model
+from ladderlab.simulation.limits import MAX_SEED, checked, checked_cap
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_GAMES = 10**7
+_LIMITS = Limits(
+    states_apart=MAX_STATES, states_meeting=MAX_MEETING_STATES, listed_moves=MAX_SPARSE_MOVES
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Excitement:
+    """What a race is like to watch. A figure that is not known is NaN."""
+
+    players: int
+    method: Literal["exact", "simulated"]
+    mean_turns: float = math.nan
+    """All players' turns, until one wins or nobody can."""
+    lead_changes: float = math.nan
+    favourite_changes: float = math.nan
+    suspense: float = math.nan
+    surprise: float = math.nan
+    comeback: float = math.nan
+    waiting_share: float = math.nan
+    games: int | None = None
+    """How many races were played; None if the figures are exact."""
+    note: str = ""
+    """Why they were played, or why one that applies is NaN."""
+    _estimates: Mapping[str, Estimate] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        how = f"{self.games:,} simulated races, 95% intervals" if self.games else self.method
+        known = [name for name in FIGURES if not math.isnan(getattr(self, name))]
+        figures = ", ".join(f"{name} {self._text(name)}" for name in known)
+        return f"<Excitement of {self.players} players ({how}): {figures}>"
+
+    def _text(self, name: str) -> str:
+        estimate = self._estimates.get(name)
+        return estimate.text() if estimate else f"{getattr(self, name):.6g}"
+
+    def interval(self, name: str) -> tuple[float, float]:
+        """The 95% interval of a figure. Both ends of an exact one are the figure itself."""
+        if name not in FIGURES:
+            raise InputError(f"there is no figure {shown(name)}; {suggestion(name, FIGURES)}")
+        estimate = self._estimates.get(name)
+        return (estimate.low, estimate.high) if estimate else (getattr(self, name),) * 2
+
+    def table(self) -> "pd.DataFrame":
+        """One row, as in the pipeline's table `excitement`."""
+        import pandas as pd  # slow to import
+
+        return pd.DataFrame([self.row()])
+
+    def row(self) -> dict[str, Any]:
+        """The figures as plain values, each that can be simulated with the ends of its interval."""
+        row: dict[str, Any] = {"players": self.players, "method": self.method}
+        row["races"] = self.games or 0
+        for name in FIGURES:
+            plain = Estimate(getattr(self, name), math.nan, math.nan, 0)
+            estimate = self._estimates.get(name, plain)
+            row |= {name: plain.value} if name in NEED_CHANCES else estimate.columns(name)
+        return row
+
+
+FIGURES = tuple(each.name for each in fields(Excitement) if each.type is float)
+
+
+def analyse_excitement(
+    board: Board | Model,
+    players: int = 2,
+    *,
+    games: int | float = 10**5,
+    seed: int = 0,
+    turn_cap: int | float | None = None,
+) -> Excitement:
+    """A race's `lead_changes`, `favourite_changes`, `suspense`, `surprise`, and more.
+
+    `comeback` is the chance that the winner was last at half time, and `waiting_share` the share
+    of turns lost to an overshoot. For two players all are exact. For more, or on a very large
+    board, `games` races are played with `seed`, and the three that need winning chances are NaN.
+    """
+    players = checked("players", players, 2, MAX_PLAYERS)
+    games, seed = checked("games", games, 1, MAX_GAMES), checked("seed", seed, 0, MAX_SEED)
+    found = excitement_of(analyse(board), players, games, seed, checked_cap(turn_cap))
+    if found.games and found.games < games:
+        logging.getLogger(__name__).warning("Races are long, so only %d were played.", found.games)
+    return found
+
+
+def excitement_of(
+    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int | None = None
+) -> Excitement:
+    """Exact if it can be, and otherwise from so many races. It may raise `NotSolved`."""
+    try:
+        if players > 2:
+            raise NotSolved("only two players are solved")
+        return solve_excitement(exact)
+    except NotSolved as reason:
+        if not games:
+            raise NotSolved(f"{reason}, and no races were played") from None
+        note = f"Not solved, as {reason}."
+    if turn_cap and (exact.minimum or 0) > turn_cap:
+        raise NotSolved(f"no race ends within {turn_cap:,} rounds; raise turn_cap")
+    return replace(play_excitement(exact, players, games, seed, turn_cap), note=note)
+
+
+def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excitement:
+    """These figures of a race of two, exactly. It may raise `NotSolved`."""
+    race = two_player_race(exact)
+    figures = {name: getattr(race, name) for name in names if _applies(exact, name)}
+    unknown = math.isnan(figures.get("comeback", 0))
+    return Excitement(2, "exact", **figures, note="Too long to follow for comebacks." * unknown)
+
+
+def play_excitement(
+    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int | None = None
+) -> Excitement:
+    """The figures that can be counted. Races that are not played to their end raise `NotSolved`."""
+    counted = count_excitement(exact._table, standing(exact), players, games, seed, turn_cap)
+    if capped := int(counted.capped.sum()):
+        races = f"{capped:,} of {len(counted.capped):,} races of {players} were still going"
+        fix = "raise turn_cap" if turn_cap else "set a turn_cap far above that to wait for them"
+        raise NotSolved(
+            f"{races} after {counted.rounds.max():,} rounds; {fix}, or shorten the game"
+        )
+    found = {name: each for name, each in estimates(counted).items() if _applies(exact, name)}
+    values: dict[str, Any] = {name: estimate.value for name, estimate in found.items()}
+    return Excitement(players, "simulated", **values, games=len(counted.turns), _estimates=found)
+
+
+def _applies(exact: LoneGame, name: str) -> bool:
+    """A model does not say which of its moves overshoot."""
+    return name != "waiting_share" or exact._table.board is not None
+
+
+def two_player_race(exact: LoneGame) -> TwoPlayerRace:
+    """The race of two, with nothing worked out yet. It raises `NotSolved` if that is too large."""
+    chain = choose_chain(exact, [exact._table.start] * 2, _LIMITS)
+    return TwoPlayerRace(cast(ListedChain, chain), standing(exact))

@@ -1,0 +1,151 @@
+"""Races of several players: exact where that is possible, and simulated where it is not."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, whole
+from ladderlab.boards.model import Board
+from ladderlab.exact.analysis import analyse
+from ladderlab.exact.durations import NEVER, UNKNOWN, Duration, Race
+from ladderlab.exact.lone_game import LoneGame
+from ladderlab.exact.race_chain import NotSolved
+from ladderlab.exact.races import solve_race
+from ladderlab.exact.turns import turns_are_rolls
+from ladderlab.game.models import Model, square_of, table_of
+from ladderlab.simulation.limits import (
+    DEFAULT_EXACT_STATES,
+    DEFAULT_STREAM,
+    MAX_EXACT_STATES,
+    SERIAL_STREAM,
+    TooLong,
+    checked,
+    checked_stream,
+)
+
+if TYPE_CHECKING:
+    from ladderlab.simulation.race_tally import RaceRun
+
+MAX_PLAYERS = 100
+MAX_TIMED_RACES = 200_000
+"""The most races that are played only to count their rolls."""
+
+
+def analyse_race(
+    board: Board | Model,
+    players: int | None = None,
+    *,
+    starts: Sequence[Any] | None = None,
+    exact_states: int | float = DEFAULT_EXACT_STATES,
+    games: int | float = 10**6,
+    seed: int = 0,
+    stream: int = DEFAULT_STREAM,
+) -> Race:
+    """How a race goes: `seat_wins`, `nobody_wins`, `mean_rounds`, `mean_turns` and distributions.
+
+    `starts` has each seat's first square, or its state in a model. There are two players unless it
+    or `players` says otherwise. Tokens that meet are solved exactly if their joint chain has at
+    most `exact_states` states. If not, `games` races are played with `seed`; `method` says which.
+    `stream=1` plays other races from that seed, several times more slowly.
+    """
+    exact, stream = analyse(board), checked_stream(stream)
+    squares = _start_squares(board, exact, players, starts)
+    try:
+        return solve_race(
+            exact, squares, checked("exact_states", exact_states, 0, MAX_EXACT_STATES)
+        )
+    except NotSolved as unsolved:
+        why = str(unsolved)
+    # Numba is slow to import, and most races never need it.
+    from ladderlab.simulation.races import simulate_race
+
+    try:
+        run = simulate_race(board, len(squares), whole(games), seed, starts=squares, stream=stream)
+    except TooLong as reason:
+        raise InputError(f"this race is not solved, as {why}. {reason}") from None
+    if run.games < whole(games):
+        logging.getLogger(__name__).warning("Races are long, so only %d were played.", run.games)
+    return replace(timed_race(run, board, seed, None, squares), unsolved=why)
+
+
+def _start_squares(
+    game: Board | Model, exact: LoneGame, players: int | None, starts: Sequence[Any] | None
+) -> list[int]:
+    if not isinstance(starts, list | tuple | range | np.ndarray | None):
+        raise InputError(f"starts is {shown(starts)}; give a list with one for each player")
+    count = whole(players) if players is not None else 2 if starts is None else len(starts)
+    if not 1 <= count <= MAX_PLAYERS:
+        raise InputError(f"cannot race {count} players; use 1 to {MAX_PLAYERS}")
+    if starts is None:
+        return [exact._table.start] * count
+    if len(starts) != count:
+        raise InputError(f"{len(starts)} starts are given for {count} players; give one for each")
+    squares = [square_of(game, start) for start in starts]
+    if exact._table.goal in squares:
+        raise InputError("a player would start having already won; start before the goal")
+    return squares
+
+
+def simulated_race(run: "RaceRun") -> Race:
+    """The frequencies of races that were played. One that was stopped is neither won nor drawn.
+
+    Its rolls are not known; `timed_race` gives them.
+    """
+    rounds, rounds_to_end = _waits(run, run.first_rounds, run.last_rounds)
+    turns, turns_to_end = _waits(run, run.first_turns, run.last_turns)
+    return Race(
+        "simulated",
+        run.seat_wins / run.games,
+        rounds,
+        turns,
+        rounds_to_end,
+        turns_to_end,
+        nobody_wins=run.drawn / run.games,
+        turns_to_draw=UNKNOWN if run.drawn else NEVER,
+        games=run.games,
+        capped=run.capped,
+        _count_rolls=lambda: (UNKNOWN, UNKNOWN),
+    )
+
+
+def timed_race(
+    run: "RaceRun",
+    game: Board | Model,
+    seed: int,
+    turn_cap: int | None,
+    starts: list[int] | None = None,
+) -> Race:
+    """A simulated race that knows its rolls. If its run counted none, races are played for them."""
+    counting = partial(_played_rolls, run, game, seed, turn_cap, starts)
+    is_even = turns_are_rolls(table_of(game))
+    return replace(simulated_race(run), _count_rolls=None if is_even else counting)
+
+
+def _played_rolls(
+    run: "RaceRun", game: Board | Model, seed: int, turn_cap: int | None, starts: list[int] | None
+) -> tuple[Duration, Duration]:
+    from ladderlab.simulation.races import simulate_race
+
+    if run.first_rolls.sum() < run.seat_wins.sum():
+        games = min(run.games, MAX_TIMED_RACES)
+        try:
+            run = simulate_race(
+                game, len(run.seat_wins), games, seed, turn_cap, starts, SERIAL_STREAM
+            )
+        except TooLong:
+            return UNKNOWN, UNKNOWN
+    return _waits(run, run.first_rolls, run.last_rolls)
+
+
+def _waits(run: "RaceRun", to_win: np.ndarray, to_end: np.ndarray) -> tuple[Duration, Duration]:
+    def wait(counts: np.ndarray, unfinished: int) -> Duration:
+        return Duration(counts / run.games, unfinished == 0, games=run.games, cut=run.capped > 0)
+
+    return wait(to_win, run.drawn), UNKNOWN if run.unfollowed else wait(
+        to_end, run.not_all_finished
+    )

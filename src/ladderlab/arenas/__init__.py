@@ -1,1 +1,0 @@
-"""The general theory of two-player games: attractors and maximin."""

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, estimates, progress, compiling and atomic writes."""

@@ -1,0 +1,123 @@
+"""Which of ladderlab's source files a module or script depends on, and digests of them."""
+
+import ast
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ladderlab.base.surroundings import scratch_folder
+
+PACKAGE = Path(__file__).parents[1]
+PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+"""The folder with the Snakefile: inside the package once installed, or else the checkout."""
+_SOURCE_KINDS = {".py", ".smk", ".html", ".css", ".js", ".tex", ".yaml"}
+# Ten times quicker than parsing, and a false match only adds a file.
+_IMPORT = re.compile(r"(?m)^ *(?:from|import) (ladderlab[\w.]*)(?: import (\([^)]*\)|.*))?")
+_LAYOUT_FIELDS = ("kind", "type_comment")
+
+
+@cache
+def text_digest(module: Path) -> str:
+    """Changes with any byte of the module, of what it imports, or of their data files."""
+    return _combined(hashlib.sha256(_content(path)).hexdigest() for path in _needed_by(module))
+
+
+@cache
+def meaning_digest(module: Path) -> str:
+    """As `text_digest`, but slower, and blind to comments, docstrings and layout."""
+    return _combined(map(_meaning, _needed_by(module)))
+
+
+def copy_digest(pipeline: Path = PIPELINE) -> str:
+    """Equal for two copies of ladderlab, a clone and an install say, only if they are alike."""
+    package = pipeline / "src/ladderlab" if (pipeline / "src").is_dir() else pipeline.parent
+    files = [pipeline / "Snakefile", *pipeline.glob("rules/*.smk"), *pipeline.glob("scripts/*.py")]
+    files += [
+        file
+        for file in package.rglob("[!.]*")
+        if file.suffix in _SOURCE_KINDS and not file.is_relative_to(package / "pipeline")
+    ]
+    return _combined(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
+
+
+def _combined(digests: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(sorted(digests)).encode()).hexdigest()[:16]
+
+
+@cache
+def _content(path: Path) -> bytes:
+    """Read once, since a process also imports a module once."""
+    return path.read_bytes()
+
+
+def _needed_by(module: Path) -> set[Path]:
+    found, waiting = set(), [module]
+    while waiting:
+        if (path := waiting.pop()) not in found:
+            found.add(path)
+            waiting += _named_in(path) if path.suffix == ".py" else []
+    return found
+
+
+@cache
+def _named_in(module: Path) -> list[Path]:
+    """The modules that it imports, and the data beside it that it names, such as templates."""
+    source = _content(module).decode()
+    files = []
+    for package, names in _IMPORT.findall(source):
+        home = PACKAGE.parent.joinpath(*package.split("."))
+        candidates = [home, *(home / name for name in re.findall(r"\w+", names))]
+        files += [path.with_suffix(".py") for path in candidates]
+    for data in _data_in(module.parent):
+        if re.search(f"""["']{re.escape(data.name)}["'/]""", source):
+            files += [data, *data.rglob("*")]
+    return [file for file in files if file.is_file()]
+
+
+@cache
+def _data_in(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in folder.iterdir()
+        if path.suffix != ".py"
+        and path.name not in ("__pycache__", "pipeline")
+        and not (path / "__init__.py").exists()
+    ]
+
+
+@cache
+def _meaning(path: Path) -> str:
+    """Parsing all that a job imports would outlast most jobs, so each answer is kept on disk."""
+    content = _content(path)
+    if path.suffix != ".py":
+        return hashlib.sha256(content).hexdigest()
+    name = hashlib.sha256(content + _content(Path(__file__))).hexdigest()
+    kept = scratch_folder() / "meanings" / name
+    with suppress(OSError, ValueError):
+        if len(meaning := kept.read_text()) == len(name):  # or else it is half written
+            return meaning
+    meaning = hashlib.sha256(" ".join(_words(ast.parse(content, path))).encode()).hexdigest()
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        kept.write_text(meaning)
+    return meaning
+
+
+def _words(node: object) -> Iterator[str]:
+    """A syntax tree as words, which unlike `ast.dump` are the same in each version of Python."""
+    if isinstance(node, list):
+        for item in node:
+            is_docstring = isinstance(item, ast.Expr) and isinstance(item.value, ast.Constant)
+            yield from () if is_docstring else _words(item)
+    elif isinstance(node, ast.AST):
+        yield f"{type(node).__name__}("
+        for field, value in ast.iter_fields(node):
+            if value is not None and value != [] and field not in _LAYOUT_FIELDS:
+                yield f"{field}="
+                yield from _words(value)
+        yield ")"
+    else:
+        yield ascii(node)

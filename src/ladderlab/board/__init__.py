@@ -1,1 +1,0 @@
-"""Boards and rules, their readers, and the move table that they compile to."""

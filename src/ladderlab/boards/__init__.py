@@ -1,0 +1,1 @@
+"""A board and its rules, as data."""

@@ -1,0 +1,234 @@
+"""A board: its squares, its jumps and its rules."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from ladderlab.base.display import Drawn
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import whole
+from ladderlab.boards.chains import check_chains
+from ladderlab.boards.rules import Rules
+from ladderlab.boards.special import Effects, checked_labels, checked_special
+
+MAX_SQUARES = 2_000_000
+MAX_MOVES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Board(Drawn):
+    """Squares 1 to `squares`, with `jumps` as `{start: end}`; square 0 is off the board.
+
+    `goal` is the winning square if that is not the last, and `special` gives squares their effects.
+    Boards are equal when they play alike: the title, source, columns and labels are not compared.
+    `assumed` says what a reader had to supply because the file did not.
+    """
+
+    squares: int
+    jumps: dict[int, int] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+    title: str = field(default="", compare=False)
+    source: str = field(default="", compare=False)
+    columns: int = field(default=0, compare=False)
+    assumed: tuple[str, ...] = field(default=(), compare=False)
+    _: KW_ONLY
+    goal: int | None = None
+    special: dict[int, Effects] = field(default_factory=dict)
+    labels: dict[int, str] = field(default_factory=dict, compare=False)
+
+    if TYPE_CHECKING:  # the arguments may be as a file would give them
+
+        def __init__(
+            self,
+            squares: int,
+            jumps: Mapping[int, int] = ...,
+            rules: Rules | Mapping[str, Any] = ...,
+            title: str = "",
+            source: str = "",
+            columns: int = 0,
+            assumed: Iterable[str] = (),
+            *,
+            goal: int | None = None,
+            special: Mapping[int, Effects | Mapping[str, Any]] = ...,
+            labels: Mapping[int, str] = ...,
+        ) -> None: ...
+
+    def __post_init__(self) -> None:
+        squares = checked_squares(self.squares)
+        tidy = {
+            "squares": squares,
+            "jumps": dict(sorted(checked_jump(*jump, squares) for jump in self.jumps.items())),
+            "rules": Rules.parse(self.rules),
+            "columns": whole(self.columns, ("columns",)) or math.isqrt(squares - 1) + 1,
+            "assumed": tuple(self.assumed),
+            "goal": _checked_goal(self.goal, squares),
+            "special": checked_special(self.special, squares),
+            "labels": checked_labels(self.labels, squares),
+        }
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+        self._check_fit()
+        self._check_special()
+        if self.rules.chain_jumps:
+            self.destinations()
+            check_chains(self)
+
+    def __hash__(self) -> int:
+        parts = tuple(self.jumps.items()), tuple(self.special.items())
+        return hash((self.squares, self.goal, self.rules, *parts))
+
+    def __repr__(self) -> str:
+        counts = len(self.ladders), len(self.snakes), len(self.special)
+        kinds = zip(counts, ("ladder", "snake", "special square"), strict=True)
+        parts = [f"{count} {kind}{'s' * (count > 1)}" for count, kind in kinds if count]
+        size = f"{self.squares} squares" + (f", goal {self.goal}" if self.goal else "")
+        name = f"Board {self.title!r}" if self.title else "Board"
+        return f"<{name}: {', '.join([size, *parts])}; {self.rules.describe()}>"
+
+    def _check_fit(self) -> None:
+        if not 1 <= self.columns <= self.squares:
+            raise InputError(f"{self.columns} columns; use 1 to {self.squares}", ("columns",))
+        for rule in ("start", "restart_square"):
+            if (square := getattr(self.rules, rule) or 0) >= self.squares:
+                fix = f"use 0 to {self.squares - 1}"
+                raise InputError(f"{rule} {square} is not before the end; {fix}", ("rules", rule))
+            if square == self.goal:
+                raise InputError(f"{rule} {square} is the goal; use another", ("rules", rule))
+        for start, _, end in self.rules.throws:
+            if max(start, end) > self.squares or start == self.winning_square:
+                fix = f"use squares 0 to {self.squares}, and do not start on the goal"
+                cause = f"a throw from {start} to {end} does not fit the board"
+                raise InputError(f"{cause}; {fix}", ("rules", "throws", start))
+        faces = max(len(die.faces) for die in self.rules.dice_on_offer)
+        if self.squares * faces > MAX_MOVES:
+            limit = f"over the limit of {MAX_MOVES:,}; use a smaller board or die"
+            raise InputError(f"squares times die faces is {limit}", ("squares",))
+
+    def _check_special(self) -> None:
+        for square, effects in self.special.items():
+            key = ("special", square)
+            if square == self.winning_square:
+                raise InputError(f"square {square} is the goal; put its effects elsewhere", key)
+            if effects.moves_token and square in self.jumps:
+                cause = f"square {square} starts a jump, and its effects move the token too"
+                raise InputError(f"{cause}; keep one", key)
+
+    @property
+    def winning_square(self) -> int:
+        """The `goal` if there is one, and otherwise the last square."""
+        return self.goal or self.squares
+
+    @property
+    def has_rescue(self) -> bool:
+        return any(effects.hold == "rescue" for effects in self.special.values())
+
+    @property
+    def tokens_meet(self) -> bool:
+        """Whether one token can change what happens to another."""
+        return self.has_rescue or self.rules.meeting != "share"
+
+    @property
+    def ladders(self) -> dict[int, int]:
+        return {start: end for start, end in self.jumps.items() if end > start}
+
+    @property
+    def snakes(self) -> dict[int, int]:
+        return {start: end for start, end in self.jumps.items() if end < start}
+
+    def with_rules(self, /, **changes: Any) -> "Board":
+        """The same board with some rules replaced."""
+        return replace(self, rules=self.rules.changed(**changes))
+
+    def with_jumps(self, jumps: Mapping[int, int]) -> "Board":
+        """The same squares and rules with other jumps."""
+        return replace(self, jumps=dict(jumps))
+
+    def next_in_chain(self, start: int) -> int | None:
+        """The start of the jump that is taken straight after this one, if there is one."""
+        end = self.jumps[start]
+        chained = self.rules.chain_jumps and end in self.jumps and end != self.winning_square
+        return end if chained else None
+
+    def destinations(self) -> dict[int, int]:
+        """Where a token that lands on each jump comes to rest.
+
+        Each jump is listed after any that it leads to.
+        """
+        resting: dict[int, int] = {}
+        for first in self.jumps:
+            chain: dict[int, None] = {}
+            start: int | None = first
+            while start is not None and start not in resting:
+                if start in chain:
+                    cycle = " -> ".join(map(str, [*list(chain)[-12:], start]))
+                    fix = "remove one, or set chain_jumps: false"
+                    raise InputError(f"jumps {cycle} chain in a cycle; {fix}", ("jumps", start))
+                chain[start] = None
+                start = self.next_in_chain(start)
+            for link in reversed(chain):
+                following = self.next_in_chain(link)
+                resting[link] = self.jumps[link] if following is None else resting[following]
+        return resting
+
+    def uses_from_landings(self, landings: Mapping[int, Any]) -> dict[int, Any]:
+        """Uses of each jump, given the landings on each start: a chain uses all its links."""
+        uses = {start: landings.get(start, 0) for start in self.jumps}
+        if self.rules.chain_jumps:
+            for start in reversed(self.destinations()):
+                if (following := self.next_in_chain(start)) is not None:
+                    uses[following] = uses[following] + uses[start]
+        return uses
+
+    def game(self) -> dict[str, Any]:
+        """All that affects play, as plain values in one fixed order."""
+        jumps = [list(jump) for jump in self.jumps.items()]
+        special = [[square, effects.as_dict()] for square, effects in self.special.items()]
+        usual = {"squares": self.squares, "jumps": jumps, "rules": self.rules.as_dict()}
+        return usual | _those_given(goal=self.goal, special=special)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The whole board as plain values, for `from_dict`."""
+        looks = {"title": self.title, "source": self.source, "columns": self.columns}
+        labels = _those_given(labels=[list(label) for label in self.labels.items()])
+        return looks | self.game() | {"assumed": list(self.assumed)} | labels
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Board":
+        """The board that `as_dict` or `game` described."""
+        by_square = {key: dict(values.get(key, ())) for key in ("jumps", "special", "labels")}
+        return cls(**{**values, **by_square})
+
+
+def _those_given(**values: Any) -> dict[str, Any]:
+    """Unused keys are left out, since stored results are filed under digests made without them."""
+    return {key: value for key, value in values.items() if value}
+
+
+def _checked_goal(value: object, squares: int) -> int | None:
+    goal = squares if value is None else whole(value, ("goal",))
+    if not 1 <= goal <= squares:
+        raise InputError(f"the goal {goal} is off the board; use 1 to {squares}", ("goal",))
+    return None if goal == squares else goal
+
+
+def checked_squares(value: object) -> int:
+    """A number of squares, if a board can have that many."""
+    squares = whole(value, ("squares",))
+    if not 1 <= squares <= MAX_SQUARES:
+        raise InputError(f"{squares:,} squares; a board has 1 to {MAX_SQUARES:,}", ("squares",))
+    return squares
+
+
+def checked_jump(start: Any, end: Any, squares: int) -> tuple[int, int]:
+    """A jump, if it fits on a board of this size."""
+    key = ("jumps", start)
+    if type(start) is not int or type(end) is not int:
+        start, end = whole(start, key), whole(end, key)
+    if not (1 <= start <= squares and 0 <= end <= squares):
+        off = end if 1 <= start <= squares else start
+        fix = f"use squares 1 to {squares}" + (", or raise 'squares'" if off > 0 else "")
+        raise InputError(f"jump {start} -> {end}: square {off} is off the board; {fix}", key)
+    if start == end:
+        raise InputError(f"jump {start} -> {end} goes nowhere; change an end or remove it", key)
+    return start, end

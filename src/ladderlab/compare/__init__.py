@@ -1,1 +1,0 @@
-"""What needs both the chain and the simulator: agreement, races and their tables."""

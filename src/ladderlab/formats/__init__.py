@@ -1,0 +1,1 @@
+"""People's files in, and clean files out."""

@@ -1,0 +1,88 @@
+"""A sheet to cut out: counters, and a spinner for each die."""
+
+import math
+from itertools import accumulate, pairwise
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Circle, Wedge
+
+from ladderlab.boards.die import Die
+from ladderlab.boards.model import Board
+from ladderlab.plot.artwork.themes import Theme
+from ladderlab.plot.printing.forms import MM, Size
+from ladderlab.plot.printing.page import MARGIN, Page
+from ladderlab.plot.styling.colours import lightness
+from ladderlab.plot.styling.lettering import lines_of, width
+
+MIN_SECTOR = 3  # degrees; a paper clip cannot point at less
+_COUNTER_SIZES = (22 * MM, 14 * MM)  # for a poster, and for A4
+_SYMBOLS = "●■▲◆★✚♥♣"  # which tell players apart without colour
+_HOW = "Hold a paper clip at the centre with the point of a pencil, and flick it."
+
+
+def counters(board: Board, size: Size, theme: Theme) -> list[Page]:
+    page = Page(size, theme.model_copy(update={"paper": "white", "ink": "black"}))  # it is cut away
+    room = page.width - 2 * MARGIN
+    top = page.height - MARGIN
+    top -= page.write_title(board, top, 18, room) + 10
+    for diameter in _COUNTER_SIZES:
+        for player in range(len(_SYMBOLS)):
+            x = MARGIN + room * (player + 0.5) / len(_SYMBOLS)
+            _draw_counter(page, player, x, top - diameter / 2, diameter / 2)
+        top -= diameter + 14
+    page.write(page.width / 2, MARGIN, _HOW, 9.5, ha="center")
+    dice = board.rules.dice_on_offer
+    columns = math.isqrt(len(dice) - 1) + 1
+    across, down = room / columns, (top - MARGIN - 24) / math.ceil(len(dice) / columns)
+    for index, die in enumerate(dice):
+        row, column = divmod(index, columns)
+        centre = complex(MARGIN + (column + 0.5) * across, top - (row + 0.5) * down + 12)
+        _draw_spinner(page, die, centre, min(0.46 * across, 0.5 * down - 20))
+    return [page]
+
+
+def sectors(die: Die) -> tuple[int, list[tuple[int, float, float]]]:
+    """How many spins make a roll, and each face with its angles, in degrees.
+
+    Several dice are one die spun several times, so that doubles and named throws can be seen.
+    """
+    spins, sides = die.plain_dice or (1, 0)
+    faces, weights = (range(1, sides + 1), [1] * sides) if sides else (die.faces, die.weights)
+    total = sum(weights)
+    edges = [360 * passed / total for passed in accumulate(weights, initial=0)]
+    return spins, [(face, *span) for face, span in zip(faces, pairwise(edges), strict=True)]
+
+
+def _draw_counter(page: Page, player: int, x: float, y: float, radius: float) -> None:
+    colour = page.theme.counters[player % len(page.theme.counters)]
+    page.paper.add_patch(Circle((x, y), radius, fc=colour, ec="black", linewidth=0.6))
+    look = {"color": _ink_on(colour), "ha": "center"}
+    page.write(x, y - 0.02 * radius, _SYMBOLS[player], 0.9 * radius, **look)
+    page.write(x, y - 0.68 * radius, str(player + 1), 0.6 * radius, **look)
+
+
+def _draw_spinner(page: Page, die: Die, centre: complex, radius: float) -> None:
+    spins, spans = sectors(die)
+    x, y, colours = centre.real, centre.imag, page.theme.counters
+    if min(last - first for _, first, last in spans) < MIN_SECTOR:
+        why = f"No spinner can show this die: a face would get under {MIN_SECTOR} degrees."
+        for row, line in enumerate(lines_of(why, 2 * radius / 9.5)):
+            page.write(x, y - 12 * row, line, 9.5, ha="center")
+        return
+    for index, (face, first, last) in enumerate(spans):
+        colour = colours[index % len(colours)]
+        wedge = Wedge((x, y), radius, 90 - last, 90 - first, fc=colour, ec="black", linewidth=0.8)
+        page.paper.add_patch(wedge)
+        text, turn = f"{face}." if face in (6, 9) else str(face), -(first + last) / 2
+        size = radius * min(0.24, 0.65 * math.radians(last - first) / width(text))
+        place = centre + 1j * (0.93 * radius - size) * np.exp(1j * math.radians(turn))
+        look = {"rotation": turn, "ha": "center"}
+        page.write(place.real, place.imag, text, size, color=_ink_on(colour), **look)
+    page.paper.add_patch(Circle((x, y), 0.035 * radius, fc="white", ec="black", linewidth=0.8))
+    words = f"Spin {spins} times, and add." if spins > 1 else str(die).capitalize()
+    page.write(x, y - radius - 16, words, min(11, 2 * radius / width(words)), ha="center")
+
+
+def _ink_on(colour: str) -> str:
+    return "white" if lightness(to_rgb(colour)) < 0.5 else "black"

@@ -1,0 +1,229 @@
+"""The rules of a board in a player's words, and how long it takes to play."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from ladderlab.base.estimate import Estimate, note_on
+from ladderlab.boards.die import Die
+from ladderlab.boards.model import Board
+from ladderlab.boards.rolls import Throw, either, named_rolls
+from ladderlab.boards.rules import Rules
+from ladderlab.game.compiler import compile_each_die
+from ladderlab.plot.artwork.special_squares import explained
+from ladderlab.plot.styling.tables import Tables, ending_note, only_row
+from ladderlab.plot.styling.wording import draws_in, duration, marked, whole
+
+INDENT = "\t"
+"""Begins an instruction that belongs under the one before."""
+_USUAL_PLAYERS = (2, 3, 4, 6)
+
+
+def instructions(board: Board) -> list[str]:
+    """How to play, a sentence or two for each rule that is in force."""
+    rules = board.rules
+    start = f"on square {rules.start}" if rules.start else "off the board"
+    return [
+        f"Start {start}. Take turns to {_rolling(rules)} and move that many squares.",
+        *_jump_rules(board),
+        *_special_rules(board),
+        *_roll_rules(board),
+        *_meeting_rules(board),
+        _finish_rule(board),
+    ]
+
+
+def _rolling(rules: Rules) -> str:
+    if not rules.dice:
+        return f"roll {_die(rules.die)}"
+    return f"pick a die ({'; '.join(map(str, rules.dice))}), roll it,"
+
+
+def _die(die: Die) -> str:
+    written = die.as_written()
+    if isinstance(written, int):
+        return "a die" if written == 6 else f"a die or spinner of 1 to {written}"
+    if isinstance(written, str):
+        return "{} dice of {} sides, add them,".format(*written.split("d"))
+    if isinstance(written, list):
+        return f"a {die}"
+    chances = zip(die.faces, die.chances, strict=True)
+    listed = ", ".join(f"{face}: {100 * chance:.3g}%" for face, chance in chances)
+    return f"a weighted die ({listed})" if len(written) <= 24 else f"a {die}"
+
+
+def _jump_rules(board: Board) -> Iterator[str]:
+    rules = board.rules
+    if board.ladders:
+        climb = (
+            "you may climb to its top, or stay" if rules.optional_ladders else "climb to its top"
+        )
+        yield f"Land at the foot of a ladder, and {climb}.{_ladder_luck(rules.ladder_chance)}"
+    if board.snakes:
+        off = " One that ends on Start takes you off the board." * (0 in board.snakes.values())
+        yield f"Land on the head of a snake, and slide to its tail.{off}"
+    if board.jumps.keys() & board.jumps.values():
+        then = "take that one too" if rules.chain_jumps else "stay there"
+        yield f"If one of them brings you to the start of another, {then}."
+
+
+def _ladder_luck(chance: Fraction) -> str:
+    if chance in (0, 1):
+        return "" if chance else " In this game, though, no ladder can be climbed."
+    if chance == Fraction(1, 2):
+        return " But toss a coin first: on tails, you stay at its foot."
+    if (6 * chance).denominator == 1:
+        return f" But roll an ordinary die first: above {6 * chance}, you stay at its foot."
+    odds = f"{chance.numerator} in {chance.denominator}"
+    return f" But draw lots first: the chance of a climb is {odds}, and otherwise you stay."
+
+
+def _special_rules(board: Board) -> Iterator[str]:
+    if not board.special:
+        return
+    yield "When a roll ends on a sign, do as it says:"
+    yield from (f"{INDENT}{sentence}" for sentence in explained(board))
+    sent_to = {end for at, effects in board.special.items() for end in effects.destinations(at)}
+    eventful = board.special.keys() | board.jumps.keys()
+    if sent_to & eventful or board.special.keys() & board.jumps.values():
+        then = "obey that too" if board.rules.chain_jumps else "ignore it"
+        yield f"If a jump or a sign sends you to a sign, snake or ladder, {then}."
+    if any(effects.repeat_move for effects in board.special.values()):
+        too_far = " If it would pass the end, stay on the sign." * (board.rules.finish == "stay")
+        yield f"Where a repeated move ends, obey any sign, snake or ladder.{too_far}"
+    if any(
+        (effects.miss_turns or effects.hold is not None)
+        and (effects.moves_token or at in board.jumps)
+        for at, effects in board.special.items()
+    ):
+        yield "If a square both moves you and makes you wait, move first, and wait where you end."
+
+
+def _roll_rules(board: Board) -> Iterator[str]:
+    rules = board.rules
+    for start, throws in groupby(
+        filter(partial(_is_played, rules), rules.throws), lambda t: t.start
+    ):
+        ways = [
+            f"{' and '.join(map(str, dice))} to go straight to {end}" for _, dice, end in throws
+        ]
+        yield f"From {_square(rules, start)}, roll {', or '.join(ways)}."
+    if rules.enter_on is not None:
+        rolls = either(rules.enter_on)
+        yield f"You must roll {rolls} to leave the start, and then you move that many."
+    if rules.extra_roll_on is not None:
+        back = _square(rules, rules.restart_on)
+        third = {
+            "play": "",
+            "end_turn": " A third in a row is not moved, and ends your turn.",
+            "cancel": " A third in a row sends you back to where your turn began, and ends it.",
+            "restart": f" A third in a row sends you to {back}, and ends your turn.",
+        }[rules.three_in_a_row]
+        if rules.three_in_a_row == "restart" and rules.restart_on in {*board.jumps, *board.special}:
+            third += " Ignore what is on that square."
+        again = "and you roll again, even if you could not move"
+        yield f"Roll {either(rules.extra_roll_on)}, {again}.{third}"
+    signs = any(each.roll_again and not each.ends_turn for each in board.special.values())
+    if signs and rules.extra_roll_on is not None:
+        yield "If the roll and a sign both let you roll again, you roll only once more."
+    stops = any(effects.ends_turn for effects in board.special.values())
+    if stops and (signs or rules.extra_roll_on is not None):
+        yield "A sign that makes you miss a turn ends your turn at once, with no roll again."
+
+
+def _is_played(rules: Rules, throw: Throw) -> bool:
+    """A throw from the start is lost unless it is also a roll that may leave the start."""
+    barred = throw.start == rules.start and rules.enter_on is not None
+    return not barred or sum(throw.dice) in named_rolls(rules.enter_on)
+
+
+def _square(rules: Rules, square: int) -> str:
+    return f"square {square}" if square or rules.start else "the start"
+
+
+def _meeting_rules(board: Board) -> Iterator[str]:
+    rule, rescues = board.rules.meeting, _rescue_squares(board)
+    meeting = {
+        "share": "",
+        "capture": "End a move on another player, and they go back to the start.",
+        "swap": "End a move on another player, and they go to where you came from.",
+        "block": "If your move would end on another player, even at the start, stay where you are.",
+    }[rule]
+    if rule in ("capture", "swap") and board.special:
+        meeting += " They obey no sign there, and any wait is over."
+    safe = [*["the start"] * (rule == "swap"), *map(str, rescues)]
+    if meeting:
+        yield meeting + (f" This does not hold on {' or '.join(safe)}." if safe else "")
+    if rescues:
+        yield "If every player is waiting alone for rescue, nobody wins."
+
+
+def _rescue_squares(board: Board) -> list[int]:
+    """Where a token can wait for rescue, which is not on the sign if that also moves it."""
+    if not board.has_rescue:
+        return []
+    table = compile_each_die(board)[0]
+    return np.unique(table.square[table.variants["rescued"] != np.arange(table.states)]).tolist()
+
+
+def _finish_rule(board: Board) -> str:
+    finish, last = board.rules.finish, f"{board.squares:,}"
+    if board.goal is None and board.squares in board.jumps and finish == "overshoot":
+        return f"The first to pass {last} wins. Land exactly on it, and you take its snake."
+    if board.goal is None:
+        return (
+            f"The first to reach {last} wins. "
+            + {
+                "stay": "You need the exact number: if you roll too high, stay where you are.",
+                "overshoot": "You need not roll the exact number.",
+                "bounce": "If you roll too high, count back from the end with what is left.",
+            }[finish]
+        )
+    return (
+        f"The first to land on {board.goal:,} (★) wins; if you pass it, play on. "
+        + {
+            "stay": f"If a roll would take you past {last}, stay where you are.",
+            "overshoot": f"A roll that takes you past {last} wins too.",
+            "bounce": f"If a roll would take you past {last}, count back with what is left.",
+        }[finish]
+    )
+
+
+def playing_times(tables: Tables) -> list[tuple[str, str, str]]:
+    """For a few usual numbers of players: the mean time, and that within which 90% of games end."""
+    return [
+        (
+            str(race["players"]),
+            marked(race, "minutes", duration),
+            marked(race, "minutes_p90", duration),
+        )
+        for race in _timed_races(tables)
+    ]
+
+
+def _timed_races(tables: Tables) -> list[dict[Any, Any]]:
+    races = tables["players"][tables["players"].minutes.notna()]
+    usual = races[races.players.isin(_USUAL_PLAYERS)]
+    return (usual if len(usual) else races).to_dict("records")
+
+
+def time_note(tables: Tables) -> str:
+    """What the playing times rest on, or what is known in their place."""
+    races = _timed_races(tables)
+    pace = f"At {tables['players'].attrs['seconds_per_turn']:g} seconds a roll." * bool(races)
+    simulated = filter(None, (Estimate.from_row(race, "minutes") for race in races))
+    draws = draws_in(races)
+    if draws:
+        draws += " Averages are of games that are won."
+    return " ".join(filter(None, [pace, draws or _length_note(tables), note_on(simulated)]))
+
+
+def _length_note(tables: Tables) -> str:
+    exact = only_row(tables["exact"])
+    if exact["ending"] == "always":
+        return f"One player needs {whole(exact['mean_if_finished'])} turns on average."
+    return ending_note(tables)

@@ -1,1 +1,0 @@
-"""Files that people type, turned into checked values or one clear error."""

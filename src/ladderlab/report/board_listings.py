@@ -1,0 +1,290 @@
+"""The tables about boards: a row for each board, and the details of one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ladderlab.base.estimate import Estimate, with_bounds
+from ladderlab.plot.styling.style import caption
+from ladderlab.plot.styling.wording import change, jump_label, number, share, whole
+from ladderlab.report.listing import Column, Listing, draws_column
+from ladderlab.report.results import Results
+
+precise = partial(number, decimals=4)
+BOARD = (Column("board"), Column("title", "Board"), Column("rules"))
+_FIGURES = re.compile(r"(over )?\d[\d,.^]*")
+_UNSOLVED = re.compile(r"Not solved, as its joint chain[^.]*\.")
+_OF_NO_COLUMN = re.compile(r" ?[^.]*(90%|everyone to finish)[^.]*\.")
+_WINS = "win_probability"
+_STATED = "The table of boards gives the rules."
+
+
+def _count(digits: Any) -> str:
+    """The number of shortest games, which is kept as text because it can be huge."""
+    return (
+        whole(int(digits)) if len(digits) < 16 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+    )
+
+
+def boards(results: Results) -> Listing:
+    rows = [results.summary(name) for name in results.boards]
+    all_end = all(row["ending"] == "always" for row in rows)
+    columns = [
+        *BOARD[:2],
+        Column("squares", "", whole),
+        Column("win_probability", "" if all_end else "Ends alone", share),
+        Column("mean", "Mean", number),
+        Column("variance", "", number),
+        Column("std", "SD", number),
+        Column("mean_rolls", "", number),
+        Column("mean_if_finished", "", number),
+        Column("minimum", "Least", whole),
+        Column("shortest_games", "", _count),
+        Column("mode", "Mode", whole),
+        Column("median", "Median", whole),
+        Column("p90", "90%", whole),
+        Column("states", "", whole),
+        Column("reduced_states", "", whole),
+        Column("rules", "Rules"),
+    ]
+    rows = [{key.removeprefix("exact_"): value for key, value in row.items()} for row in rows]
+    return Listing(
+        "boards", "The exact length of one player's game, in turns.", columns, rows, "board"
+    )
+
+
+def simulations(results: Results) -> Listing:
+    columns = [
+        *BOARD,
+        Column("games", "Games", whole),
+        Column("exact_mean", "Exact mean", precise),
+        Column("simulated_mean", "Simulated", precise),
+        Column("z", "z", change),
+        Column("p_value", "p", number),
+        Column("longest", "Longest", whole),
+        Column("capped", "Unfinished", whole),
+        Column("cut", "", whole),
+        Column("seed", "", whole),
+    ]
+    methods = {results.summary(name)["simulation_method"] for name in results.boards}
+    columns.append(Column("simulation_method", "Method" if "multinomial" in methods else ""))
+    seeds = results.table("summary").attrs["seed"]
+    rows = [results.summary(name) | {"seed": seeds[name]} for name in results.boards]
+    rows = [row if row["games"] > row["capped"] else row | {"longest": None} for row in rows]
+    about = (
+        "Simulated games against the exact answer: z is the gap between the means in standard "
+        f"errors, and p is from a chi-squared test of the whole distribution. {_STATED}"
+    )
+    return Listing("simulations", about, columns, rows, "board")
+
+
+def sweeps(results: Results) -> Listing:
+    columns = [
+        *BOARD,
+        Column("added_snakes", "Snakes", whole),
+        Column("helpful_snakes", "Helpful", whole),
+        Column("best_snake", "Best"),
+        Column("best_snake_change", "Turns", change),
+        Column("added_ladders", "Ladders", whole),
+        Column("harmful_ladders", "Harmful", whole),
+        Column("worst_ladder", "Worst"),
+        Column("worst_ladder_change", "Turns", change),
+    ]
+    rows = [results.summary(name) | _paradoxes(results, name) for name in results.boards]
+    about = (
+        "Every snake and ladder that could be added. A helpful snake shortens the mean game, and "
+        f"a harmful ladder lengthens it. {_STATED}"
+    )
+    return Listing("sweeps", about, columns, rows, "board")
+
+
+def _paradoxes(results: Results, board: str) -> dict[str, Any]:
+    sweep = results.table(f"boards/{board}/sweep")
+    if sweep.empty:
+        return {}
+    added = sweep[sweep.change == "add"]
+    helpful, harmful = added[added.snake_shortens], added[added.ladder_lengthens]
+    found = {
+        "added_snakes": (added.kind == "snake").sum(),
+        "added_ladders": (added.kind == "ladder").sum(),
+        "helpful_snakes": len(helpful),
+        "harmful_ladders": len(harmful),
+    }
+    for name, strongest in (
+        ("best_snake", helpful.nsmallest(1, "mean")),
+        ("worst_ladder", harmful[~harmful.unfinishable].nlargest(1, "mean")),
+    ):
+        for jump in strongest.itertuples():
+            found |= {name: jump_label(jump.start, jump.end), f"{name}_change": jump.delta_mean}
+    return found
+
+
+def races(results: Results) -> Listing:
+    rows = [
+        results.summary(name)
+        | _race(results, name, "two", 2)
+        | _race(results, name, "four", 4)
+        | {"seconds_per_turn": _pace(results, name)}
+        for name in results.boards
+    ]
+    columns, paces = [*BOARD], {row["seconds_per_turn"] for row in rows}
+    for word, players in (("two", 2), ("four", 4)):
+        columns += [
+            Column(f"{word}_player_minutes", f"Minutes ({players})", partial(number, decimals=1)),
+            Column(f"{word}_player_first_seat", f"First seat ({players})", share),
+            Column(f"{word}_player_last_seat", "", share),
+            draws_column(rows, f"{word}_player_nobody_wins", f"Nobody wins ({players})"),
+            Column(f"{word}_player_rounds", "", number),
+            Column(f"{word}_player_turns", f"Turns ({players})", number),
+        ]
+    columns.append(Column("seconds_per_turn", "Seconds" * (len(paces) > 1), "{:g}".format))
+    seconds = f"{min(paces):g}" if len(paces) == 1 else "each board's own"
+    about = (
+        "Races of two players (2) and of four (4): the mean time until someone wins, "
+        f"at {seconds} seconds a roll; the first player's chance of winning, beside that of any "
+        f"draw; and the mean of all players' turns until a win. {_STATED}"
+    )
+    return Listing("races", about, columns, rows, "board")
+
+
+def _pace(results: Results, board: str) -> float:
+    """The config's, or for a designed board its brief's."""
+    return float(results.table(f"boards/{board}/players").attrs["seconds_per_turn"])
+
+
+def _race(results: Results, board: str, word: str, players: int) -> dict[str, Any]:
+    race = next((row for row in _race_rows(results, board) if row["players"] == players), {})
+    figures: dict[str, Any] = {}
+    for name in ("mean_rounds", "mean_turns", "minutes", "first_seat", "last_seat", "nobody_wins"):
+        column = f"{word}_player_{name.removeprefix('mean_')}"
+        figures |= with_bounds(column, race.get(name), Estimate.from_row(race, name))
+        for count in ("races", "cut"):
+            figures[f"{column}_{count}"] = race.get(f"{name}_{count}", race.get(count))
+    return figures
+
+
+def _race_rows(results: Results, board: str) -> list[dict[str, Any]]:
+    seats = {(row["players"], row["seat"]): row for row in results.rows(f"boards/{board}/seats")}
+    rows = results.rows(f"boards/{board}/players")
+    for row in rows:
+        for name, place in (("first_seat", 1), ("last_seat", row["players"])):
+            seat = seats[row["players"], place]
+            row |= with_bounds(name, seat[_WINS], Estimate.from_row(seat, _WINS))
+    return rows
+
+
+def finishes(results: Results) -> Listing:
+    columns = [
+        *BOARD,
+        *(Column(f"{f}_mean", f.capitalize(), number) for f in ("stay", "overshoot", "bounce")),
+        Column("best_spinner", "Best spinner", whole),
+        Column("best_spinner_mean", "Its mean", number),
+    ]
+    rows = [results.summary(name) | _other_rules(results, name) for name in results.boards]
+    about = (
+        "The mean length in turns under each finish rule, and the quickest of the spinners tried "
+        f"under the board's own. {_STATED}"
+    )
+    return Listing("finishes", about, columns, rows, "board")
+
+
+def _other_rules(results: Results, board: str) -> dict[str, Any]:
+    compared = results.table(f"boards/{board}/rule_comparison")
+    found = {
+        f"{row.finish}_mean": row.mean for row in compared[compared.spinner.isna()].itertuples()
+    }
+    own = compared.finish == results.board(board).rules.finish
+    spinners = compared[own & compared.spinner.notna() & np.isfinite(compared["mean"])]
+    for best in spinners.nsmallest(1, "mean").itertuples():
+        found |= {"best_spinner": best.spinner, "best_spinner_mean": best.mean}
+    return found
+
+
+def players(results: Results, board: str) -> Listing:
+    rows = _race_rows(results, board)
+    columns = [
+        Column("players", "Players", whole),
+        Column("minutes", "Minutes", partial(number, decimals=1)),
+        Column("first_seat", "First seat", share),
+        draws_column(rows),
+        Column("last_seat", "Last seat", share),
+        Column("mean_rounds", "Rounds", number),
+        Column("std_rounds", "SD", number),
+        Column("mean_turns", "Turns", number),
+        Column("std_turns", "SD", number),
+        Column("method", "Method"),
+    ]
+    if any(row.get("note") for row in rows):
+        columns.append(Column("note"))
+    about = f"Play until someone wins, at {_pace(results, board):g} seconds a roll."
+    return _detail(results, board, "players", " ".join([about, *_notes(rows)]), columns, rows)
+
+
+def _notes(races: list[dict[str, Any]]) -> Iterator[str]:
+    """One note for each stretch of races whose notes differ only in their figures."""
+    notes = ((row["players"], _for_a_reader(row)) for row in races)
+    for _, alike in groupby(notes, lambda pair: _FIGURES.sub("", pair[1])):
+        (players, note), *others = alike
+        if note:
+            who = f"{players} to {others[-1][0]}" if others else players
+            yield f"With {who} playing: {note}"
+
+
+def _for_a_reader(race: dict[str, Any]) -> str:
+    """The note, less what is only for the spreadsheet's readers."""
+    played = ", so it is simulated" if race.get("method") == "simulated" else ""
+    instead = f"The game is too large to solve exactly{played}"
+    note = _UNSOLVED.sub(f"{instead}.", race.get("note") or "")
+    return _OF_NO_COLUMN.sub("", note).strip()
+
+
+def jumps(results: Results, board: str) -> Listing:
+    columns = [
+        Column("kind", "Jump"),
+        Column("start", "Start", whole),
+        Column("end", "End", whole),
+        Column("exact_uses", "Uses", precise),
+        Column("simulated_uses", "Simulated", precise),
+        Column("delta_mean", "If removed", change),
+    ]
+    sweep = results.table(f"boards/{board}/sweep")
+    removed = sweep[sweep.change == "remove"][["start", "delta_mean"]]
+    table = pd.merge(results.table(f"boards/{board}/simulated_jumps"), removed, "left", on="start")
+    rows = table.sort_values(["kind", "start"]).to_dict("records")
+    about = "Uses of each jump in a game, and the change in the mean length without it."
+    return replace(_detail(results, board, "jumps", about, columns, rows), row_name="{} {} → {}")
+
+
+def confirmed_changes(results: Results, board: str) -> Listing:
+    columns = [
+        Column("change", "Change"),
+        Column("kind", "Jump"),
+        Column("start", "Start", whole),
+        Column("end", "End", whole),
+        Column("delta_mean", "Turns", change),
+        Column("mean", "Exact mean", number),
+        Column("simulated_mean", "Simulated", number),
+        Column("z", "z", change),
+    ]
+    rows = results.rows(f"boards/{board}/sweep_confirmed")
+    about = "The most striking changes of one jump, checked by playing them."
+    listing = _detail(results, board, "changes", about, columns, rows)
+    return replace(listing, row_name="{} {} {} → {}")
+
+
+def _detail(
+    results: Results, board: str, name: str, about: str, columns: list[Column], rows: list
+) -> Listing:
+    rules = results.summary(board)["rules"]
+    return Listing(
+        f"{board}/{name}",
+        f"{about} {caption(results.board(board))}",
+        [*columns, Column("rules")],
+        [row | {"rules": rules} for row in rows],
+    )

@@ -1,0 +1,168 @@
+"""The tables about designs, games with choices, campaigns and published claims."""
+
+from collections import Counter
+from typing import Any
+
+from ladderlab.plot.styling.style import caption
+from ladderlab.plot.styling.wording import (
+    change,
+    for_whom,
+    jump_label,
+    number,
+    quantity_in_words,
+    share,
+    whole,
+)
+from ladderlab.report.listing import Column, Listing
+from ladderlab.report.results import Results
+
+_STRONGEST_PAIRS = 5
+
+
+def designs(results: Results) -> Listing:
+    columns = [
+        Column("brief", "Brief"),
+        Column("quantity"),
+        Column("in_words", "Quantity"),
+        Column("asked", "Asked"),
+        Column("value", "Found", lambda value: f"{value:,.8g}"),
+        Column("outcome", "Outcome"),
+        Column("rules", "Rules"),
+    ]
+    rows = []
+    for brief in results.names("designs", "goals"):
+        about = {
+            "brief": brief,
+            "rules": results.board_of(f"designs/{brief}/goals").rules.describe(),
+        }
+        asked = results.table(f"designs/{brief}/goals").attrs["brief"]
+        for goal in results.rows(f"designs/{brief}/goals"):
+            outcome = f"missed by {goal['missed_by']:.3g}" if goal["missed"] else "met"
+            if goal["rank"] == 1:
+                words = quantity_in_words(goal["quantity"], asked) + for_whom(goal, asked)
+                rows.append(goal | about | {"outcome": outcome, "in_words": words})
+    said = "What each brief asked for, and what its best board gives. Turns are one player's."
+    return Listing("designs", said, columns, rows, row_name="{}: {}")
+
+
+def choices(results: Results) -> Listing:
+    columns = [
+        Column("board"),
+        Column("title", "Board"),
+        Column("rules", "Rules"),
+        Column("mean", "Mean", number),
+        Column("std", "SD", number),
+        Column("simulated_mean", "Simulated", number),
+        Column("first_seat", "First seat", share),
+    ]
+    rows = []
+    for name in results.names("choices", "summary"):
+        row, race = results.summary(name), results.table(f"choices/{name}/race")
+        start = results.board(name).rules.start
+        opening = race[(race.square == start) & (race.opponent == start)].win_probability
+        found = {"mean": row["exact_mean"], "std": row["exact_std"], "first_seat": opening.max()}
+        rows.append(row | found)
+    about = (
+        "Boards with a choice of dice, played as well as can be: one player's turns, and the "
+        "chance of a win that the first player can guarantee in a race of two."
+    )
+    return Listing("choices", about, columns, rows, "board")
+
+
+def campaigns(results: Results) -> Listing:
+    """The size of every campaign."""
+    columns = [
+        Column("campaign", "Campaign"),
+        Column("cases", "Cases", whole),
+        Column("kind", "Of"),
+    ]
+    rows = [
+        {
+            "campaign": name,
+            "cases": results.table(f"campaigns/{name}/overview").boards.sum(),
+            "kind": "a board, its rules and a number of players",
+        }
+        for name in results.names("campaigns", "overview")
+    ] + [
+        {
+            "campaign": name,
+            "cases": results.table(f"campaigns/{name}/pairs").attrs["pairs"],
+            "kind": "two changes to one board",
+        }
+        for name in results.names("campaigns", "pairs")
+    ]
+    return Listing("campaigns", "The cases that each campaign analysed.", columns, rows, "campaign")
+
+
+def campaign(results: Results, name: str) -> Listing:
+    """What one campaign found."""
+    if results.has(f"campaigns/{name}/pairs"):
+        return _pairs(results, name)
+    columns = [
+        Column("rules", "Rules"),
+        Column("players", "Players", whole),
+        Column("boards", "Boards", whole),
+        *(
+            Column(ending, ending.capitalize(), whole)
+            for ending in ("always", "sometimes", "never")
+        ),
+        Column("averaged", "With a mean", whole),
+        Column("mean_rounds", "Rounds", number),
+    ]
+    about = (
+        f"Campaign {name}: how many boards one player finishes, and the average of the mean "
+        "rounds on those where it is finite and was found."
+    )
+    rows = results.rows(f"campaigns/{name}/overview")
+    return Listing(f"campaigns/{name}", about, columns, rows, row_name="{}; {} playing")
+
+
+def _pairs(results: Results, name: str) -> Listing:
+    def spelt(pair: dict[str, Any], side: str) -> str:
+        return f"{pair[f'{side}_change']} {jump_label(pair[f'{side}_start'], pair[f'{side}_end'])}"
+
+    columns = [
+        Column("first", "One change"),
+        Column("second", "The other"),
+        Column("mean", "Mean", number),
+        Column("delta_mean", "Change", change),
+        Column("interaction", "Beyond their sum", change),
+        Column("rules"),
+    ]
+    pairs = results.table(f"campaigns/{name}/pairs")
+    board = results.board_of(f"campaigns/{name}/pairs")
+    rules = {"rules": board.rules.describe()}
+    rows = [
+        pair | rules | {side: spelt(pair, side) for side in ("first", "second")}
+        for pair in pairs.head(_STRONGEST_PAIRS).to_dict("records")
+    ]
+    about = f"Campaign {name}: the pairs of changes that interact most, in turns. {caption(board)}"
+    return Listing(f"campaigns/{name}", about, columns, rows, row_name="{} and {}")
+
+
+def claims(results: Results) -> Listing:
+    columns = [
+        Column("id"),
+        Column("source"),
+        Column("claim", "Claim"),
+        Column("published", "Published"),
+        Column("computed"),
+        Column("computed_marked", "Computed"),
+        Column("verdict", "Verdict"),
+        Column("evidence", "Evidence"),
+        Column("game"),
+        Column("rules"),
+        Column("address"),
+        Column("inferred"),
+    ]
+    rows = results.rows("claims") + [row for each in results.chapters for row in each.claims]
+    rows = [{"computed_marked": row["computed"]} | row for row in rows]
+    about = "Published claims, each computed again under its source's rules."
+    return Listing("claims", about, columns, rows, group="source")
+
+
+def verdicts(results: Results) -> Listing:
+    counts = Counter(row["verdict"] for row in claims(results).rows)
+    rows = [{"verdict": verdict, "claims": count} for verdict, count in counts.most_common()]
+    columns = [Column("verdict", "Verdict"), Column("claims", "Claims", whole)]
+    return Listing("verdicts", "The number of claims with each verdict.", columns, rows, "verdict")

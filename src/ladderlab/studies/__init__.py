@@ -1,0 +1,1 @@
+"""Questions about many games at once: campaigns, experiments and published claims."""

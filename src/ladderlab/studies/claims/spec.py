@@ -1,0 +1,200 @@
+"""What a file of published claims may say. `docs/claims.md` describes each key."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import (
+    Listed,
+    Schema,
+    Text,
+    Whole,
+    as_whole,
+    shown,
+    suggestion,
+    whole,
+    word,
+)
+from ladderlab.boards.model import Board
+from ladderlab.formats.documents import Document, read_document
+from ladderlab.formats.from_documents import draft_from_document
+from ladderlab.studies.claims.models import shipped_model
+from ladderlab.studies.claims.printed import Printed
+
+_PLAIN = """mean variance std mean_rolls mean_fraction win_probability median mode minimum
+shortest_games states reduced_states ladders snakes longest_snake most_uncertain_turn
+snakes_that_shorten ladders_that_lengthen crowding_effect"""
+QUANTITIES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(_PLAIN.split(), ()),
+    "quantile": ("percent",),
+    "chance_of_length": ("shortest", "longest"),
+    "chance_of_at_least": ("length",),
+    "mean_within": ("longest",),
+    "truncated_sum": ("longest",),
+    "longest_game": ("games",),
+    "jump_uses": ("start",),
+    "least_used_ladder": ("rank",),
+    "jump_starts_between": ("low", "high"),
+    "transition": ("start", "end"),
+    "occupied_squares": ("turn",),
+    "square_after": ("roll", "..."),
+    "best_spinner": ("largest",),
+    "best_spinner_mean": ("largest",),
+    "race_rounds": ("players",),
+    "race_turns": ("players",),
+    "race_turns_quantile": ("players", "percent"),
+    "first_seat_wins": ("players",),
+    "nobody_wins": ("players",),
+    "edge": ("square", "opponent"),
+}
+"""What can be claimed, with the numbers that each takes."""
+_OF_ANY_GAME = """mean variance std mean_fraction win_probability median mode minimum quantile
+chance_of_length chance_of_at_least mean_within truncated_sum longest_game race_rounds race_turns
+race_turns_quantile first_seat_wins nobody_wins"""
+MODEL_QUANTITIES = _OF_ANY_GAME.split()
+"""Those that need no squares or jumps."""
+_WITH_STANDARD_ERROR = ("mean", "race_turns", "first_seat_wins")
+
+
+class Explanation(Schema):
+    """Our own guess at how a source came by its number. What it leaves out is as in the claim."""
+
+    supposing: Text
+    board: Any = None
+    model: Any = None
+    rules: dict[Any, Any] = Field(default_factory=dict)
+    quantity: Text = ""
+    plus: Whole = 0
+
+
+def _count_of_games(value: Any) -> int | str:
+    if word(value) != "unknown" and (as_whole(value) or 0) < 1:
+        raise InputError(f"{shown(value)} is not a number of games; write one, or 'unknown'")
+    return as_whole(value) or "unknown"
+
+
+class Claim(Schema):
+    id: Text
+    claim: Text
+    board: Any = None
+    model: Any = None
+    rules: dict[Any, Any] = Field(default_factory=dict)
+    quantity: Text
+    published: Text = ""
+    words: Text = ""
+    tolerance: Annotated[float, Field(ge=0)] | None = None
+    games: Annotated[int | str, BeforeValidator(_count_of_games)] | None = None
+    comparable: bool = True
+    note: Text = ""
+    explanations: Annotated[tuple[Explanation, ...], Listed] = ()
+
+    @model_validator(mode="after")
+    def _number_or_words(self) -> Self:
+        if bool(self.published) == bool(self.words):
+            raise InputError("give the 'published' number, or the source's 'words' if it has none")
+        if self.published:
+            Printed.parse(self.published)
+        return self
+
+
+class Source(Schema):
+    """One publication. Its `board` and `rules`, or its `model`, serve claims that give none."""
+
+    source: Text
+    address: Text = ""
+    board: Any = None
+    model: Any = None
+    rules: dict[Any, Any] = Field(default_factory=dict)
+    inferred: Text = ""
+    claims: Annotated[tuple[Claim, ...], Listed]
+
+
+class ClaimFile(Schema):
+    sources: Annotated[tuple[Source, ...], Listed]
+
+
+def read_claims(path: Path, named_board: Callable[[str], Board]) -> list[dict[str, Any]]:
+    """Each claim as plain values, with its source, and its whole board or its model."""
+    document = read_document(path)
+    with document.blamed():
+        sources = ClaimFile.parse(document.data).sources
+    claims = []
+    for number, source in enumerate(sources):
+        for index, claim in enumerate(source.claims):
+            with document.blamed("sources", number, "claims", index):
+                claims.append(_plain(claim, source, named_board))
+    return claims
+
+
+def _plain(claim: Claim, source: Source, named_board: Callable[[str], Board]) -> dict[str, Any]:
+    owner = claim if claim.board or claim.model else source
+    rules = claim.rules if owner is claim else source.rules | claim.rules
+    asked = _question(owner, rules, claim.quantity, named_board)
+    if isinstance(claim.games, int) and asked["quantity"] not in _WITH_STANDARD_ERROR:
+        raise InputError(f"{asked['quantity']} has no standard error; use 'tolerance'", ("games",))
+    explanations = []
+    for index, guess in enumerate(claim.explanations):
+        game, kept = (guess, {}) if guess.board or guess.model else (owner, rules)
+        try:
+            supposed = _question(
+                game, kept | guess.rules, guess.quantity or claim.quantity, named_board
+            )
+        except InputError as error:
+            raise InputError(str(error), ("explanations", index, *error.key)) from None
+        explanations.append(supposed | {"supposing": guess.supposing, "plus": guess.plus})
+    return (
+        claim.model_dump(exclude={"board", "rules", "model"})
+        | source.model_dump(include={"source", "address", "inferred"})
+        | asked
+        | {"explanations": explanations}
+    )
+
+
+def _question(
+    owner: Claim | Source | Explanation,
+    rules: dict[Any, Any],
+    quantity: str,
+    named_board: Callable[[str], Board],
+) -> dict[str, Any]:
+    """What to compute, and the whole board or the model to compute it on."""
+    name, arguments = parse_quantity(quantity)
+    asked = {"quantity": name, "arguments": arguments}
+    if not owner.model:
+        return asked | {"board": _board(owner.board, named_board).with_rules(**rules).as_dict()}
+    if owner.board or rules:
+        raise InputError("a model has no 'board' or 'rules'; keep one or the other", ("model",))
+    if name not in MODEL_QUANTITIES:
+        raise InputError(
+            f"a model has no {name}; {suggestion(name, MODEL_QUANTITIES)}", ("quantity",)
+        )
+    return asked | {"model": shipped_model(owner.model).model_dump(mode="json")}
+
+
+def _board(given: Any, named_board: Callable[[str], Board]) -> Board:
+    if given is None:
+        raise InputError("no board is given; add 'board' or 'model' here or to the source")
+    if isinstance(given, str):
+        return named_board(given)
+    return draft_from_document(Document("its board", given)).finish(None, {}, "")
+
+
+def parse_quantity(text: str) -> tuple[str, list[float]]:
+    """`chance_of_length(15, 50)` as its name and its numbers. Nothing is evaluated."""
+    key = ("quantity",)
+    if not (match := re.fullmatch(r"([\w ]+?) *(\([\d_., ]{0,200}\))?", text)):
+        raise InputError(f"cannot read {shown(text)}; write a name, or name(1, 2)", key)
+    name = word(match[1])
+    if name not in QUANTITIES:
+        raise InputError(f"unknown quantity {shown(name)}; {suggestion(name, QUANTITIES)}", key)
+    numbers = re.findall(r"\d+(?:\.\d+)?", (match[2] or "").replace("_", ""))
+    wanted = QUANTITIES[name]
+    if len(numbers) != len(wanted) and "..." not in wanted:
+        raise InputError(f"wrong count of numbers; write {name}({', '.join(wanted)})", key)
+    if "..." in wanted:
+        return name, [whole(number, key) for number in numbers]
+    roles = zip(wanted, numbers, strict=True)
+    return name, [float(n) if role == "percent" else whole(n, key) for role, n in roles]
