@@ -14,6 +14,7 @@ rule write_board:
         board=BOARD,
     log:
         "results/logs/write_board/{board}.log",
+    priority: 1  # all else waits for it
     localrule: True
     conda:
         ENVIRONMENT

@@ -15,7 +15,7 @@ PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 """The folder with the Snakefile: inside the package once installed, or else the checkout."""
 _SOURCE_KINDS = {".py", ".smk", ".html", ".css", ".js", ".tex", ".yaml"}
 # Ten times quicker than parsing, and a false match only adds a file.
-_IMPORT = re.compile(r"(?m)^ *(?:from|import) (ladderlab[\w.]*)(?: import (\([^)]*\)|.*))?")
+_IMPORT = re.compile(r"\n *(?:from|import) (ladderlab[\w.]*)(?: import (\([^)]*\)|.*))?")
 _LAYOUT_FIELDS = ("kind", "type_comment")
 
 
@@ -66,15 +66,21 @@ def _needed_by(module: Path) -> set[Path]:
 def _named_in(module: Path) -> list[Path]:
     """The modules that it imports, and the data beside it that it names, such as templates."""
     source = _content(module).decode()
-    files = []
-    for package, names in _IMPORT.findall(source):
-        home = PACKAGE.parent.joinpath(*package.split("."))
-        candidates = [home, *(home / name for name in re.findall(r"\w+", names))]
-        files += [path.with_suffix(".py") for path in candidates]
+    files: list[Path] = []
+    for package, names in _IMPORT.findall(f"\n{source}"):
+        is_module = _module_file(package)
+        inside = () if is_module else (f"{package}.{name}" for name in re.findall(r"\w+", names))
+        files += filter(None, map(_module_file, [package, *inside]))
     for data in _data_in(module.parent):
         if re.search(f"""["']{re.escape(data.name)}["'/]""", source):
-            files += [data, *data.rglob("*")]
-    return [file for file in files if file.is_file()]
+            files += filter(Path.is_file, [data, *data.rglob("*")])
+    return files
+
+
+@cache
+def _module_file(name: str) -> Path | None:
+    file = PACKAGE.parent / f"{name.replace('.', '/')}.py"
+    return file if file.is_file() else None
 
 
 @cache

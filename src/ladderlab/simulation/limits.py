@@ -18,6 +18,8 @@ MAX_GAMES = 10**15
 MAX_PLAYERS = 1000
 MAX_SEED = 2**128 - 1
 MAX_THREADS = 1024
+MISSED = -1
+"""The roll that a kept game shows for a missed turn."""
 MAX_RECORDED_ROLLS = 20_000_000
 PILOT_GAMES = 15
 SPARE_ROLLS = 10_000

@@ -13,6 +13,7 @@ from ladderlab.simulation.limits import (
     MAX_PLAYERS,
     MAX_RECORDED_ROLLS,
     MAX_SEED,
+    MISSED,
     USUAL_TURNS,
     checked,
     checked_cap,
@@ -27,7 +28,6 @@ from ladderlab.simulation.race_kernel import (
 )
 from ladderlab.simulation.run import reason_not_to_simulate
 
-MISSED = -1
 LONG_GAME_ROLLS = 10**6
 """With no cap, no game begins after so many rolls, or USUAL_TURNS for each game if that is more."""
 _STREAM = 2  # keeps the rolls of recorded games apart from those of shards and of races

@@ -18,7 +18,7 @@ from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import unfollowed_races
 from ladderlab.workflow.shards import read_shards
 from ladderlab.workflow.store import ShardFile, label
-from ladderlab.workflow.tables import write_table
+from ladderlab.workflow.tables import table_of_rows, write_table
 
 _COLUMNS = ["players", "quantity", "value", "count"]
 _TOTALS = ("games", "capped", "unfollowed")
@@ -30,7 +30,7 @@ def store_races(path: Path, board: Board, file: ShardFile, settings: Mapping[str
     how = {name: settings[name] for name in ("max_players", "seed", "turn_cap", "stream")}
     played = play_race_shards(board, file.shards(settings["shard_races"]), **how)
     rows = [(players, *row) for players, run in enumerate(played.runs, 1) for row in _rows(run)]
-    table = pa.table(list(zip(*rows, strict=True)), names=_COLUMNS)
+    table = table_of_rows(_COLUMNS, rows)
     facts = {"note": played.reason, "notes": played.notes, "probe": _probe(board, settings)}
     write_table(path, table, board, **settings, **facts, file=label(path))
 

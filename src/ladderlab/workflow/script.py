@@ -6,6 +6,7 @@ and a receipt must name the code as it was no later than when it was imported.
 
 import errno
 import gc
+import importlib.util
 import inspect
 import os
 import signal
@@ -116,7 +117,20 @@ def _prepare_process(script: Path) -> None:
     if sys.warnoptions:
         warnings.resetwarnings()
     _show_own_warnings()
+    _defer_numpys_tools()
     threading.Thread(target=_end_with_the_run, daemon=True).start()
+
+
+def _defer_numpys_tools() -> None:
+    """SciPy imports all of NumPy's names, and these take a tenth of a job's start though unused."""
+    import numpy as np
+
+    for name in ("f2py", "testing"):
+        if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(np, name, module)
 
 
 def _show_own_warnings() -> None:

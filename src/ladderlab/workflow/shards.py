@@ -24,7 +24,7 @@ from ladderlab.simulation.tally import Run
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import OLD_DRAWS, has_old_draws, is_uncut
 from ladderlab.workflow.store import ShardFile, draws_of, label
-from ladderlab.workflow.tables import facts_of, read_arrow, write_table
+from ladderlab.workflow.tables import facts_of, read_arrow, table_of_rows, write_table
 
 _TOTALS = ("capped", "trapped", "rolls")
 _PROBE_GAMES = {"rolls": 300, "multinomial": 10**6}
@@ -103,7 +103,7 @@ def write_shards(
         for quantity, value, count in rows
         for left in range(count, 0, -_MAX_COUNT) or [0]
     ]
-    table = pa.table(list(zip(*rows, strict=True)), names=["quantity", "value", "count"])
+    table = table_of_rows(["quantity", "value", "count"], rows)
     probe = _probe(board, settings, settings["turn_cap"])
     facts = {"file": label(path), "note": note, "probe": probe} | draws_of(settings)
     sums = {"partway": partway} if partway else {}

@@ -1,12 +1,13 @@
 """Parquet tables that say what they are: format version, board, rules and seed."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow.json import ReadOptions, read_json
 
 from ladderlab import __version__
 from ladderlab.base.atomic import atomic
@@ -32,6 +33,12 @@ def write_table(path: Path, table: Any, board: Board | None = None, /, **facts: 
     table = pa.table(table).replace_schema_metadata(_metadata(board, facts))
     with atomic(path) as partial:
         pq.write_table(table, partial, **_WRITING)
+
+
+def table_of_rows(names: Sequence[str], rows: Iterable[Sequence[int | str]]) -> pa.Table:
+    """Arrow imports pandas to read Python's values, which takes longer than most shards."""
+    lines = (json.dumps(dict(zip(names, row, strict=True))) for row in rows)
+    return read_json(pa.BufferReader("\n".join(lines).encode()), ReadOptions(use_threads=False))
 
 
 def write_tables(

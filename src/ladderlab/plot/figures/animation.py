@@ -28,7 +28,7 @@ from ladderlab.plot.styling import style
 from ladderlab.plot.styling.gifs import Film, Frame, Indices, indexed
 from ladderlab.plot.styling.style import blank_figure, caption, notice, render
 from ladderlab.plot.styling.tables import Tables
-from ladderlab.simulation.record import MISSED
+from ladderlab.simulation.limits import MISSED
 
 Point = tuple[float, float]
 

@@ -7,6 +7,7 @@ can register no `onstart` or `onsuccess`, and neither is called when there is no
 """
 
 import atexit
+import gc
 import json
 import os
 import pickle
@@ -14,6 +15,7 @@ import shlex
 import shutil
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, contextmanager
 from functools import cached_property
@@ -57,6 +59,7 @@ class Plan:
     _latest: ClassVar["Plan | None"] = None
 
     def __init__(self, workflow: Any, rules: Any, checkpoints: Any) -> None:
+        gc.freeze()  # or Python searches all of Snakemake's imports for garbage, often and at exit
         self._workflow, self._rules, self.checkpoints = workflow, rules, checkpoints
         self.invocation, self._folder = Invocation(workflow), Path.cwd()
         self._jobs: dict[str, tuple[Job, str | None]] = {}
@@ -225,6 +228,7 @@ class Plan:
             os.environ[CODE_VARIABLE] = copy_digest()
         if not invocation.is_local:
             self._tell_slurm_of_cancelled_jobs()
+        threading.Thread(target=_cancel_timers_at_the_end, daemon=True).start()
         atexit.register(self._end)
 
     def _tell_slurm_of_cancelled_jobs(self) -> None:
@@ -290,6 +294,14 @@ def plain_errors() -> Iterator[None]:
         return
     print(f"error: {message}", file=sys.stderr)
     raise SystemExit(1)
+
+
+def _cancel_timers_at_the_end() -> None:
+    """The scheduler leaves a timer running, for which Python would wait a second before it ends."""
+    threading.main_thread().join()
+    for timer in threading.enumerate():
+        if isinstance(timer, threading.Timer):
+            timer.cancel()
 
 
 def _check_same_copy(source: str) -> None:
