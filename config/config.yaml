@@ -31,7 +31,7 @@ sweep_excitement: [] # [lead_changes] finds the one jump that adds most, in abou
 
 # The other stages, by name in the folder of the same name, or by path. Empty a list to skip one.
 briefs: [boring, chaotic, family, exciting]
-design_maps: [frontier, trade_off] # what the designer can reach; each takes some seconds
+design_maps: [] # [frontier, trade_off] maps what the designer can reach, in about 15 s each
 mazes: [4x3-3-cheeses, 15x11-7-cheeses, symmetric-mud, saved-game]
 tournaments: [shipped-bots] # PyRat bots against each other
 choices: [efron] # boards with a choice of dice, or optional ladders

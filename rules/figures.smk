@@ -43,9 +43,7 @@ rule tabulate_examples:
 
 rule figures:
     input:
-        for_drawn_boards(
-            study, *figure_files(study, "plot_board"), *figure_files(study, "plot_games")
-        ),
+        for_drawn_boards(study, *figure_files(study, "plot_board")),
         figure_files(study, "plot_comparison"),
         rules.tabulate_examples.output,
     localrule: True

@@ -85,5 +85,5 @@ rule excitement:
         for_every_board(
             study, *rules.sweep_excitement.output if study.config.sweep_excitement else []
         ),
-        for_drawn_boards(study, *figure_files(study, "plot_games", "winning_chance")),
+        for_drawn_boards(study, *figure_files(study, "plot_board", "winning_chance")),
     localrule: True

@@ -69,7 +69,7 @@ def test_the_manifest_matches_the_files(results):
 def test_new_figure_settings_recompute_nothing(project, tmp_path):
     copy = project.copy_to(tmp_path / "copy")
     copy.edit("config/config.yaml", "89mm, formats: [pdf]", "6in, formats: [svg], font: serif")
-    drawing = {"plot_board", "plot_games", "plot_comparison"}
+    drawing = {"plot_board", "plot_comparison"}
     others = {"print_board", "publish"}
     assert rules_of(copy.run("--dry-run")) == drawing | others
 

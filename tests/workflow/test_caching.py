@@ -136,7 +136,7 @@ def test_an_edit_to_a_drawing_runs_only_the_jobs_that_draw_with_it(project):
     project.edit(
         "code/src/ladderlab/plot/figures/registry.yaml", "How much it helps", "Whether it helps"
     )
-    assert rules_of(project.run(DRY)) == {"plot_games", "publish"}
+    assert rules_of(project.run(DRY)) == {"plot_board", "publish"}
 
 
 def test_figure_settings_recompute_nothing(project):

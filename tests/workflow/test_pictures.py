@@ -73,7 +73,7 @@ def test_the_archive_compiles(project, tmp_path):
 def test_an_edit_to_a_picture_or_a_style_runs_only_what_uses_it(project):
     Image.new("RGB", (4, 4), "blue").save(project.folder / "config/themes/flag.png")
     project.edit("config/styles/journal.mplstyle", "3, 2", "4, 2")
-    assert rules_of(project.run("printouts", "figures", "-n")) == {"print_form", "plot_games"}
+    assert rules_of(project.run("printouts", "figures", "-n")) == {"print_form", "plot_board"}
 
 
 @pytest.mark.parametrize(

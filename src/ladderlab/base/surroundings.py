@@ -9,6 +9,7 @@ from pathlib import Path
 
 # Settings that a notebook or a debugging session leaves behind, and that would break a job.
 _IGNORED = ("NUMBA_", "MATPLOTLIBRC", "PYTHONWARNINGS", "PYTHONINSPECT", "SOURCE_DATE_EPOCH")
+_FIXED = {"MPLBACKEND": "agg", "PYDANTIC_DISABLE_PLUGINS": "1"}  # looking for those is slow
 _HONOURED = ("NUMBA_CACHE_DIR", "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")
 
 
@@ -51,7 +52,7 @@ def job_environment() -> dict[str, str]:
         if name in _HONOURED or not name.startswith(_IGNORED)
     }
     threads = os.environ.get("OMP_NUM_THREADS", "1")  # Snakemake's, which Numba does not read
-    return kept | spare_homes() | {"MPLBACKEND": "agg", "NUMBA_NUM_THREADS": threads}
+    return kept | spare_homes() | _FIXED | {"NUMBA_NUM_THREADS": threads}
 
 
 @contextmanager

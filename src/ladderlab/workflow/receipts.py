@@ -124,7 +124,7 @@ def write_receipt(job: Job, start: Receipt, further: Iterable[Path] = ()) -> Non
     outputs = contents([*each_path(job.outputs), *further])
     # Such as a figure that is no longer chosen, which `prune` may then delete.
     earlier = {file: was for file, was in written_by(job.receipt()).items() if _is(file, was)}
-    ended = {"outputs": outputs, "written": earlier | outputs, "versions": package_versions()}
+    ended = {"outputs": outputs, "written": earlier | outputs, "versions": _versions_in_use()}
     write_text(job.receipt_file, json.dumps(start | ended, indent=1) + "\n")
 
 
@@ -238,6 +238,11 @@ def package_versions() -> dict[str, str]:
     from importlib import metadata  # slow to import, and to ask
 
     return {name: metadata.version(name) for name in PACKAGES}
+
+
+def _versions_in_use() -> dict[str, str]:
+    loaded = ((name, sys.modules.get("PIL" if name == "pillow" else name)) for name in PACKAGES)
+    return {name: module.__version__ for name, module in loaded if module}
 
 
 def _is(file: str, content: str | None) -> bool:

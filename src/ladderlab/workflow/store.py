@@ -23,6 +23,8 @@ MAX_SHARDS = 10**7
 _USUAL_SHARD_RACES = {1: 10**9, 2: 50_000}
 """By stream. In stream 1 all of a board's races are one shard."""
 _USUAL_JOBS = 16
+_GAMES_WORTH_A_JOB = 5 * 10**8
+"""A second or two of the vector kernel."""
 _MAX_GAMES_A_JOB = 10**11
 """A few minutes of the vector kernel."""
 
@@ -93,8 +95,9 @@ def shard_files_in(folder: Path) -> list[Path]:
 
 
 def usual_shards_per_job(games: int, shard_games: int) -> int:
-    """A shard a job for a small run; for a large one, jobs that dwarf their start-up."""
-    return max(1, min(games // _USUAL_JOBS, _MAX_GAMES_A_JOB) // shard_games)
+    """Two jobs or so for a small run; for a large one, jobs that dwarf their start-up."""
+    fewest = min(games // 2, _GAMES_WORTH_A_JOB)
+    return max(1, min(max(games // _USUAL_JOBS, fewest), _MAX_GAMES_A_JOB) // shard_games)
 
 
 def plan_files(

@@ -62,12 +62,6 @@ plot_board:
       tables: [exact, die_faces, loaded_dice]
       place: sweep/more
       caption: How the length follows the weight of each face, and the quickest and slowest dice found.
-
-plot_games:
-  folder: "{board}"
-  tables_in: boards/{board}
-  category: Boards
-  figures:
     lengths:
       drawing: plot.figures.lengths:lengths
       tables: [exact, lengths, simulation, simulated_lengths]
