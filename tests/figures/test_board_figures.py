@@ -16,8 +16,7 @@ from ladderlab.plot.styling.wording import spelt_out
 
 DRAWINGS = {
     name: entry
-    for rule in ["plot_board"]
-    for name, entry in groups()[rule].figures.items()
+    for name, entry in groups()["plot_board"].figures.items()
     if name not in ("moved_ends", "loaded_die", "convergence", "winning_chance")  # tested apart
     and not entry.animated
 }
