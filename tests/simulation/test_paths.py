@@ -83,4 +83,4 @@ def test_only_one_module_uses_numbas_private_names():
         r"numba\.(core|np|cpython|_)|from numba import .*\bcore\b|get_compile_result|targetoptions"
     )
     users = [path for path in root.rglob("*.py") if private.search(path.read_text("utf-8"))]
-    assert users == [root / "compiled.py"]
+    assert users == [root / "base/compiled.py"]

@@ -24,7 +24,8 @@ def study(tmp_path, monkeypatch):
 
 def test_the_default_run_plays_a_billion_games_on_berrys_board(study):
     assert study().games["milton-bradley"] == 10**9
-    assert len(study().shard_files("milton-bradley")) == 10
+    names = [path.rpartition("/")[2] for path in study().shard_files("milton-bradley")]
+    assert names == ["000000-500000000.parquet", "000005-500000000.parquet"]
 
 
 def test_games_on_the_command_line_win_for_every_board(study):
