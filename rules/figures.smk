@@ -34,6 +34,7 @@ rule tabulate_examples:
         examples="results/examples.parquet",
     log:
         "results/logs/tabulate_examples.log",
+    priority: LAST
     localrule: True
     conda:
         ENVIRONMENT

@@ -13,6 +13,7 @@ rule simulate_races:
         shards=".snakemake/ladderlab/stored/races/{key}/{first,[0-9]+}-{races,[0-9]+}.parquet",
     log:
         "results/logs/simulate_races/{key}/{first}-{races}.log",
+    priority: 1  # a merge follows, and the figures wait for that
     conda:
         ENVIRONMENT
     resources:
@@ -36,6 +37,7 @@ rule race_players:
         chance="results/boards/{board}/winning_chance.parquet",
     log:
         "results/logs/race_players/{board}.log",
+    priority: 1
     localrule: study.config.exact_states <= DEFAULT_EXACT_STATES
     conda:
         ENVIRONMENT

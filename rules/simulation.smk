@@ -15,6 +15,7 @@ rule simulate_shards:
         shards=".snakemake/ladderlab/stored/{key}/{first,[0-9]+}-{games,[0-9]+}.parquet",
     log:
         "results/logs/simulate_shards/{key}/{first}-{games}.log",
+    priority: 1  # a merge follows, and the figures wait for that
     conda:
         ENVIRONMENT
     resources:
@@ -58,6 +59,7 @@ rule summarise:
         summary="results/summary.parquet",
     log:
         "results/logs/summarise.log",
+    priority: LAST
     localrule: True
     conda:
         ENVIRONMENT
