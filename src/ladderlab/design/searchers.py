@@ -93,6 +93,24 @@ _DRIFT = 0.002
 """About how far one move takes a scaled figure from the true one, as a share of it."""
 
 
+class _Wrapping:
+    """A searcher that leaves its board and its scores to another, and adds to its steps."""
+
+    def __init__(self, brief: Brief, inner: Searcher) -> None:
+        self._brief, self._inner = brief, inner
+        self.usual_iterations, self.polish_share = inner.usual_iterations, inner.polish_share
+
+    @property
+    def board(self) -> Board:
+        return self._inner.board
+
+    def go_to(self, board: Board) -> None:
+        self._inner.go_to(board)
+
+    def score(self, board: Board, rounding: float) -> tuple[float, float]:
+        return self._inner.score(board, rounding)
+
+
 def _stand_in(board: Board) -> Board:
     """The nearest game that the kernels can score. Three in a row are rare, whatever they do."""
     if board.rules.three_in_a_row == "cancel":
@@ -320,20 +338,12 @@ _USUAL_TRIALS = 32
 """The boards that a usual polish solves under the true rules."""
 
 
-class SteeredSearcher:
+class SteeredSearcher(_Wrapping):
+    _inner: CompiledSearcher
+
     def __init__(self, brief: Brief, inner: CompiledSearcher) -> None:
-        self._brief, self._inner, self._stages = brief, inner, 0
-        self.usual_iterations, self.polish_share = inner.usual_iterations, inner.polish_share
-
-    @property
-    def board(self) -> Board:
-        return self._inner.board
-
-    def go_to(self, board: Board) -> None:
-        self._inner.go_to(board)
-
-    def score(self, board: Board, rounding: float) -> tuple[float, float]:
-        return self._inner.score(board, rounding)
+        super().__init__(brief, inner)
+        self._stages = 0
 
     def anneal(self, steps: int, heat: Heat) -> Stretch:
         if self._stages % _STAGES_BETWEEN_SOLVES == 0:
@@ -366,22 +376,11 @@ _USUAL_MOVES, _USUAL_MOVES_WITHOUT_JUMPS = 500, 2000
 """In a usual search. Each needs a new move table, and so costs thousands of moves of a jump."""
 
 
-class PlacingSearcher:
+class PlacingSearcher(_Wrapping):
     def __init__(self, brief: Brief, stream: Stream, inner: Searcher) -> None:
-        self._brief, self._inner = brief, inner
+        super().__init__(brief, inner)
         self._random = np.random.default_rng([*stream, 1])
         self._has_jumps = brief.jump_range[1] > len(brief.pinned)
-        self.usual_iterations, self.polish_share = inner.usual_iterations, inner.polish_share
-
-    @property
-    def board(self) -> Board:
-        return self._inner.board
-
-    def go_to(self, board: Board) -> None:
-        self._inner.go_to(board)
-
-    def score(self, board: Board, rounding: float) -> tuple[float, float]:
-        return self._inner.score(board, rounding)
 
     def anneal(self, steps: int, heat: Heat) -> Stretch:
         placing = self._move_squares(steps, heat._replace(cooling=1))
