@@ -9,6 +9,7 @@ from ladderlab.plot.printing.printouts import pages_of
 from ladderlab.plot.printing.rules_card import instructions
 
 EFFECTS = {
+    "draw": ("luck", "?", "draw a card from luck"),
     "miss_turns": (2, "⊘2", "miss your next 2 turns"),
     "roll_again": (True, "⚄", "roll again"),
     "move": (-3, "−3", "go back 3 squares"),
@@ -46,7 +47,7 @@ def test_a_sheet_fits_its_page_with_every_number_legible(board, form, millimetre
 @pytest.mark.parametrize("effect", Effects.model_fields)
 def test_every_effect_has_a_sign_on_its_square_and_a_meaning_on_the_card(effect, words_in):
     value, symbol, meaning = EFFECTS[effect]
-    board = Board(36, special={8: {effect: value}})
+    board = Board(36, special={8: {effect: value}}, cards={"luck": [{"move": 1}]})
     (page,) = pages_of(board, None, "a4")
     assert [sign.symbol for sign in signs_of(board.special[8])] == [symbol]
     assert symbol in written_on(page, (4, 1))

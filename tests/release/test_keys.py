@@ -18,6 +18,8 @@ EFFECTS = {
     4: {"repeat_move": True},
     5: {"go_to": [1, 9]},
 }
+DRAWS = {6: {"draw": "luck"}}
+CARDS = {"luck": [{"count": 2, "move": 3, "label": "A tail wind"}, {}], "unused": [{"move": 1}]}
 HOUSE = {"start": 1, "finish": "bounce", "die": "2d3", "chain_jumps": True, "enter_on": [3, 4]}
 HOUSE |= {"extra_roll_on": "doubles", "three_in_a_row": "restart", "restart_square": 2}
 BOARDS = {
@@ -26,6 +28,7 @@ BOARDS = {
     "919b831f99a7ea63bbdb": Board(12, rules=HOUSE | {"meeting": "swap", "throws": {1: {"1+2": 8}}}),
     "8b8033f9fbd94b1156e2": Board(12, rules={"dice": [2, {1: 1, 4: 2}], "optional_ladders": True}),
     "0c0f9e858b27738ed8fb": Board(12, rules={"ladder_chance": "1/3"}, goal=11, special=EFFECTS),
+    "1a626ceaf9ea66864655": Board(12, rules={"starts": [0, 1]}, special=DRAWS, cards=CARDS),
 }
 CONFIGS = {
     "stream: 1": ("2465caf35b3303d8d3dc", "09fd6bb982f3cd0072ab"),
@@ -55,11 +58,18 @@ def test_the_key_of_each_rule_and_effect_is_pinned():
     assert [store_key(board, {}) for board in BOARDS.values()] == list(BOARDS)
 
 
+def test_only_the_cards_in_play_are_in_the_key():
+    cards = {"luck": [{"count": 2, "move": 3}, {"label": "Nothing happens"}]}
+    board = Board(12, rules={"starts": [0, 1]}, special=DRAWS, cards=cards)
+    assert BOARDS[store_key(board, {})] == board
+
+
 def test_every_rule_effect_and_maze_setting_is_in_a_pinned_key():
     assert set(MAZE_IN_KEY) == set(MazeKind.model_fields)  # pinned in test_second_folder.py
     assert set(RULE_NAMES) == {*Rules.model_fields, "capture"}
     assert {name for board in BOARDS.values() for name in board.game()["rules"]} == set(RULE_NAMES)
-    assert {name for effects in EFFECTS.values() for name in effects} == set(Effects.model_fields)
+    pinned = {name for effects in (EFFECTS | DRAWS).values() for name in effects}
+    assert pinned == set(Effects.model_fields)
 
 
 @pytest.mark.parametrize("settings", CONFIGS)

@@ -13,10 +13,12 @@ def check_chains(board: "Board") -> None:
     """Refuse effects that can go round for ever, and chains that a player could break off."""
     if not (board.special or board.rules.optional_ladders):
         return
-    links = {square: effects.destinations(square) for square, effects in board.special.items()}
+    links = dict.fromkeys(board.special, tuple[int, ...]())
+    for square, effects in board.possible_effects():
+        links[square] += effects.destinations(square)
     links |= {start: (end,) for start, end in board.jumps.items() if start != board.winning_square}
     _check_no_loop(links, "")
-    repeating = [square for square, effects in board.special.items() if effects.repeat_move]
+    repeating = [square for square, effects in board.possible_effects() if effects.repeat_move]
     faces = {face for die in board.rules.dice_on_offer for face in die.faces if face and repeating}
     bottom = min(board.rules.start, 1)
     # A repeated move takes a snake on the goal, though a jump that ends there does not.
@@ -25,7 +27,9 @@ def check_chains(board: "Board") -> None:
         # A move turns round at most once, so a loop lies wholly in one direction.
         for steps in (face, -face) if board.rules.finish == "bounce" else (face,):
             ends = {square: max(square + steps, bottom) for square in repeating}
-            repeats = {at: (off_goal.get(end, end),) for at, end in ends.items() if end != at}
+            repeats = {
+                at: (*links[at], off_goal.get(end, end)) for at, end in ends.items() if end != at
+            }
             _check_no_loop(links | repeats, f" after a roll of {face}")
     if board.rules.optional_ladders:
         _check_ladders_stand_alone(board, links)

@@ -1,19 +1,30 @@
 """A board: its squares, its jumps and its rules."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ladderlab.base.display import Drawn
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import whole
+from ladderlab.base.fields import shown, suggestion, whole
 from ladderlab.boards.chains import check_chains
 from ladderlab.boards.rules import Rules
-from ladderlab.boards.special import Effects, checked_labels, checked_special
+from ladderlab.boards.special import (
+    Card,
+    Cards,
+    Counted,
+    Effects,
+    after_drawing,
+    checked_cards,
+    checked_labels,
+    checked_special,
+)
 
 MAX_SQUARES = 2_000_000
 MAX_MOVES = 50_000_000
+_NO_EFFECTS = Effects()
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,7 @@ class Board(Drawn):
     """Squares 1 to `squares`, with `jumps` as `{start: end}`; square 0 is off the board.
 
     `goal` is the winning square if that is not the last, and `special` gives squares their effects.
+    `cards` holds the decks that they draw from, by name.
     Boards are equal when they play alike: the title, source, columns and labels are not compared.
     `assumed` says what a reader had to supply because the file did not.
     """
@@ -36,6 +48,9 @@ class Board(Drawn):
     goal: int | None = None
     special: dict[int, Effects] = field(default_factory=dict)
     labels: dict[int, str] = field(default_factory=dict, compare=False)
+    cards: Cards = field(default_factory=dict, compare=False)
+    _decks: dict[str, Counted] = field(init=False)
+    """All of `cards` that affects play."""
 
     if TYPE_CHECKING:  # the arguments may be as a file would give them
 
@@ -52,6 +67,7 @@ class Board(Drawn):
             goal: int | None = None,
             special: Mapping[int, Effects | Mapping[str, Any]] = ...,
             labels: Mapping[int, str] = ...,
+            cards: Mapping[str, Sequence[Card | Mapping[str, Any]]] = ...,
         ) -> None: ...
 
     def __post_init__(self) -> None:
@@ -65,9 +81,11 @@ class Board(Drawn):
             "goal": _checked_goal(self.goal, squares),
             "special": checked_special(self.special, squares),
             "labels": checked_labels(self.labels, squares),
+            "cards": checked_cards(self.cards),
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "_decks", self._decks_in_play())
         self._check_fit()
         self._check_special()
         if self.rules.chain_jumps:
@@ -89,8 +107,9 @@ class Board(Drawn):
     def _check_fit(self) -> None:
         if not 1 <= self.columns <= self.squares:
             raise InputError(f"{self.columns} columns; use 1 to {self.squares}", ("columns",))
-        for rule in ("start", "restart_square"):
-            if (square := getattr(self.rules, rule) or 0) >= self.squares:
+        set_up = [("start", self.rules.start), ("restart_square", self.rules.restart_on)]
+        for rule, square in (*set_up, *(("starts", square) for square in self.rules.starts)):
+            if square >= self.squares:
                 fix = f"use 0 to {self.squares - 1}"
                 raise InputError(f"{rule} {square} is not before the end; {fix}", ("rules", rule))
             if square == self.goal:
@@ -105,7 +124,27 @@ class Board(Drawn):
             limit = f"over the limit of {MAX_MOVES:,}; use a smaller board or die"
             raise InputError(f"squares times die faces is {limit}", ("squares",))
 
+    def _decks_in_play(self) -> dict[str, Counted]:
+        drawn = {effects.draw: at for at, effects in self.special.items() if effects.draw}
+        for name in sorted(drawn.keys() - self.cards.keys()):
+            fix = suggestion(name, self.cards) if self.cards else "list its cards under 'cards'"
+            raise InputError(f"there is no deck {shown(name)}; {fix}", ("special", drawn[name]))
+        return {
+            name: tuple((card.count, card.effects) for card in self.cards[name] if card.count)
+            for name in sorted(drawn)
+        }
+
     def _check_special(self) -> None:
+        for square, effects in self.possible_effects():
+            for end in effects.destinations(square):
+                if not 0 <= end <= self.squares:
+                    sender = "a card drawn on " * bool(self.special[square].draw)
+                    cause = (
+                        f"{sender}square {square} sends a token to {end}, which is off the board"
+                    )
+                    raise InputError(
+                        f"{cause}; use squares 0 to {self.squares}", ("special", square)
+                    )
         for square, effects in self.special.items():
             key = ("special", square)
             if square == self.winning_square:
@@ -114,6 +153,17 @@ class Board(Drawn):
                 cause = f"square {square} starts a jump, and its effects move the token too"
                 raise InputError(f"{cause}; keep one", key)
 
+    def effects_on(self, square: int) -> tuple[tuple[Fraction, Effects], ...]:
+        """What a square can do once any card is drawn, and the chance of each. None is a `draw`."""
+        effects = self.special.get(square, _NO_EFFECTS)
+        if effects.draw:
+            return after_drawing(effects, self._decks[effects.draw])
+        return ((Fraction(1), effects),)
+
+    def possible_effects(self) -> Iterator[tuple[int, Effects]]:
+        """Each special square, with each thing that it can do."""
+        return ((at, effects) for at in self.special for _, effects in self.effects_on(at))
+
     @property
     def winning_square(self) -> int:
         """The `goal` if there is one, and otherwise the last square."""
@@ -121,7 +171,7 @@ class Board(Drawn):
 
     @property
     def has_rescue(self) -> bool:
-        return any(effects.hold == "rescue" for effects in self.special.values())
+        return any(effects.hold == "rescue" for _, effects in self.possible_effects())
 
     @property
     def tokens_meet(self) -> bool:
@@ -185,12 +235,17 @@ class Board(Drawn):
         jumps = [list(jump) for jump in self.jumps.items()]
         special = [[square, effects.as_dict()] for square, effects in self.special.items()]
         usual = {"squares": self.squares, "jumps": jumps, "rules": self.rules.as_dict()}
-        return usual | _those_given(goal=self.goal, special=special)
+        cards = {
+            name: [{"count": count} | effects.as_dict() for count, effects in deck]
+            for name, deck in self._decks.items()
+        }
+        return usual | _those_given(goal=self.goal, special=special, cards=cards)
 
     def as_dict(self) -> dict[str, Any]:
         """The whole board as plain values, for `from_dict`."""
         looks = {"title": self.title, "source": self.source, "columns": self.columns}
-        labels = _those_given(labels=[list(label) for label in self.labels.items()])
+        cards = {name: [card.as_written() for card in deck] for name, deck in self.cards.items()}
+        labels = _those_given(labels=[list(label) for label in self.labels.items()], cards=cards)
         return looks | self.game() | {"assumed": list(self.assumed)} | labels
 
     @classmethod

@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import Keyword, Schema, Whole, known_keys, word
+from ladderlab.base.fields import Keyword, Listed, Schema, Whole, known_keys, word
 from ladderlab.boards.die import Die, parse_die
 from ladderlab.boards.rolls import Chance, ExtraRolls, Rolls, Throws, either, throw_as_written
 
@@ -39,6 +39,7 @@ _UNWRITTEN: dict[str, tuple[object, ...]] = {
     "throws": ({},),
     "ladder_chance": (1,),
     "optional_ladders": (False,),
+    "starts": ((), []),
 }
 """Every rule, with the values at which `as_dict` leaves it out. Store keys are digests of that, so
 no entry may change, and a new rule lists the value at which games play as they did without it."""
@@ -65,6 +66,7 @@ class Rules(Schema):
     throws: Throws = ()
     ladder_chance: Chance = Fraction(1)
     optional_ladders: bool = False
+    starts: Annotated[tuple[Natural, ...], Listed, Field(max_length=100)] = ()
 
     if TYPE_CHECKING:  # the arguments may be as a file would give them
 
@@ -85,6 +87,7 @@ class Rules(Schema):
             throws: Mapping[int, Mapping[str, int]] = ...,
             ladder_chance: float | Fraction | str = 1,
             optional_ladders: bool = False,
+            starts: Sequence[int] = (),
         ) -> None: ...
 
     @model_validator(mode="before")
@@ -158,6 +161,7 @@ class Rules(Schema):
         }[self.three_in_a_row]
         parts = [
             f"start {self.start}",
+            bool(self.starts) and f"seats start on {'/'.join(map(str, self.starts))}",
             f"finish {self.finish}",
             self._dice_in_words(),
             self.chain_jumps and "chained jumps",
@@ -172,6 +176,13 @@ class Rules(Schema):
 
     def _dice_in_words(self) -> str:
         return f"choice of {len(self.dice)} dice" if self.dice else str(self.die)
+
+    def start_of(self, seat: int) -> int:
+        """Where a seat's token is set up. One player alone has seat 0."""
+        return self.starts[min(seat, len(self.starts) - 1)] if self.starts else self.start
+
+    def starts_for(self, players: int) -> list[int]:
+        return [self.start_of(seat) for seat in range(players)]
 
     @property
     def capture(self) -> bool:

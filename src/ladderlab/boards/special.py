@@ -1,18 +1,23 @@
-"""Special squares and labels, as data. `game/landings.py` plays the effects."""
+"""Special squares, cards and labels, as data. `game/landings.py` plays the effects."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from ladderlab.base.errors import InputError
-from ladderlab.base.fields import Listed, Schema, Whole, shown, text, whole
+from ladderlab.base.errors import InputError, Key
+from ladderlab.base.fields import Listed, Schema, Text, Whole, listed, shown, text, whole
 from ladderlab.boards.rolls import ROLLS_AS_WRITTEN, either, parse_rolls_or
 
 MAX_MISSED_TURNS = 100
 MAX_DESTINATIONS = 1000
 MAX_SPECIAL_SQUARES = 10_000
 MAX_LABEL_LENGTH = 200
+MAX_CARDS = 1000
+MAX_DECK_NAME = 40
 
 Hold = int | tuple[int, ...] | Literal["rescue"] | None
 _UNSET: dict[str, object] = {
@@ -22,6 +27,7 @@ _UNSET: dict[str, object] = {
     "repeat_move": False,
     "hold": None,
     "go_to": [],
+    "draw": "",
 }
 """What `as_dict` leaves out. Store keys are digests of that, so no entry may change."""
 
@@ -37,17 +43,19 @@ class Effects(Schema):
         Hold, PlainValidator(lambda value: parse_rolls_or("rescue", value)), ROLLS_AS_WRITTEN
     ] = None
     go_to: Annotated[tuple[Whole, ...], Listed, Field(max_length=MAX_DESTINATIONS)] = ()
+    draw: Text = ""
 
     @model_validator(mode="after")
     def _one_way_onward(self) -> Self:
-        ways = [name for name in ("move", "repeat_move", "go_to") if getattr(self, name)]
+        ways = [name for name in ("move", "repeat_move", "go_to", "draw") if getattr(self, name)]
         if len(ways) > 1:
             raise InputError(f"'{ways[0]}' and '{ways[1]}' both move the token; keep one")
         return self
 
     @property
     def moves_token(self) -> bool:
-        return bool(self.move or self.repeat_move or self.go_to)
+        """Whether it may. A card counts, whatever the deck holds."""
+        return bool(self.move or self.repeat_move or self.go_to or self.draw)
 
     @property
     def ends_turn(self) -> bool:
@@ -61,12 +69,13 @@ class Effects(Schema):
     def as_dict(self) -> dict[str, Any]:
         """The effects that are set, as plain values."""
         values = self.model_dump(mode="json")
-        return {name: value for name, value in values.items() if value != _UNSET[name]}
+        return {name: values[name] for name, unset in _UNSET.items() if values[name] != unset}
 
     def describe(self) -> str:
         """The effects as orders to a player: `go back 3, miss a turn`."""
         turns = "a turn" if self.miss_turns == 1 else f"{self.miss_turns} turns"
         parts = [
+            self.draw and f"draw from {self.draw}",
             self.move and f"go {'on' if self.move > 0 else 'back'} {abs(self.move)}",
             self.repeat_move and "move as far again",
             self.go_to and f"go to {either(self.go_to)}" + " at random" * (len(self.go_to) > 1),
@@ -80,18 +89,78 @@ class Effects(Schema):
         return ", ".join(part for part in parts if isinstance(part, str))
 
 
+class Card(Effects):
+    """A kind of card, of which a deck has `count`. With no effect, it is a blank."""
+
+    count: Annotated[Whole, Field(ge=0, le=MAX_CARDS)] = 1
+    label: Annotated[Text, Field(max_length=MAX_LABEL_LENGTH)] = ""
+
+    @property
+    def effects(self) -> Effects:
+        return Effects.parse(self.as_dict())
+
+    def as_written(self) -> dict[str, Any]:
+        """What is set, the count and the label too."""
+        return self.model_dump(exclude_defaults=True, mode="json")
+
+
+Cards = dict[str, tuple[Card, ...]]
+Counted = tuple[tuple[int, Effects], ...]
+"""A deck without its labels: how many cards have each set of effects."""
+
+
+@lru_cache(1024)
+def after_drawing(square: Effects, deck: Counted) -> tuple[tuple[Fraction, Effects], ...]:
+    """What a square that draws can come to: its own effects with a card's, and their chance."""
+    counts = Counter[Effects]()
+    for count, card in deck:
+        both = {
+            "miss_turns": square.miss_turns + card.miss_turns,
+            "roll_again": square.roll_again or card.roll_again,
+            "hold": square.hold if card.hold is None else card.hold,
+        }
+        counts[card.model_copy(update=both)] += count
+    return tuple((Fraction(n, counts.total()), effects) for effects, n in counts.items() if n)
+
+
+def checked_cards(given: object) -> Cards:
+    """The cards of each deck, from `{deck: [{effect: value}, ...]}`."""
+    if not isinstance(given, Mapping | None):
+        fix = "such as {chance: [{move: 4}, {miss_turns: 1}]}"
+        raise InputError(f"'cards' should map each deck's name to its cards, {fix}", ("cards",))
+    decks: Cards = {}
+    for written, cards in (given or {}).items():
+        name, key = text(written), ("cards", written)
+        if not (isinstance(name, str) and 0 < len(name) <= MAX_DECK_NAME):
+            fix = f"use 1 to {MAX_DECK_NAME} letters"
+            raise InputError(f"{shown(written)} cannot name a deck; {fix}", key)
+        if name in decks:
+            raise InputError(f"the deck {shown(name)} is given twice; keep one", key)
+        decks[name] = tuple(_checked_card(card, (*key, i)) for i, card in enumerate(listed(cards)))
+        if not 0 < (size := sum(card.count for card in decks[name])) <= MAX_CARDS:
+            fix = f"give it 1 to {MAX_CARDS:,}"
+            raise InputError(f"the deck {shown(name)} has {size:,} cards; {fix}", key)
+    return dict(sorted(decks.items()))
+
+
+def _checked_card(given: object, key: Key) -> Card:
+    try:
+        card = Card.parse(given)
+    except InputError as error:
+        raise InputError(str(error), (*key, *error.key)) from None
+    if card.draw:
+        raise InputError("a card cannot draw another; give it that card's effects", (*key, "draw"))
+    return card
+
+
 def checked_special(given: object, squares: int) -> dict[int, Effects]:
     """The effects of each square that has any, from `{square: {effect: value}}`."""
     special = {}
     for square, value in _by_square(given, "special", "{19: {miss_turns: 1}}", 1, squares):
         try:
-            effects = Effects.parse(value)
+            effects = Effects.parse(value.effects if isinstance(value, Card) else value)
         except InputError as error:
             raise InputError(str(error), ("special", square, *error.key)) from None
-        for end in effects.destinations(square):
-            if not 0 <= end <= squares:
-                cause = f"square {square} sends a token to {end}, which is off the board"
-                raise InputError(f"{cause}; use squares 0 to {squares}", ("special", square))
         if effects.as_dict():
             special[square] = effects
     if len(special) > MAX_SPECIAL_SQUARES:

@@ -64,7 +64,7 @@ class Terms(Schema):
         fixed = {key: dict(whole_frame[key]) for key in ("special", "labels") if key in whole_frame}
         fixed_goal = {"goal": self.goal} if self.frame.goal else {}
         usual = self.model_dump(mode="json", exclude={"goal", "special", "labels"})
-        parts = {"rules": self.rules.as_dict(), "place": [kind.as_dict() for kind in self.place]}
+        parts = {"rules": self.rules.as_dict(), "place": [kind.as_written() for kind in self.place]}
         return usual | parts | fixed_goal | fixed
 
     @cached_property

@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ladderlab.analysis.measures import SHARES
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import Text, Whole, listed, shown, whole
-from ladderlab.boards.special import MAX_LABEL_LENGTH, Effects
+from ladderlab.base.fields import Whole, listed, shown, whole
+from ladderlab.boards.special import Card
 from ladderlab.design.goals import quantity
 
 MAX_PLAYERS = 30
@@ -67,23 +67,13 @@ Figures = Annotated[dict[str, Annotated[float, Field(ge=0, le=1e9)]], BeforeVali
 QuantityName = Annotated[str, BeforeValidator(lambda name: quantity(name).name)]
 
 
-class Placed(Effects):
+class Placed(Card):
     """A kind of special square, of which the designer is to place `count`."""
 
     count: Annotated[Whole, Field(ge=0, le=MAX_PLACED)] = 1
-    label: Annotated[Text, Field(max_length=MAX_LABEL_LENGTH)] = ""
 
     @model_validator(mode="after")
     def _has_an_effect(self) -> Self:
-        if not self.effects.as_dict():
+        if not self.as_dict():
             raise InputError("this square does nothing; give it an effect, such as 'miss_turns: 1'")
         return self
-
-    def as_dict(self) -> dict[str, Any]:
-        """What is set, the count and the label too. No store key is made of it."""
-        return self.model_dump(exclude_defaults=True, mode="json")
-
-    @property
-    def effects(self) -> Effects:
-        given = self.as_dict().items()
-        return Effects.parse({key: value for key, value in given if key in Effects.model_fields})

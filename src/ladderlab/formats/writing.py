@@ -48,6 +48,7 @@ def _values(board: Board) -> dict[str, Any]:
         "ladders": board.ladders,
         "snakes": board.snakes,
         "special": {square: effects.as_dict() for square, effects in board.special.items()},
+        "cards": board.as_dict().get("cards"),
         "labels": dict(board.labels),
         "rules": {"finish": board.rules.finish} | changed,
     }

@@ -45,7 +45,7 @@ class Turns:
         self._extra = np.array([column.gives_extra_roll for column in rolls.columns])
         self._counts = self._extra.any() and board.rules.three_in_a_row != "play"
         self.cancels = self._counts and board.rules.three_in_a_row == "cancel"
-        again = any(effects.roll_again for effects in board.special.values())
+        again = any(effects.roll_again for _, effects in board.possible_effects())
         self.phases = 3 + again if self._counts else 1 + bool(again or self._extra.any())
         check_size(rolls.rows.size * self.phases)
         if self.phases > 1:
@@ -206,7 +206,7 @@ def _table(board: Board, rolls: SingleRolls, turns: Turns) -> MoveTable:
 def _relinking(board: Board, turns: Turns) -> Relinking | None:
     carries_effects = any(
         board.rules.chain_jumps or (effects.repeat_move and len(effects.as_dict()) > 1)
-        for effects in board.special.values()
+        for _, effects in board.possible_effects()
     )
     if turns.cancels or carries_effects or board.rules.ladder_chance != 1:
         return None

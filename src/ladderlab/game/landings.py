@@ -15,7 +15,6 @@ from ladderlab.boards.special import Effects, Hold
 
 MAX_OUTCOMES = 1000
 """How many ways one landing may turn out. Chained `go_to` squares multiply them."""
-_NO_EFFECTS = Effects()
 
 
 def walk(board: Board, here: Any, steps: Any) -> tuple[Any, Any]:
@@ -56,28 +55,30 @@ def outcomes(board: Board, square: int, steps: int) -> list[Outcome]:
     """All that can come of a roll's move ending on a square. `boards/chains.py` rules out loops."""
     at_rest, arriving = list[Outcome](), [Outcome(square, square, steps)]
     while arriving:
-        for outcome, fires in _onward(board, _with_effects(board, arriving.pop())):
-            if outcome.chance:
-                (arriving if fires else at_rest).append(outcome)
+        token = arriving.pop()
+        for chance, effects in board.effects_on(token.square):
+            for outcome, fires in _onward(board, _with_effects(token, chance, effects), effects):
+                if outcome.chance:
+                    (arriving if fires else at_rest).append(outcome)
         if len(at_rest) > MAX_OUTCOMES:
             cause = f"a landing on square {square} can turn out in over {MAX_OUTCOMES:,} ways"
             raise InputError(f"{cause}; shorten its chain of effects", ("special", square))
     return at_rest
 
 
-def _with_effects(board: Board, token: Outcome) -> Outcome:
+def _with_effects(token: Outcome, chance: Fraction, effects: Effects) -> Outcome:
     """Collect the effects that do not move the token."""
-    effects = board.special.get(token.square, _NO_EFFECTS)
     return token._replace(
+        chance=token.chance * chance,
         miss_turns=token.miss_turns + effects.miss_turns,
         hold=token.hold if effects.hold is None else effects.hold,
         roll_again=token.roll_again or effects.roll_again,
     )
 
 
-def _onward(board: Board, token: Outcome) -> Iterator[tuple[Outcome, bool]]:
+def _onward(board: Board, token: Outcome, effects: Effects) -> Iterator[tuple[Outcome, bool]]:
     """Where its square sends a token, and whether the square that it gets to acts in turn."""
-    here, effects = token.square, board.special.get(token.square, _NO_EFFECTS)
+    here = token.square
 
     def sent(end: int, chance: Fraction, *jumps: int) -> tuple[Outcome, bool]:
         moved = token._replace(square=end, chance=token.chance * chance, jumps=token.jumps + jumps)

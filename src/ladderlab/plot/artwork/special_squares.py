@@ -48,6 +48,7 @@ def _sent(ends: tuple[int, ...]) -> Sign:
 
 
 _SHOWN: dict[str, Callable[[Any], Sign]] = {
+    "draw": lambda deck: Sign("?", f"draw a card from {deck}, obey it, and shuffle it back"),
     "move": _moved,
     "repeat_move": lambda _: Sign("×2", "move as far again, the way that you were going"),
     "go_to": _sent,

@@ -217,6 +217,7 @@ def _checked(changes: dict[str, Any]) -> dict[str, Any]:
         "throws": {},
         "ladder_chance": 1,
         "optional_ladders": False,
+        "starts": [],
     }
     plain = unwritten | rules.as_dict() | by_board
     return {name: plain[name] for name in RULE_NAMES if name in changes}
