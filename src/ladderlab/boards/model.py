@@ -21,6 +21,7 @@ from ladderlab.boards.special import (
     checked_labels,
     checked_special,
 )
+from ladderlab.boards.track import Track, as_written, checked_track
 
 MAX_SQUARES = 2_000_000
 MAX_MOVES = 50_000_000
@@ -33,7 +34,7 @@ class Board(Drawn):
 
     `goal` is the winning square if that is not the last, and `special` gives squares their effects.
     `cards` holds the decks that they draw from, by name.
-    Boards are equal when they play alike: the title, source, columns and labels are not compared.
+    Boards are equal when they play alike: the title, source, labels and shape are not compared.
     `assumed` says what a reader had to supply because the file did not.
     """
 
@@ -48,6 +49,7 @@ class Board(Drawn):
     goal: int | None = None
     special: dict[int, Effects] = field(default_factory=dict)
     labels: dict[int, str] = field(default_factory=dict, compare=False)
+    track: Track = field(default="rows", compare=False)
     cards: Cards = field(default_factory=dict, compare=False)
     _decks: dict[str, Counted] = field(init=False)
     """All of `cards` that affects play."""
@@ -68,6 +70,7 @@ class Board(Drawn):
             special: Mapping[int, Effects | Mapping[str, Any]] = ...,
             labels: Mapping[int, str] = ...,
             cards: Mapping[str, Sequence[Card | Mapping[str, Any]]] = ...,
+            track: str | Iterable[Iterable[float]] = "rows",
         ) -> None: ...
 
     def __post_init__(self) -> None:
@@ -82,6 +85,7 @@ class Board(Drawn):
             "special": checked_special(self.special, squares),
             "labels": checked_labels(self.labels, squares),
             "cards": checked_cards(self.cards),
+            "track": checked_track(self.track, squares),
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
@@ -246,7 +250,8 @@ class Board(Drawn):
         looks = {"title": self.title, "source": self.source, "columns": self.columns}
         cards = {name: [card.as_written() for card in deck] for name, deck in self.cards.items()}
         labels = _those_given(labels=[list(label) for label in self.labels.items()], cards=cards)
-        return looks | self.game() | {"assumed": list(self.assumed)} | labels
+        track = _those_given(track=as_written(self.track))
+        return looks | self.game() | {"assumed": list(self.assumed)} | labels | track
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Board":

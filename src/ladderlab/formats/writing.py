@@ -12,6 +12,7 @@ from ladderlab.base.atomic import write_text
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
 from ladderlab.boards.model import Board
+from ladderlab.boards.track import as_written
 from ladderlab.formats.documents import scalar
 
 
@@ -45,6 +46,7 @@ def _values(board: Board) -> dict[str, Any]:
         "squares": board.squares,
         "goal": board.goal,
         "columns": board.columns,
+        "track": as_written(board.track),
         "ladders": board.ladders,
         "snakes": board.snakes,
         "special": {square: effects.as_dict() for square, effects in board.special.items()},

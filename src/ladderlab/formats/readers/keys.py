@@ -17,7 +17,10 @@ from ladderlab.formats.draft import Draft
 from ladderlab.formats.listed import Stated, Unread
 from ladderlab.formats.words import Kind, is_harmless, is_square_number, role_of, words_in
 
-OWN_KEYS = ("title", "source", "squares", "columns", "goal", "labels", "special", "cards", "rules")
+OWN_KEYS = (
+    *("title", "source", "squares", "columns", "track", "goal"),
+    *("labels", "special", "cards", "rules"),
+)
 _COUNT = "(?:number|num|no|nb|n|total)(?:of)?"
 _SQUARE = "(?:square|cell|tile|field|space|position|pos)"
 _LIST = f"(?:{_SQUARE}s?|list|map|dict|data|pairs|locations)?"
