@@ -1,13 +1,15 @@
-"""Which of ladderlab's source files a module or script depends on, and digests of them."""
+"""Which source files a module, a script or a user's model depends on, and digests of them."""
 
 import ast
 import hashlib
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
+from ladderlab.base.errors import InputError
 from ladderlab.base.surroundings import scratch_folder
 
 PACKAGE = Path(__file__).parents[1]
@@ -43,6 +45,18 @@ def copy_digest(pipeline: Path = PIPELINE) -> str:
     return _combined(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
 
 
+def source_name(model: Path) -> str:
+    """A model's file as a setting, which stays the same if ladderlab or the project is moved."""
+    if model.is_relative_to(PIPELINE / "config"):
+        return model.relative_to(PIPELINE).as_posix()
+    return str(model) if model.is_absolute() else f"./{model}"
+
+
+def source_file(name: str) -> Path:
+    """The file behind a `source_name`, or behind a path under the package."""
+    return {".": Path(), "config": PIPELINE}.get(name.partition("/")[0], PACKAGE) / name
+
+
 def _combined(digests: Iterable[str]) -> str:
     return hashlib.sha256(" ".join(sorted(digests)).encode()).hexdigest()[:16]
 
@@ -54,12 +68,56 @@ def _content(path: Path) -> bytes:
 
 
 def _needed_by(module: Path) -> set[Path]:
+    is_ours = module.is_relative_to(PACKAGE) or module.is_relative_to(PIPELINE / "scripts")
+    is_model = not is_ours or module.is_relative_to(PIPELINE / "config")
+    return local_files(module) if is_model else _followed(module, _named_in)
+
+
+def local_files(model: Path) -> set[Path]:
+    """A model's file, the modules that it imports from its folder, and the files that they name."""
+    return _followed(model, partial(_named_locally, model.parent))
+
+
+def _followed(module: Path, named_in: Callable[[Path], Iterable[Path]]) -> set[Path]:
     found, waiting = set(), [module]
     while waiting:
         if (path := waiting.pop()) not in found:
             found.add(path)
-            waiting += _named_in(path) if path.suffix == ".py" else []
+            waiting += named_in(path) if path.suffix == ".py" else []
     return found
+
+
+@cache
+def syntax_of(module: Path) -> ast.Module:
+    """A user's code, parsed and not run."""
+    try:
+        return ast.parse(_content(module), module)
+    except (SyntaxError, ValueError) as error:
+        line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise InputError(f"{module}, line {line}: {cause}; make it valid Python") from None
+
+
+def _named_locally(home: Path, module: Path) -> Iterator[Path]:
+    """`home` is where its imports start from. Data may lie beside it, or in the working folder."""
+    for node in ast.walk(syntax_of(module)):
+        named = []
+        if isinstance(node, ast.Import):
+            named = [file for alias in node.names for file in _files_of(home, alias.name)]
+        elif isinstance(node, ast.ImportFrom):
+            start = module.absolute().parents[node.level - 1] if node.level else home
+            dotted = (f"{node.module or ''}.{alias.name}" for alias in node.names)
+            named = [file for name in dotted for file in _files_of(start, name)]
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            named = [module.parent / node.value, Path(node.value)]
+        # Unlike Path's, this takes text of any length.
+        yield from (Path(os.path.relpath(file)) for file in named if os.path.isfile(file))  # noqa: PTH113
+
+
+def _files_of(folder: Path, dotted: str) -> Iterator[Path]:
+    """Every file that importing this name could run."""
+    for part in filter(None, dotted.split(".")):
+        folder /= part
+        yield from (folder.with_name(f"{part}.py"), folder / "__init__.py")
 
 
 @cache

@@ -1,7 +1,9 @@
 """The pipeline's settings, and how their layers combine."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -27,6 +29,7 @@ from ladderlab.simulation.limits import (
 )
 
 STUDY_KEYS = (
+    "models",
     "comparisons",
     "briefs",
     "design_maps",
@@ -41,6 +44,7 @@ STUDY_KEYS = (
 FIGURE_FORMATS = ("png", "svg", "pdf")
 """In the order in which a browser can best show them."""
 MAX_COMPARED = 20
+POLICIES = ("best", "reply", "greedy", "random")
 _BOTH_SIZES = "it takes the place of 'games'; keep one of the two"
 _OWN_KINDS = {
     **dict.fromkeys((".csv", ".tsv", ".parquet"), "table"),
@@ -63,18 +67,32 @@ def _rule_changes(changes: dict[Any, Any]) -> dict[Any, Any]:
     return changes
 
 
-def _known_measure(name: object) -> object:
-    if name not in MEASURES:
-        raise InputError(f"no measure {shown(name)}; {suggestion(name, MEASURES)}")
+def _plain(value: Any) -> Any:
+    """A Snakefile's config may hold any object, which no receipt could record."""
+    try:
+        json.dumps(value)
+    except (TypeError, ValueError):
+        fix = "give a number, text, or a list or mapping of them"
+        raise InputError(f"{shown(value)} cannot be a parameter; {fix}") from None
+    return value
+
+
+def _known(kind: str, known: Sequence[str], name: object) -> object:
+    if name not in known:
+        raise InputError(f"no {kind} {shown(name)}; {suggestion(name, known)}")
     return name
 
 
-Measure = Annotated[str, BeforeValidator(_known_measure), Keyword]
+Measure = Annotated[str, BeforeValidator(partial(_known, "measure", MEASURES)), Keyword]
 DesignMap = Literal["frontier", "trade_off"]
 Games = Annotated[Whole, Field(ge=0, le=MAX_GAMES)]
 Precision = Annotated[float, Field(gt=0)]
 RuleChanges = Annotated[dict[Any, Any], AfterValidator(_rule_changes)]
+Plain = Annotated[Any, AfterValidator(_plain)]
 Names = Annotated[tuple[Text, ...], Listed]
+Races = Annotated[Whole, Field(ge=1, le=10**9)]
+ExactStates = Annotated[Whole, Field(ge=0, le=MAX_EXACT_STATES)]
+BoardPolicy = Annotated[str, BeforeValidator(partial(_known, "policy", POLICIES)), Keyword]
 
 
 class Printouts(Measures):
@@ -102,6 +120,8 @@ class BoardEntry(Schema):
     squares: Whole | None = None
     rules: RuleChanges = Field(default_factory=dict)
     rule_sets: Names = ()
+    policies: Annotated[tuple[BoardPolicy, ...], Listed] = ()
+    """One for each seat, and the last for any that are left. A board file never runs code."""
     printouts: Annotated[tuple[Printouts, ...], Listed] = ()
 
     @field_serializer("board")
@@ -118,6 +138,23 @@ class BoardEntry(Schema):
         if self.games is not None and self.precision:
             raise InputError(_BOTH_SIZES, ("precision",))
         return self
+
+
+class ModelEntry(Schema):
+    """One item of `models`: a Python file, and what to call its `game` with."""
+
+    model: Annotated[Text, Field(min_length=1)]
+    name: Text = ""
+    parameters: dict[Text, Plain] = Field(default_factory=dict)
+    vary: dict[Text, Annotated[tuple[Plain, ...], Listed]] = Field(default_factory=dict)
+    policies: Names = ()
+    exact_states: ExactStates | None = None
+    races: Races | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, data: Any) -> Any:
+        return {"model": data} if isinstance(data, str | int) else data
 
 
 class Comparison(Schema):
@@ -181,6 +218,7 @@ class Config(Schema):
     """Every setting, with its default. `docs/config.md` says what each is for."""
 
     boards: Annotated[tuple[BoardEntry, ...], Listed] = ()
+    models: Annotated[tuple[ModelEntry, ...], Listed] = ()
     rule_sets: dict[Text, RuleChanges] = Field(default_factory=dict)
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
 
@@ -198,9 +236,9 @@ class Config(Schema):
     die_loading: Annotated[float, Field(gt=0, lt=1)] = 0.5
     sweep_races: Annotated[Literal["striking", "all"], Keyword] = "striking"
     max_players: Annotated[Whole, Field(ge=1, le=30)] = 11
-    races: Annotated[Whole, Field(ge=1, le=10**9)] = 50_000
-    exact_states: Annotated[Whole, Field(ge=0, le=MAX_EXACT_STATES)] = DEFAULT_EXACT_STATES
-    shard_races: Annotated[Whole, Field(ge=1, le=10**9)] | None = None
+    races: Races = 50_000
+    exact_states: ExactStates = DEFAULT_EXACT_STATES
+    shard_races: Races | None = None
     excitement_players: Annotated[Whole, Field(ge=2, le=30)] = 4
     excitement_races: Annotated[Whole, Field(ge=0, le=10**7)] = 10_000
     sweep_excitement: Annotated[tuple[Measure, ...], Listed] = ()

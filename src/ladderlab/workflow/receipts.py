@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.base.atomic import atomic, write_text
-from ladderlab.base.sources import PACKAGE, PIPELINE, meaning_digest, text_digest
+from ladderlab.base.sources import PIPELINE, meaning_digest, source_file, text_digest
 from ladderlab.workflow.digests import digest, file_digest
 
 RESULTS = Path("results")
@@ -32,7 +32,7 @@ TICKETS = WORKING / "stored"
 STAMP = "stamp"
 """The name of the input through which a rule asks its receipt whether it must run."""
 SOURCES = "sources"
-"""The name of the param that lists code which no import line leads to, such as drawings."""
+"""The name of the param that lists code which no import line leads to: drawings and models."""
 RUN_VARIABLE, CODE_VARIABLE = "LADDERLAB_RUN", "LADDERLAB_CODE"
 """In a job's environment: the id of Snakemake's process, and a digest of its ladderlab."""
 SCRIPTS = PIPELINE / "scripts"
@@ -82,8 +82,8 @@ class Job:
 
 
 def code_digest(script: str, sources: Iterable[str], of: Callable[[Path], str]) -> str:
-    """Of a script, and of the files under the package that it loads by name."""
-    return " ".join(map(of, [SCRIPTS / f"{script}.py", *(PACKAGE / file for file in sources)]))
+    """Of a script, and of the drawings or models that it loads by name."""
+    return " ".join(map(of, [SCRIPTS / f"{script}.py", *map(source_file, sources)]))
 
 
 def each_path(files: Files) -> list[Path]:

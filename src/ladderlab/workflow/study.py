@@ -10,6 +10,7 @@ from typing import Any
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import suggestion
+from ladderlab.base.sources import local_files
 from ladderlab.boards.model import Board
 from ladderlab.design.brief import read_study_brief
 from ladderlab.exact.choices.limits import check_choices_fit
@@ -22,6 +23,7 @@ from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims
 from ladderlab.workflow.comparisons import ComparisonPlan, plan_comparison
 from ladderlab.workflow.config import BoardEntry, Config, combine
+from ladderlab.workflow.games import GamePlan, plan_board, plan_models
 from ladderlab.workflow.old_results import FIRST_STREAM, folders_by_key, is_uncut
 from ladderlab.workflow.pictures import FigurePlan, PrintPlan
 from ladderlab.workflow.precision import games_for
@@ -43,6 +45,7 @@ class Study:
             self.config.theme, self._source("theme"), self.find_and_note, self.files.append
         )
         self._read_boards()
+        self._read_models()
         self._read_comparisons()
         self.printing.add(self.config.printouts, self.names, self._source("printouts"), "printouts")
         self.figures = FigurePlan(
@@ -82,6 +85,10 @@ class Study:
         self.boards: dict[str, Board] = {}
         self.choice_boards: dict[str, Board] = {}
         """Boards on which the player picks, which have a stage of their own."""
+        self.policies: dict[str, tuple[str, ...]] = {}
+        """Those that each board's entry names."""
+        self.played: dict[str, GamePlan] = {}
+        """Every game that is played under policies: the boards with choices, and the models."""
         self.games = dict.fromkeys(self.designed, self.config.games)
         self.precisions: dict[str, float | None] = dict.fromkeys(
             self.designed, self.config.precision
@@ -99,6 +106,18 @@ class Study:
         for name, board in self.choice_boards.items():
             with Document(f"board '{name}'", None).blamed():
                 check_choices_fit(board)
+
+    def _read_models(self) -> None:
+        taken = set(map(str.casefold, self.games))
+        for index, entry in enumerate(self.config.models):
+            path = self._find("models", index, entry.model, "models", (".py",))
+            with self._sources["models"].blamed("models", index):
+                for name, plan in plan_models(entry, path, self.config):
+                    if name.casefold() in taken:
+                        raise InputError(f"two games are called '{name}'; give one another 'name'")
+                    taken.add(name.casefold())
+                    self.played[name] = plan
+                self.files += sorted(local_files(path) - {path})
 
     def asked_of(self, name: str, but: Sequence[str] = ()) -> dict[str, Any]:
         """A brief's settings, less those that a job does not use."""
@@ -291,6 +310,9 @@ class Study:
                     raise InputError(f"{entry.board[0]} offers no choice; {fix}")
                 (self.choice_boards if variant.rules.offers_choice else self.boards)[name] = variant
                 self._size_run(name, variant, entry)
+                self.policies[name] = entry.policies
+                if name not in self.boards:
+                    self.played[name] = plan_board(variant, entry.policies, self.config)
 
     def _size_run(self, name: str, board: Board, entry: BoardEntry) -> None:
         own = entry.games is not None or entry.precision

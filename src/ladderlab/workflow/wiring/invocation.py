@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.base.errors import InputError
-from ladderlab.formats.documents import Document, read_document
+from ladderlab.formats.documents import Document, read_document, scalar
 
 _QUEUE_NAMES = ("slurm_partition", "slurm_account")
 
@@ -45,7 +45,8 @@ class Invocation:
             yield Document("Snakefile, the module's config", dict(self._workflow.config))
         settings = self._workflow.config_settings
         yield from (read_document(Path(path)) for path in settings.configfiles)
-        yield Document("--config", dict(settings.config))
+        typed = {key: _typed(value) for key, value in settings.config.items() if key == "models"}
+        yield Document("--config", dict(settings.config) | typed)
 
     @property
     def is_overridden(self) -> bool:
@@ -117,6 +118,15 @@ class Invocation:
             if name in defaults and hasattr(builtins, typed := str(defaults[name].raw)):
                 fix = f"""write "{name}='{typed}'" with both kinds of quotes"""
                 raise InputError(f"{name}={typed}: Snakemake reads this as Python's {typed}; {fix}")
+
+
+def _typed(value: Any) -> Any:
+    """`--config` leaves nested numbers as text, and no schema says what a model's parameter is."""
+    if isinstance(value, dict):
+        return {key: item if key == "name" else _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_typed, value))
+    return scalar(value) if isinstance(value, str) else value
 
 
 def _names(choices: Any) -> set[str]:
