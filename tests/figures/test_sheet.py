@@ -16,6 +16,7 @@ EFFECTS = {
     "repeat_move": (True, "×2", "move as far again"),
     "hold": ([1, 6], "⚓1, 6", "stay until you roll 1 or 6"),
     "go_to": ([1, 20, 25], "→?", "go to square 1, 20 or 25, drawn by lot"),
+    "safe": (True, "✿", "nobody can be captured here"),
 }
 
 

@@ -22,6 +22,8 @@ DRAWS = {6: {"draw": "luck"}}
 CARDS = {"luck": [{"count": 2, "move": 3, "label": "A tail wind"}, {}], "unused": [{"move": 1}]}
 HOUSE = {"start": 1, "finish": "bounce", "die": "2d3", "chain_jumps": True, "enter_on": [3, 4]}
 HOUSE |= {"extra_roll_on": "doubles", "three_in_a_row": "restart", "restart_square": 2}
+TOKENS = {"tokens": 2, "stack": True, "entry": "first_square", "extra_roll_on": [6, "capture"]}
+SAFE = {6: {"safe": True}}
 BOARDS = {
     "5588635b7f2b5b127271": Board(12, {2: 7, 10: 4}),
     "6cfb5392507295f91dd9": Board(12, rules={"meeting": "capture"}),
@@ -29,6 +31,7 @@ BOARDS = {
     "8b8033f9fbd94b1156e2": Board(12, rules={"dice": [2, {1: 1, 4: 2}], "optional_ladders": True}),
     "0c0f9e858b27738ed8fb": Board(12, rules={"ladder_chance": "1/3"}, goal=11, special=EFFECTS),
     "1a626ceaf9ea66864655": Board(12, rules={"starts": [0, 1]}, special=DRAWS, cards=CARDS),
+    "3f0bfab9af5cffe5ee27": Board(12, rules=TOKENS, special=SAFE, paths=[[1, 6, 12], [2, 6, 12]]),
 }
 CONFIGS = {
     "stream: 1": ("2465caf35b3303d8d3dc", "09fd6bb982f3cd0072ab"),
@@ -68,7 +71,9 @@ def test_every_rule_effect_and_maze_setting_is_in_a_pinned_key():
     assert set(MAZE_IN_KEY) == set(MazeKind.model_fields)  # pinned in test_second_folder.py
     assert set(RULE_NAMES) == {*Rules.model_fields, "capture"}
     assert {name for board in BOARDS.values() for name in board.game()["rules"]} == set(RULE_NAMES)
-    pinned = {name for effects in (EFFECTS | DRAWS).values() for name in effects}
+    pinned = {
+        name for effects in (*EFFECTS.values(), *DRAWS.values(), *SAFE.values()) for name in effects
+    }
     assert pinned == set(Effects.model_fields)
 
 

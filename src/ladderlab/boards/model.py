@@ -10,6 +10,7 @@ from ladderlab.base.display import Drawn
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, suggestion, whole
 from ladderlab.boards.chains import check_chains
+from ladderlab.boards.paths import Paths, check_token_board, checked_paths, token_rule
 from ladderlab.boards.rules import Rules
 from ladderlab.boards.special import (
     Card,
@@ -33,7 +34,8 @@ class Board(Drawn):
     """Squares 1 to `squares`, with `jumps` as `{start: end}`; square 0 is off the board.
 
     `goal` is the winning square if that is not the last, and `special` gives squares their effects.
-    `cards` holds the decks that they draw from, by name.
+    `cards` holds the decks that they draw from, by name. `paths` lists the squares that each
+    seat passes, if they are not 1, 2, 3 and so on.
     Boards are equal when they play alike: the title, source, labels and shape are not compared.
     `assumed` says what a reader had to supply because the file did not.
     """
@@ -49,6 +51,7 @@ class Board(Drawn):
     goal: int | None = None
     special: dict[int, Effects] = field(default_factory=dict)
     labels: dict[int, str] = field(default_factory=dict, compare=False)
+    paths: Paths = ()
     track: Track = field(default="rows", compare=False)
     cards: Cards = field(default_factory=dict, compare=False)
     _decks: dict[str, Counted] = field(init=False)
@@ -71,6 +74,7 @@ class Board(Drawn):
             labels: Mapping[int, str] = ...,
             cards: Mapping[str, Sequence[Card | Mapping[str, Any]]] = ...,
             track: str | Iterable[Iterable[float]] = "rows",
+            paths: Sequence[Sequence[int]] = (),
         ) -> None: ...
 
     def __post_init__(self) -> None:
@@ -86,19 +90,25 @@ class Board(Drawn):
             "labels": checked_labels(self.labels, squares),
             "cards": checked_cards(self.cards),
             "track": checked_track(self.track, squares),
+            "paths": checked_paths(self.paths, squares),
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
         object.__setattr__(self, "_decks", self._decks_in_play())
         self._check_fit()
         self._check_special()
-        if self.rules.chain_jumps:
+        if self.several_tokens:
+            check_token_board(self)
+        if self.rules.chain_jumps and self.paths:
+            for seat in range(len(self.paths)):
+                self._check_chains_along(seat)
+        elif self.rules.chain_jumps:
             self.destinations()
             check_chains(self)
 
     def __hash__(self) -> int:
         parts = tuple(self.jumps.items()), tuple(self.special.items())
-        return hash((self.squares, self.goal, self.rules, *parts))
+        return hash((self.squares, self.goal, self.rules, self.paths, *parts))
 
     def __repr__(self) -> str:
         counts = len(self.ladders), len(self.snakes), len(self.special)
@@ -140,7 +150,7 @@ class Board(Drawn):
 
     def _check_special(self) -> None:
         for square, effects in self.possible_effects():
-            for end in effects.destinations(square):
+            for end in effects.go_to if self.paths else effects.destinations(square):
                 if not 0 <= end <= self.squares:
                     sender = "a card drawn on " * bool(self.special[square].draw)
                     cause = (
@@ -167,6 +177,39 @@ class Board(Drawn):
     def possible_effects(self) -> Iterator[tuple[int, Effects]]:
         """Each special square, with each thing that it can do."""
         return ((at, effects) for at in self.special for _, effects in self.effects_on(at))
+
+    def _check_chains_along(self, seat: int) -> None:
+        try:
+            self.along_path(seat)
+        except InputError as error:
+            raise InputError(f"counting along path {seat + 1}, {error}", ("paths", seat)) from None
+
+    @property
+    def several_tokens(self) -> bool:
+        """Whether it has several tokens, or one of their rules, which `game/tokens.py` plays."""
+        return bool(token_rule(self))
+
+    def path(self, seat: int) -> Sequence[int]:
+        """The square at each step of a seat's path, from step 0, which is off the board."""
+        return (0, *self.paths[seat]) if self.paths else range(self.squares + 1)
+
+    def along_path(self, seat: int) -> "Board":
+        """What one token of a seat passes, as a board whose squares are the steps of its path."""
+        step_of = {square: step for step, square in enumerate(self.path(seat))}
+
+        def in_steps(effects: Effects) -> dict[str, Any]:
+            return dict(effects) | {"go_to": [step_of.get(end, 0) for end in effects.go_to]}
+
+        special = {step_of[at]: in_steps(e) for at, e in self.special.items() if at in step_of}
+        cards = {name: list(map(in_steps, deck)) for name, deck in self.cards.items()}
+        jumps = {step_of[at]: step_of[end] for at, end in self.jumps.items() if at in step_of}
+        throws = tuple(
+            throw._replace(start=step_of[throw.start], end=step_of[throw.end])
+            for throw in self.rules.throws
+            if throw.start in step_of
+        )
+        rules = self.rules.changed(throws=throws)
+        return Board(len(step_of) - 1, jumps, rules, goal=self.goal, special=special, cards=cards)
 
     @property
     def winning_square(self) -> int:
@@ -243,7 +286,8 @@ class Board(Drawn):
             name: [{"count": count} | effects.as_dict() for count, effects in deck]
             for name, deck in self._decks.items()
         }
-        return usual | _those_given(goal=self.goal, special=special, cards=cards)
+        paths = [list(path) for path in self.paths]
+        return usual | _those_given(goal=self.goal, special=special, cards=cards, paths=paths)
 
     def as_dict(self) -> dict[str, Any]:
         """The whole board as plain values, for `from_dict`."""

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import PlainSerializer, PlainValidator
 
 from ladderlab.base.errors import InputError, Key
-from ladderlab.base.fields import as_whole, shown, whole, word
+from ladderlab.base.fields import as_whole, listed, shown, whole, word
 from ladderlab.boards.die import as_fraction
 
 _THROWS_FORM = 'write {square: {"4,5": destination}}'
@@ -44,12 +44,22 @@ def parse_rolls_or(keyword: str, value: Any) -> Any:
     return keyword
 
 
-def named_rolls(rolls: int | tuple[int, ...] | str | None) -> tuple[int, ...]:
+def _parse_extra_rolls(value: Any) -> Any:
+    """Rolls or `doubles`, and then `capture` if it is among them."""
+    items = list(value) if isinstance(value, list | tuple) else [value]
+    rolls = [item for item in items if word(item) != "capture"]
+    if len(rolls) == len(items):
+        return parse_rolls_or("doubles", value)
+    others = rolls and parse_rolls_or("doubles", rolls if rolls[1:] else rolls[0])
+    return (*listed(others), "capture") if rolls else "capture"
+
+
+def named_rolls(rolls: int | tuple[int | str, ...] | str | None) -> tuple[int, ...]:
     """The rolls that a rule names by number."""
-    return (rolls,) if isinstance(rolls, int) else rolls if isinstance(rolls, tuple) else ()
+    return tuple(roll for roll in listed(rolls) if isinstance(roll, int))
 
 
-def either(items: int | tuple[int, ...] | str) -> str:
+def either(items: int | tuple[int | str, ...] | str) -> str:
     """`6`, `1 or 6`, or `1, 2 or 6`."""
     if not isinstance(items, tuple):
         return str(items)
@@ -113,8 +123,8 @@ def _chance_as_written(chance: Fraction) -> float | str:
 ROLLS_AS_WRITTEN = PlainSerializer(lambda rolls: list(rolls) if isinstance(rolls, tuple) else rolls)
 Rolls = Annotated[int | tuple[int, ...] | None, PlainValidator(parse_rolls), ROLLS_AS_WRITTEN]
 ExtraRolls = Annotated[
-    int | tuple[int, ...] | Literal["doubles"] | None,
-    PlainValidator(lambda value: parse_rolls_or("doubles", value)),
+    int | tuple[int | str, ...] | Literal["doubles", "capture"] | None,
+    PlainValidator(_parse_extra_rolls),
     ROLLS_AS_WRITTEN,
 ]
 Throws = Annotated[

@@ -14,10 +14,11 @@ from pydantic import (
 )
 
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import Keyword, Listed, Schema, Whole, known_keys, word
+from ladderlab.base.fields import Keyword, Listed, Schema, Whole, known_keys, listed, word
 from ladderlab.boards.die import Die, parse_die
 from ladderlab.boards.rolls import Chance, ExtraRolls, Rolls, Throws, either, throw_as_written
 
+MAX_TOKENS = 15
 FINISHES = ("stay", "overshoot", "bounce")
 WrittenDie = Die | int | str | Sequence[int] | Mapping[int, Any]
 AnyDie = Annotated[Die, PlainValidator(parse_die), PlainSerializer(Die.as_written)]
@@ -40,6 +41,9 @@ _UNWRITTEN: dict[str, tuple[object, ...]] = {
     "ladder_chance": (1,),
     "optional_ladders": (False,),
     "starts": ((), []),
+    "tokens": (1,),
+    "stack": (False,),
+    "entry": ("moved",),
 }
 """Every rule, with the values at which `as_dict` leaves it out. Store keys are digests of that, so
 no entry may change, and a new rule lists the value at which games play as they did without it."""
@@ -67,6 +71,9 @@ class Rules(Schema):
     ladder_chance: Chance = Fraction(1)
     optional_ladders: bool = False
     starts: Annotated[tuple[Natural, ...], Listed, Field(max_length=100)] = ()
+    tokens: Annotated[Whole, Field(ge=1, le=MAX_TOKENS)] = 1
+    stack: bool = False
+    entry: Annotated[Literal["moved", "first_square"], Keyword] = "moved"
 
     if TYPE_CHECKING:  # the arguments may be as a file would give them
 
@@ -79,7 +86,7 @@ class Rules(Schema):
             dice: Sequence[WrittenDie] = (),
             chain_jumps: bool = False,
             enter_on: int | Sequence[int] | None = None,
-            extra_roll_on: int | Sequence[int] | str | None = None,
+            extra_roll_on: int | Sequence[int | str] | str | None = None,
             three_in_a_row: str = "play",
             restart_square: int | None = None,
             capture: bool = False,
@@ -88,6 +95,9 @@ class Rules(Schema):
             ladder_chance: float | Fraction | str = 1,
             optional_ladders: bool = False,
             starts: Sequence[int] = (),
+            tokens: int = 1,
+            stack: bool = False,
+            entry: str = "moved",
         ) -> None: ...
 
     @model_validator(mode="before")
@@ -107,7 +117,7 @@ class Rules(Schema):
 
     @model_validator(mode="after")
     def _throws_can_happen(self) -> Self:
-        if self.extra_roll_on == "doubles" and not any(die.doubles for die in self.dice_on_offer):
+        if self.doubles_roll_again and not any(die.doubles for die in self.dice_on_offer):
             fix = "set 'die' to several, such as 2d6"
             raise InputError(f"one die cannot throw doubles; {fix}", ("extra_roll_on",))
         for throw in self.throws:
@@ -160,6 +170,7 @@ class Rules(Schema):
             "restart": f" (a third sends to {self.restart_on})",
         }[self.three_in_a_row]
         parts = [
+            self.tokens > 1 and f"{self.tokens} tokens",
             f"start {self.start}",
             bool(self.starts) and f"seats start on {'/'.join(map(str, self.starts))}",
             f"finish {self.finish}",
@@ -171,6 +182,8 @@ class Rules(Schema):
             self.ladder_chance != 1 and f"ladders climbed with chance {self.ladder_chance}",
             self.optional_ladders and "optional ladders",
             self.meeting != "share" and self.meeting,
+            self.stack and "stacks",
+            self.entry != "moved" and "entry on the first square",
         ]
         return ", ".join(part for part in parts if part)
 
@@ -187,6 +200,14 @@ class Rules(Schema):
     @property
     def capture(self) -> bool:
         return self.meeting == "capture"
+
+    @property
+    def doubles_roll_again(self) -> bool:
+        return "doubles" in listed(self.extra_roll_on)
+
+    @property
+    def capture_rolls_again(self) -> bool:
+        return "capture" in listed(self.extra_roll_on)
 
     @property
     def dice_on_offer(self) -> tuple[Die, ...]:

@@ -28,6 +28,7 @@ _UNSET: dict[str, object] = {
     "hold": None,
     "go_to": [],
     "draw": "",
+    "safe": False,
 }
 """What `as_dict` leaves out. Store keys are digests of that, so no entry may change."""
 
@@ -44,6 +45,7 @@ class Effects(Schema):
     ] = None
     go_to: Annotated[tuple[Whole, ...], Listed, Field(max_length=MAX_DESTINATIONS)] = ()
     draw: Text = ""
+    safe: bool = False
 
     @model_validator(mode="after")
     def _one_way_onward(self) -> Self:
@@ -85,6 +87,7 @@ class Effects(Schema):
             and self.hold != "rescue"
             and f"roll {either(self.hold)} to leave",
             self.roll_again and not self.ends_turn and "roll again",
+            self.safe and "safe",
         ]
         return ", ".join(part for part in parts if isinstance(part, str))
 
@@ -150,6 +153,8 @@ def _checked_card(given: object, key: Key) -> Card:
         raise InputError(str(error), (*key, *error.key)) from None
     if card.draw:
         raise InputError("a card cannot draw another; give it that card's effects", (*key, "draw"))
+    if card.safe:
+        raise InputError("a card cannot be 'safe'; make its square safe", (*key, "safe"))
     return card
 
 

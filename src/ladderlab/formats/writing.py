@@ -47,6 +47,7 @@ def _values(board: Board) -> dict[str, Any]:
         "goal": board.goal,
         "columns": board.columns,
         "track": as_written(board.track),
+        "paths": [list(path) for path in board.paths],
         "ladders": board.ladders,
         "snakes": board.snakes,
         "special": {square: effects.as_dict() for square, effects in board.special.items()},

@@ -11,6 +11,7 @@ import numpy as np
 
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import token_rule
 from ladderlab.game.landings import Places
 from ladderlab.game.single_rolls import (
     END_TURN,
@@ -167,6 +168,9 @@ def compile_moves(board: Board) -> MoveTable:
 
 def compile_each_die(board: Board) -> list[MoveTable]:
     """A table for each die on offer. They number the states that start a turn alike."""
+    if rule := token_rule(board):
+        fix = "use analyse_race or solve_choices, which race its players"
+        raise InputError(f"this follows one token alone, and the board has {rule}; {fix}")
     places, rules = Places(board), board.rules
     dice = [plain_rolls(board, columns_of(rules, die)) for die in rules.dice_on_offer]
     events = [find_events(board, rolls, places) for rolls in dice]

@@ -37,7 +37,7 @@ class Column(NamedTuple):
 
 def columns_of(rules: Rules, die: Die) -> list[Column]:
     """A column for each throw that a rule names, and one for the rest of each face."""
-    doubles = die.doubles if rules.extra_roll_on == "doubles" else []
+    doubles = die.doubles if rules.doubles_roll_again else []
     named = sorted({*doubles, *(throw.dice for throw in rules.throws)})
     columns = []
     for roll, weight in zip(die.faces, die.weights, strict=True):
@@ -89,7 +89,7 @@ class SingleRolls:
 def plain_rolls(board: Board, columns: list[Column]) -> SingleRolls:
     """The rolls of a free token, as if no square had effects and every ladder were certain."""
     last, squares = board.squares, np.arange(board.squares + 1, dtype=np.int32)
-    target, moves, overshoots = _targets(board, columns)
+    target, moves, overshoots = targets(board, columns)
     destination = np.append(squares, np.int32(board.winning_square))  # passing the last wins
     resting = board.destinations() if board.rules.chain_jumps else board.jumps
     destination[list(resting)] = list(resting.values())
@@ -121,13 +121,15 @@ def plain_rolls(board: Board, columns: list[Column]) -> SingleRolls:
     )
 
 
-def _targets(board: Board, columns: list[Column]) -> tuple[Integers, Flags, Flags]:
+def targets(board: Board, columns: list[Column]) -> tuple[Integers, Flags, Flags]:
     """For each square and column: where the move ends, if it is made, and if it overshoots."""
     rules, here = board.rules, np.arange(board.squares + 1, dtype=np.int32)[:, None]
     rolls = np.array([column.roll for column in columns], np.int32)
     target, allowed = walk(board, here, rolls)
     moves = (rolls > 0) & (here != board.winning_square) & allowed
     overshoots = (rolls > board.squares - here) & (rules.finish != "overshoot")
+    if rules.entry == "first_square":
+        target[rules.start], moves[rules.start] = rules.start + 1, rolls > 0
     for start, dice, end in rules.throws:
         thrown = [column.dice == dice for column in columns]
         target[start, thrown], moves[start, thrown], overshoots[start, thrown] = end, True, False

@@ -19,7 +19,7 @@ from ladderlab.formats.words import Kind, is_harmless, is_square_number, role_of
 
 OWN_KEYS = (
     *("title", "source", "squares", "columns", "track", "goal"),
-    *("labels", "special", "cards", "rules"),
+    *("labels", "special", "cards", "paths", "rules"),
 )
 _COUNT = "(?:number|num|no|nb|n|total)(?:of)?"
 _SQUARE = "(?:square|cell|tile|field|space|position|pos)"
@@ -167,6 +167,8 @@ def _names_lists(key: Any, group: dict[Any, Any]) -> bool:
 def add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
     key, value = stated.key[-1], stated.value
     meaning = meaning_of(key)
+    if meaning == "tokens" and as_whole(value) is None:
+        meaning = None  # the players' colours
     if word(key) == "layout" and isinstance(value, list) and _has_numbers(value):
         outline.settings.append(("layout", stated))
     holds_list = meaning in _LISTS or (meaning == "squares" and isinstance(value, dict | list))

@@ -37,7 +37,7 @@ _SETTING = re.compile(r"([^\W\d][^\d:=]{0,40}?)(?: ?[:=][:= ]*| (?=\d))(?:(.*\d)
 _BARE_SIZE = re.compile(
     r"(?i)(?:board |grid )?(\d+ ?[x×*] ?\d+)(?: \D+)?|(\d+) (?:square|cell|tile)s"
 )
-_SET_BY_WORDS = set(RULE_NAMES) - {"start", "starts", "die", "dice"}
+_SET_BY_WORDS = set(RULE_NAMES) - {"start", "starts", "die", "dice", "tokens", "entry"}
 
 
 class Sheets(NamedTuple):

@@ -55,6 +55,7 @@ _SHOWN: dict[str, Callable[[Any], Sign]] = {
     "miss_turns": _missed,
     "hold": _held,
     "roll_again": lambda _: Sign("⚄", "roll again"),
+    "safe": lambda _: Sign("✿", "nobody can be captured here"),
 }
 
 

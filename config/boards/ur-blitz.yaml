@@ -1,0 +1,20 @@
+# The paths go round the far end in opposite directions, and no rosette is safe.
+title: The Royal Game of Ur, Blitz
+source: >-
+  The Blitz rules of RoyalUr-Java (github.com/RoyalUr/RoyalUr-Java)
+squares: 21
+columns: 7
+paths:
+  - [1, 2, 3, 4, 9, 10, 11, 12, 13, 14, 15, 20, 19, 16, 17, 18, 21]
+  - [5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18, 17, 16, 19, 20, 21]
+special:
+  4: {roll_again: true}
+  8: {roll_again: true}
+  12: {roll_again: true}
+  18: {roll_again: true}
+  20: {roll_again: true}
+rules:
+  tokens: 5
+  die: {0: 1, 1: 4, 2: 6, 3: 4, 4: 1}
+  meeting: capture
+  extra_roll_on: [capture]

@@ -1,0 +1,19 @@
+# The paths of Blitz. The die is three coins, on which no heads counts 4.
+title: The Royal Game of Ur, Masters
+source: >-
+  James Masters's rules, as set out in RoyalUr-Java (github.com/RoyalUr/RoyalUr-Java)
+squares: 21
+columns: 7
+paths:
+  - [1, 2, 3, 4, 9, 10, 11, 12, 13, 14, 15, 20, 19, 16, 17, 18, 21]
+  - [5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18, 17, 16, 19, 20, 21]
+special:
+  4: {roll_again: true}
+  8: {roll_again: true}
+  12: {roll_again: true}
+  18: {roll_again: true}
+  20: {roll_again: true}
+rules:
+  tokens: 7
+  die: {1: 3, 2: 3, 3: 1, 4: 1}
+  meeting: capture
