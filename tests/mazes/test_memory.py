@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from ladderlab.pyrat.arena_size import total_memory
+from ladderlab.base.memory import total_memory
 
 MACHINE = psutil.virtual_memory().total
 V2 = "0::/slurm/job_7/step_0\n"

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ladderlab.base.errors import InputError
+from ladderlab.base.memory import total_memory
 from ladderlab.formats.documents import Document
 from ladderlab.formats.locations import PIPELINE
-from ladderlab.pyrat.arena_size import ArenaSize, check_fits, total_memory
+from ladderlab.pyrat.arena_size import ArenaSize, check_fits
 from ladderlab.pyrat.games import is_saved_game, read_saved_game
 from ladderlab.pyrat.maze_files import read_maze
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES, Entrant, read_tournament

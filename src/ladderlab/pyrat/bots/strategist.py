@@ -4,8 +4,9 @@ import time
 from collections import Counter
 from functools import cache
 
+from ladderlab.base.memory import free_memory
 from ladderlab.pyrat import budget as shares
-from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize, free_memory
+from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize
 from ladderlab.pyrat.bots.planner import Planner
 from ladderlab.pyrat.budget import Budget, Pace
 from ladderlab.pyrat.maze import Maze

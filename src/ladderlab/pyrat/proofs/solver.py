@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize, free_memory
+from ladderlab.base.memory import free_memory
+from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize
 from ladderlab.pyrat.budget import Budget, checked_limit
 from ladderlab.pyrat.games import Game
 from ladderlab.pyrat.maze import Maze, checked_maze
