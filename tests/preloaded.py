@@ -69,6 +69,7 @@ def _enter(folder, environment):
     os.environ.update(environment)
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     sys.dont_write_bytecode = False
+    tempfile.tempdir = None
 
 
 def _serve_runs():
