@@ -6,7 +6,8 @@ ladderlab's kernels do not, so that it runs in a bare Python under an emulator.
 
 import json
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, starmap
 from random import Random
 
 import numpy as np
@@ -67,7 +68,18 @@ def random_boards(random):
                 made += 1
 
 
+def with_cards_and_starts(number, board):
+    """The plain ones get starts alone, since the vector kernels take no cards."""
+    starts = [[0, 1, 2], [2, 0], [3]][number // 4 % 3]
+    deck = [{"count": 3, "move": 2}, {"miss_turns": 1}, {"go_to": [0, 1]}, {"roll_again": True}, {}]
+    at = min({2, 3, 4, 5} - board.jumps.keys())
+    special = board.special | {at: {"draw": "luck"}} if number % 3 else board.special
+    rules = board.rules.changed(starts=starts, chain_jumps=False)
+    return replace(board, rules=rules, special=special, cards={"luck": deck})
+
+
 BOARDS = list(islice(random_boards(Random(1)), 48))
+BOARDS += starmap(with_cards_and_starts, enumerate(BOARDS[:24]))
 
 
 def players_on(board):
@@ -89,7 +101,7 @@ def lone_runs(board):
 def race_runs(board):
     """By each kernel for races that takes the board."""
     players, streams = players_on(board), {"scalar race": 1}
-    if fit_lane_race(compile_moves(board), [board.rules.start] * players):
+    if fit_lane_race(compile_moves(board), board.rules.starts_for(players)):
         streams["vector race"] = 2
     return {
         name: simulate_race(board, players, GAMES, 1, ROUNDS, stream=stream)

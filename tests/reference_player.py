@@ -52,10 +52,15 @@ def walk(board, square, steps, direction):
     return square, direction
 
 
-def land(board, move, steps, direction, climbs):
-    """Every way that the square on which a move has ended can act."""
+def set_up(board, players):
+    starts = list(board.rules.starts) or [board.rules.start]
+    return (starts + starts[-1:] * players)[:players]
+
+
+def land(board, move, steps, direction, climbs, card=None):
+    """Every way that the square on which a move has ended can act, or a card drawn there."""
     token, rules, goal = move.token, board.rules, board.goal or board.squares
-    here, effects = token.square, board.special.get(token.square)
+    here, effects = token.square, card or board.special.get(token.square)
 
     def sent(end, share, used=()):
         moved = Move(move.chance * share, token._replace(square=end), move.used + used, move.again)
@@ -66,6 +71,10 @@ def land(board, move, steps, direction, climbs):
         token = token._replace(misses=token.misses + effects.miss_turns)
         token = token if effects.hold is None else token._replace(hold=effects.hold)
         move = move._replace(token=token, again=move.again or effects.roll_again)
+        if effects.draw:
+            deck = [card for card in board.cards[effects.draw] for _ in range(card.count)]
+            drawn = move._replace(chance=move.chance / len(deck))
+            return [way for c in deck for way in land(board, drawn, steps, direction, climbs, c)]
         if effects.move:
             return sent(here + effects.move, 1)
         if effects.go_to:
@@ -172,11 +181,8 @@ def roll(board, token, face):
 def count_rolls(board, players, random):
     """Play until someone wins, as someone must: all players' rolls."""
     dice, chances = zip(*throws(board.rules.die), strict=True)
-    token, others, rolls = (
-        token_on(board.rules.start),
-        (token_on(board.rules.start),) * (players - 1),
-        0,
-    )
+    tokens = tuple(map(token_on, set_up(board, players)))
+    token, others, rolls = tokens[0], tokens[1:], 0
     while True:
         rolls += not must_miss(token, others)
         results = results_of(board, token, random.choices(dice, chances)[0], others)
@@ -223,4 +229,4 @@ def follow_every_race(board, starts, turns, climbs=lambda foot: True):
 
 
 def follow_every_game(board, turns):
-    return follow_every_race(board, [board.rules.start], turns)
+    return follow_every_race(board, set_up(board, 1), turns)

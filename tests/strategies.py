@@ -1,5 +1,7 @@
 """Random small boards under random house rules, for property tests."""
 
+from dataclasses import replace
+
 from hypothesis import assume
 from hypothesis import strategies as st
 
@@ -49,6 +51,25 @@ def effects(draw, square, squares):
     }
     chosen = draw(st.sets(st.sampled_from(list(staying)), max_size=2))
     return draw(st.one_of(onward)) | {name: draw(staying[name]) for name in sorted(chosen)}
+
+
+@st.composite
+def card_boards(draw, most_squares=12):
+    """Special boards with a deck of cards, and a start for each seat."""
+    board = draw(special_boards(most_squares, most_jumps=2))
+    free = sorted(set(range(1, board.squares)) - {board.goal, *board.jumps})
+    at, own = draw(st.sampled_from(free)), draw(st.sampled_from([{}, {}, {"miss_turns": 1}]))
+    card = st.builds(
+        lambda does, n: does | {"count": n}, effects(at, board.squares), st.integers(1, 3)
+    )
+    try:
+        return replace(
+            board.with_rules(starts=draw(st.lists(st.integers(0, 3), max_size=3))),
+            special=board.special | {at: own | {"draw": "luck"}},
+            cards={"luck": draw(st.lists(card, min_size=1, max_size=3))},
+        )
+    except InputError:  # a chain in a cycle, or a start on the goal
+        assume(False)
 
 
 @st.composite

@@ -13,8 +13,8 @@ from excitement.plain_excitement import every_duel, turns_on
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
-from reference_player import follow_every_race, token_on
-from strategies import boards, special_boards
+from reference_player import follow_every_race, set_up, token_on
+from strategies import boards, card_boards, special_boards
 
 from ladderlab import Board, analyse, analyse_excitement, analyse_race
 from ladderlab.exact.durations import DURATIONS
@@ -29,11 +29,22 @@ from ladderlab.game.meetings import possible_states
 
 STEPS = 9
 """The turns or rolls through which the plain player follows every throw."""
-ANY_BOARD = special_boards(most_squares=8) | boards(most_squares=10, most_jumps=4)
+ANY_BOARD = (
+    special_boards(most_squares=8)
+    | card_boards(most_squares=8)
+    | boards(most_squares=10, most_jumps=4)
+)
 ENDLESS = Board(12, {3: 9, 7: 5, 8: 5}, {"die": 2, "extra_roll_on": [1, 2]})
 RESCUE = Board(6, {}, {"die": 3, "meeting": "swap"}, special={3: {"hold": "rescue"}})
 WAITS = Board(
     6, {}, {"die": 3, "extra_roll_on": 3, "capture": True}, special={2: {"miss_turns": 2}}
+)
+CARDS = Board(
+    7,
+    {5: 2},
+    {"die": 3, "starts": [1, 3, 0]},
+    special={4: {"draw": "luck"}},
+    cards={"luck": [{"count": 2, "move": 2}, {"miss_turns": 1}, {"go_to": 0}, {}]},
 )
 
 
@@ -80,9 +91,13 @@ def whole_figures(race):
 @example(ENDLESS, [0, 1])
 @example(RESCUE, [0, 1, 0])
 @example(WAITS, [0, 0, 0])
+@example(CARDS, [0, 0, 0])
+@example(CARDS.with_rules(capture=True), [0, 0, 0])
 def test_seats_lengths_rolls_and_the_wait_for_everyone(board, starts):
+    if own := bool(board.rules.starts):
+        starts = set_up(board, len(starts))
     assume(not analyse(board).mean_if_finished > 40 and board.winning_square not in starts)
-    chosen = analyse_race(board, starts=starts, games=10)
+    chosen = analyse_race(board, len(starts), starts=None if own else starts, games=10)
     assume(chosen.method == "exact" and not chosen.mean_turns_played > 100)
     chains, first_win = every_chain(board, starts), follow_every_race(board, starts, STEPS)[0]
     start = chains[0].positions.number_of(starts)
@@ -121,12 +136,14 @@ def test_seats_lengths_rolls_and_the_wait_for_everyone(board, starts):
 @given(ANY_BOARD)
 @settings(max_examples=50)
 @example(RESCUE)
+@example(CARDS)
+@example(CARDS.with_rules(meeting="swap"))
 def test_excitement(board):
     try:
         expected = every_duel(board)
     except OverflowError:
         assume(False)
-    chains, ahead = every_chain(board, [board.rules.start] * 2), standing(analyse(board))
+    chains, ahead = every_chain(board, set_up(board, 2)), standing(analyse(board))
     races = [TwoPlayerRace(chain, ahead) for chain in chains if isinstance(chain, ListedChain)]
     for race in (analyse_excitement(board), *races):
         assert {name: getattr(race, name) for name in expected} == approx(expected, abs=1e-7)

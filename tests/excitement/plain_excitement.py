@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 import numpy as np
-from reference_player import must_miss, names, results_of, throws, token_on
+from reference_player import must_miss, names, results_of, set_up, throws, token_on
 
 
 def overshoots(board, token, dice, others):
@@ -51,8 +51,8 @@ def sole(squares, pick):
 
 def count_a_race(board, players, random, turn):
     """Play one race: its turns, those wasted, its lead changes, and whether it was a comeback."""
-    tokens, counts = (token_on(board.rules.start),) * players, Counter()
-    leader, lasts = None, [None]
+    tokens, counts = tuple(map(token_on, starts := set_up(board, players))), Counter()
+    leader, lasts = sole(starts, max), [sole(starts, min)]
     while True:
         for seat in range(players):
             ways = turn(tokens)
@@ -71,7 +71,8 @@ def count_a_race(board, players, random, turn):
 
 def every_duel(board, most_positions=400):
     """All the figures of two players, from a matrix over (tokens, seat to move, leader)."""
-    turn, start = turns_on(board), ((token_on(board.rules.start),) * 2, 0, None)
+    turn, starts = turns_on(board), set_up(board, 2)
+    start = tuple(map(token_on, starts)), 0, sole(starts, max)
     positions, moves = {"first won": 0, "second won": 1, start: 2}, []
     waiting = [start]
     while waiting:

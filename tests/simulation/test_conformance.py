@@ -12,7 +12,7 @@ import every_kernel
 import numpy as np
 import pytest
 from every_kernel import BOARDS, GAMES, ROUNDS, TURNS, lone_runs, players_on, race_runs
-from reference_player import follow_every_game, follow_every_race
+from reference_player import follow_every_game, follow_every_race, set_up
 from scipy.stats import binom
 
 from ladderlab import simulate
@@ -76,15 +76,15 @@ def test_every_kernel_for_races():
     played = Counter()
     for board in BOARDS:
         players = players_on(board)
-        pmf, _, _ = follow_every_race(board, [board.rules.start] * players, players * ROUNDS)
+        pmf, _, _ = follow_every_race(board, set_up(board, players), players * ROUNDS)
         wins = {name: (run.first_turns, run.games) for name, run in race_runs(board).items()}
         if sure_to_finish(compile_moves(board)).all():  # these two do not say who was trapped
             wins["arrays"] = in_arrays(board)
             wins |= {"policies": by_policies(board)} if players == 2 else {}
         for kernel, (turns, games) in wins.items():
-            played[kernel, board.rules.meeting] += 1
+            played[kernel, board.rules.meeting, bool(board.rules.starts)] += 1
             assert_plausible(turns, games, pmf, kernel, board.game())
-    assert len(played) == 4 * len(every_kernel.MEETINGS), played
+    assert len(played) == 4 * 2 * len(every_kernel.MEETINGS), played
 
 
 @cache

@@ -95,7 +95,7 @@ def _solo_checks(choices: Choices, played: Played) -> list[Check]:
 
 
 def _race_checks(choices: Choices, races: int, random: np.random.Generator) -> list[Check]:
-    race, start = choices.race, choices.board.rules.start
+    race, starts = choices.race, choices.board.rules.starts_for(2)
     policies = dict(zip(("racing", "solo"), race.policies_by_state, strict=True))
     checks = []
     for first, second in [("racing", "racing"), ("racing", "solo"), ("solo", "racing")]:
@@ -103,7 +103,7 @@ def _race_checks(choices: Choices, races: int, random: np.random.Generator) -> l
         chances = race.chances_under(*seats)
         played = play_race(choices, seats, chances.sum(axis=1) == 0, races, random)
         name = f"First seat wins: {first} policy against {second}"
-        checks.append(_first_seat(name, float(chances[0, 0, start, start]), played))
+        checks.append(_first_seat(name, float(chances[0, 0, *starts]), played))
     return checks
 
 

@@ -157,5 +157,5 @@ def _applies(exact: LoneGame, name: str) -> bool:
 
 def two_player_race(exact: LoneGame) -> TwoPlayerRace:
     """The race of two, with nothing worked out yet. It raises `NotSolved` if that is too large."""
-    chain = choose_chain(exact, [exact._table.start] * 2, _LIMITS)
+    chain = choose_chain(exact, exact._table.starts_for(2), _LIMITS)
     return TwoPlayerRace(cast(ListedChain, chain), standing(exact))

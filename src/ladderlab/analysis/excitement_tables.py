@@ -115,7 +115,7 @@ def _positions_after_turns(positions: Positions, rolls: pd.DataFrame) -> Iterato
     Nor does it say which throw made its total, so every position that fits the record is followed.
     """
     table = positions.table
-    fitting = [positions.number_of([table.start] * 2)]
+    fitting = [positions.number_of(table.starts_for(2))]
     yield fitting[0]
     ends_turn = rolls.seat != rolls.seat.shift(-1)
     for roll, after, over in zip(rolls.roll, rolls.after, ends_turn, strict=True):

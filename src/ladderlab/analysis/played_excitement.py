@@ -85,7 +85,7 @@ class _Mover:
         # With each entry of odds moved up by its number, one search serves every state.
         self._bounds = table.odds_as_bounds + table.odds_rows.owners()
         self._places = np.append(table.odds_rows.places(), 0)
-        self._groups = trap_groups(table, [table.start] * players)
+        self._groups = trap_groups(table, table.starts_for(players))
         self.cut_off = turn_can_end(table) & ~table.starts_turn
         """The states in which a turn is left only if it was too long to follow."""
 
@@ -130,12 +130,12 @@ class _Mover:
 
 def _play(mover: _Mover, standing: Floats, games: int, turn_cap: int | None) -> Counted:
     turns, wasted, changes, rounds = np.zeros((4, games), np.intp)
-    leader, winner = np.full((2, games), NOBODY)
-    races, tokens = np.arange(games), np.full((mover.players, games), mover.table.start)
-    trailers = list[tuple[Wholes, Wholes]]()
+    races, winner = np.arange(games), np.full(games, NOBODY)
+    tokens = np.tile(np.array(mover.table.starts_for(mover.players))[:, None], games)
+    leader, trailers = _sole_highest(standing[tokens]), [(races, _sole_highest(-standing[tokens]))]
     capped = np.zeros(games, bool)
-    while len(races) and len(trailers) < (turn_cap or LONGEST_RACE):
-        if not turn_cap and len(trailers) == USUAL_TURNS and len(races) > max(games / 4, 10):
+    while len(races) and len(trailers) <= (turn_cap or LONGEST_RACE):
+        if not turn_cap and len(trailers) == USUAL_TURNS + 1 and len(races) > max(games / 4, 10):
             break
         going = mover.can_go_on(tokens)
         for seat in range(mover.players):
@@ -168,7 +168,7 @@ def _sole_highest(values: Floats) -> Wholes:
 def _comebacks(
     trailers: list[tuple[Wholes, Wholes]], rounds: Wholes, winner: Wholes
 ) -> Iterator[int]:
-    """The races whose winner was last at half time, given who was last after each round."""
-    for played, (races, last) in enumerate(trailers, 1):
+    """The races whose winner was last at half time, given who was last after each round from 0."""
+    for played, (races, last) in enumerate(trailers):
         at_half_time = (rounds[races] // 2 == played) & (last != NOBODY)
         yield from races[at_half_time & (last == winner[races])].tolist()

@@ -82,7 +82,7 @@ def _start_squares(
     if not 1 <= count <= MAX_PLAYERS:
         raise InputError(f"cannot race {count} players; use 1 to {MAX_PLAYERS}")
     if starts is None:
-        return [exact._table.start] * count
+        return exact._table.starts_for(count)
     if len(starts) != count:
         raise InputError(f"{len(starts)} starts are given for {count} players; give one for each")
     squares = [square_of(game, start) for start in starts]

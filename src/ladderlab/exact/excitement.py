@@ -79,7 +79,10 @@ class TwoPlayerRace:
         mover, other = (positions.by_token(standing, token) for token in (0, 1))
         self._leads: Flags = np.array([mover > other, other > mover])
         """`[seat, position]`, as a round starts."""
-        self._start, start = np.zeros(chain.size), positions.number_of([positions.table.start] * 2)
+        start, self._start = (
+            positions.number_of(positions.table.starts_for(2)),
+            np.zeros(chain.size),
+        )
         self._start[start] = chain.can_be_won[start]
 
     @cached_property
@@ -167,15 +170,15 @@ class TwoPlayerRace:
         """As `_halves`, where each array is the product of one vector for each token."""
         turn = chain.turn
         leads = self._leads[0].reshape(turn.shape).astype(float)
-        where = self._start.reshape(turn.shape).sum(axis=0)
-        # For a win in some round: finishing in it, and the rival's turns that come before the win.
+        where = np.array([self._start.reshape(turn.shape).sum(axis=other) for other in (1, 0)])
+        # For each seat's win in some round: its finishing then, and the rival's not doing so first.
         finishes, playing = chain.finishes, np.ones(len(turn))
-        sooner = np.zeros((2, len(turn)))
+        sooner = np.zeros((2, 2, len(turn)))
         while True:
             still_playing = turn @ playing
-            later = np.array([finishes, playing + still_playing])
-            winner, rival = where * np.array([sooner, later]).swapaxes(0, 1)
-            won = winner.sum(axis=1) @ rival.sum(axis=1)
+            later = np.array([[finishes, finishes], [playing, still_playing]])
+            winner, rival = np.stack([sooner, later], axis=1) * [[where], [where[::-1]]]
+            won = (winner.sum(axis=2) * rival.sum(axis=2)).sum()
             yield Half(float(won), float((rival @ leads * winner).sum()))
             where, sooner, finishes, playing = where @ turn, later, turn @ finishes, still_playing
 

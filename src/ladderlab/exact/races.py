@@ -20,8 +20,8 @@ _PAIR_LIMITS = Limits(states_apart=1001, listed_moves=4_000_000)
 
 
 def solve_race(game: LoneGame, starts: int | Sequence[int], exact_states: int) -> Race:
-    """The exact race from these squares, or of so many from the start. It may raise `NotSolved`."""
-    starts = [game._table.start] * starts if isinstance(starts, int) else starts
+    """The exact race from these squares, or of so many from their own. It may raise `NotSolved`."""
+    starts = game._table.starts_for(starts) if isinstance(starts, int) else starts
     apart = partial(_race_apart, game, starts)
     try:
         chain = choose_chain(game, starts, Limits(exact_states, times_draws=True))

@@ -183,7 +183,7 @@ def compile_each_die(board: Board) -> list[MoveTable]:
 def _table(board: Board, rolls: SingleRolls, turns: Turns) -> MoveTable:
     moves = dict(turns.moves())
     return MoveTable(
-        start=board.rules.start,
+        start=board.rules.start_of(0),
         goal=board.winning_square,
         squares=board.squares,
         turn_states=turns.places,

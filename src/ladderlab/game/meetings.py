@@ -42,7 +42,7 @@ def tokens_meet(table: MoveTable) -> bool:
 def meetings_by_move(table: MoveTable) -> Meetings:
     """The one statement of capture, swap, block and rescue."""
     rule = table.board.rules.meeting if table.board else "share"
-    start = table.board.rules.start if table.board else table.start
+    start = table.common_start
     states = np.arange(table.states, dtype=np.int32)
     rescued = table.variants.get("rescued", states)
     left, reached = table.rows.each(table.square), table.square[table.moves.next]

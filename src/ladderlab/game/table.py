@@ -69,6 +69,7 @@ class MoveTable:
     """
 
     start: int
+    """Where one token alone is set up."""
     goal: int
     """The state of having won. It leads to itself."""
     squares: int
@@ -119,6 +120,15 @@ class MoveTable:
     def squares_are_states(self) -> bool:
         """Whether a token's square is all that there is to know about it."""
         return self.states == self.squares + 1
+
+    def starts_for(self, players: int) -> list[int]:
+        """Where each seat's token is set up."""
+        return self.board.rules.starts_for(players) if self.board else [self.start] * players
+
+    @property
+    def common_start(self) -> int:
+        """Where a captured token goes, whatever head start it had."""
+        return self.board.rules.start if self.board else self.start
 
     def starting_on(self, square: int) -> "MoveTable":
         """The same game for a token that is set up on another square."""

@@ -58,8 +58,8 @@ def choices(results: Results) -> Listing:
     rows = []
     for name in results.names("choices", "summary"):
         row, race = results.summary(name), results.table(f"choices/{name}/race")
-        start = results.board(name).rules.start
-        opening = race[(race.square == start) & (race.opponent == start)].win_probability
+        first, second = results.board(name).rules.starts_for(2)
+        opening = race[(race.square == first) & (race.opponent == second)].win_probability
         found = {"mean": row["exact_mean"], "std": row["exact_std"], "first_seat": opening.max()}
         rows.append(row | found)
     about = (

@@ -81,8 +81,8 @@ def _fit_meeting(table: MoveTable, possible: Flags) -> tuple[int, int] | None:
     following = table.next[states]
     before, after = table.square[states][:, None], table.square[following]
     for meeting, safe, mover_on, other_on in (
-        (CAPTURE, table.start, after, table.start),
-        (SWAP, table.start, after, before),
+        (CAPTURE, table.common_start, after, table.common_start),
+        (SWAP, table.common_start, after, before),
         (BLOCK, table.goal, before, NOWHERE),
     ):
         meets = (after != safe) & (after != table.goal) & ((after != before) | (meeting == CAPTURE))

@@ -91,7 +91,7 @@ def simulate_policies(
     The arrays are as in `Policies`. No race starts after `most_rolls`, or takes more turns.
     """
     (table, offsets), players = with_options(tables), len(picks)
-    starts, unused = [table.start] * players, np.random.SeedSequence(0)
+    starts, unused = table.starts_for(players), np.random.SeedSequence(0)
     race = make_race(table, starts, most_rolls // players, unused, ends_at_win=True)
     race = race._replace(most_rolls=most_rolls)
     policies = Policies(np.ascontiguousarray(offsets[picks]), np.ascontiguousarray(hopeless))
@@ -146,7 +146,7 @@ class RacePlayer:
         stream: int = DEFAULT_STREAM,
     ) -> None:
         players, self._table = checked("players", players, 1, MAX_PLAYERS), table_of(game)
-        self._starts = list(starts or [self._table.start] * players)
+        self._starts = list(starts or self._table.starts_for(players))
         self._seed, self._stream = checked("seed", seed, 0, MAX_SEED), checked_stream(stream)
         self._turn_cap = checked_cap(turn_cap)
 

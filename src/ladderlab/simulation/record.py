@@ -50,7 +50,7 @@ def record_games(
     turn_cap, table = checked_cap(turn_cap), compile_moves(board)
     seeds = np.random.SeedSequence(seed, spawn_key=(_STREAM, players))
     rounds = turn_cap or LONG_GAME_ROLLS
-    race = make_race(table, [table.start] * players, rounds, seeds, ends_at_win=True)
+    race = make_race(table, table.starts_for(players), rounds, seeds, ends_at_win=True)
     # Only the rows that are written take up memory.
     log = np.empty((MAX_RECORDED_ROLLS + 1, len(LOG_COLUMNS)), np.int32)
     outcomes = np.zeros((games, OUTCOME_COLUMNS), np.int64)

@@ -77,7 +77,7 @@ class ChoiceRace:
     @property
     def win_probability(self) -> float:
         """The chance of the player who begins."""
-        return float(self.win_chances[self.board.rules.start, self.board.rules.start])
+        return float(self.win_chances[*self.board.rules.starts_for(2)])
 
     @cached_property
     def sure(self) -> SureWins:

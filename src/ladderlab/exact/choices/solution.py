@@ -67,7 +67,7 @@ class Choices(Drawn):
 
     @property
     def mean(self) -> float:
-        return float(self.turns_left[self.board.rules.start])
+        return float(self.turns_left[self.board.rules.start_of(0)])
 
     @cached_property
     def variance(self) -> float:
@@ -75,7 +75,7 @@ class Choices(Drawn):
             return math.inf
         chain = self._options.chain(self.by_state.policy, self._visited_states)
         variances = chain.variances(chain.starts_turn, chain.turns_left)
-        return float(variances[chain.index[self.board.rules.start]])
+        return float(variances[chain.index[self.board.rules.start_of(0)]])
 
     @property
     def std(self) -> float:
@@ -93,7 +93,7 @@ class Choices(Drawn):
 
     @property
     def win_probability(self) -> float:
-        return float(self.win_chances[self.board.rules.start])
+        return float(self.win_chances[self.board.rules.start_of(0)])
 
     @cached_property
     def visited(self) -> Flags:
@@ -119,7 +119,9 @@ class Choices(Drawn):
 
     @cached_property
     def _visited_states(self) -> Flags:
-        visited = reached_from(self._options.under(self.by_state.policy), self.board.rules.start)
+        visited = reached_from(
+            self._options.under(self.by_state.policy), self.board.rules.start_of(0)
+        )
         visited[self.tables[0].goal] = False
         return visited
 

@@ -152,7 +152,7 @@ def race(board: Board, tables: Tables) -> Film:
 
 def race_moments(board: Board, grid: Grid, rolls: pd.DataFrame) -> Iterator[tuple[list, str, int]]:
     """Both tokens' places, what is happening, and for how long."""
-    squares, swaps = [board.rules.start] * 2, board.rules.meeting == "swap"
+    squares, swaps = board.rules.starts_for(2), board.rules.meeting == "swap"
     for index, roll in enumerate(rolls.itertuples()):
         places = [np.array(grid.centre(square)) for square in squares]
         squares[roll.seat] = roll.after

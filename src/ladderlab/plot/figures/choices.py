@@ -41,7 +41,7 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     """The die to pick on each square."""
     if not board.rules.dice:
         return _ladders_figure(board, policy)
-    title, start = "The die that finishes soonest", policy.iloc[board.rules.start]
+    title, start = "The die that finishes soonest", policy.iloc[board.rules.start_of(0)]
     outcome = f"The mean is {start.turns_left:.4g} turns."
     if start.win_probability < 1:
         outcome = f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
@@ -67,7 +67,7 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
 
 
 def _ladders_figure(board: Board, policy: pd.DataFrame) -> Figure:
-    title, start = "The ladders to climb", policy.iloc[board.rules.start]
+    title, start = "The ladders to climb", policy.iloc[board.rules.start_of(0)]
     outcome = f"The least mean is {start.turns_left:.4g} turns."
     if start.win_probability < 1:
         outcome = f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
@@ -152,6 +152,7 @@ def _no_race(title: str, board: Board, race: pd.DataFrame) -> Figure:
 def _rests(board: Board) -> NDArray[np.bool_]:
     """The squares on which a token can be left."""
     kept = {*board.destinations().values(), board.rules.start, board.rules.restart_on}
+    kept.update(board.rules.starts)
     if board.rules.optional_ladders or board.rules.ladder_chance != 1:
         kept |= board.ladders.keys()
     squares = np.arange(board.squares + (board.goal is not None))

@@ -48,7 +48,9 @@ class BoardQuantities(Quantities):
 
     def edge(self, square: int, opponent: int) -> float:
         """P(the first square finishes sooner) less P(the second does)."""
-        own, other = (BoardQuantities(self.board.with_rules(start=s)) for s in (square, opponent))
+        own, other = (
+            BoardQuantities(self.board.with_rules(start=s, starts=())) for s in (square, opponent)
+        )
         return own._chance_sooner(other) - other._chance_sooner(own)
 
     def _chance_sooner(self, other: Quantities) -> float:
