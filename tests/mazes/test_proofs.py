@@ -10,7 +10,7 @@ from ladderlab import InputError, solve_maze, solve_position
 from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import every_opening, moves, opening, play_turn, rat_arena
-from ladderlab.pyrat.proofs.chart import Survey
+from ladderlab.pyrat.proofs.graph import MazeGraph
 from ladderlab.pyrat.proofs.prover import Prover
 
 FULL_SIZE = generate_maze(15, 13, Recipe(seed=3, cheeses=21, holes=0.2, mud=0.2))
@@ -34,7 +34,7 @@ def wander(maze, rng):
 @pytest.mark.parametrize("seed", range(16))
 def test_it_equals_the_full_solver_at_every_vertex(seed):
     maze = random_maze(seed)
-    solution, prover = solve_maze(maze), Prover(Survey(maze), maze.cheese)
+    solution, prover = solve_maze(maze), Prover(MazeGraph(maze), maze.cheese)
     for position in rat_arena(maze, every_opening(maze)):
         assert prover.winner(position, Budget()) == solution.verdict_at(position).winner
 
@@ -42,11 +42,11 @@ def test_it_equals_the_full_solver_at_every_vertex(seed):
 def test_it_equals_the_full_solver_on_mazes_with_loops_and_mud():
     rng, winners = random.Random(1), Counter()
     for maze in map(loopy_maze, range(12)):
-        solution, survey = solve_maze(maze), Survey(maze)
-        shared = Prover(survey, maze.cheese)
+        solution, graph = solve_maze(maze), MazeGraph(maze)
+        shared = Prover(graph, maze.cheese)
         for position in (wander(maze, rng) for _ in range(40)):
             expected = solution.verdict_at(position).winner
-            fresh = Prover(survey, maze.cheese, capacity=2**16)
+            fresh = Prover(graph, maze.cheese, capacity=2**16)
             assert fresh.winner(position, Budget()) == shared.winner(position, Budget()) == expected
             winners[expected] += 1
     assert min(winners[winner] for winner in ("rat", "python", None)) > 20
@@ -55,7 +55,7 @@ def test_it_equals_the_full_solver_on_mazes_with_loops_and_mud():
 @pytest.mark.parametrize("seed", range(6))
 def test_a_proved_win_is_carried_out_against_every_defence_with_no_more_search(seed):
     rng, maze = random.Random(seed), loopy_maze(seed)
-    solution, prover = solve_maze(maze), Prover(Survey(maze), maze.cheese)
+    solution, prover = solve_maze(maze), Prover(MazeGraph(maze), maze.cheese)
     won = [start for start in every_opening(maze) if solution.verdict_at(start).winner == "rat"]
     start = rng.choice(won)
     assert prover.wins("rat", start, Budget())
@@ -86,7 +86,7 @@ def test_a_budget_that_ends_gives_unknown():
 
 def test_a_search_put_down_at_every_node_comes_to_the_same():
     maze = generate_maze(9, 9, Recipe(seed=1, cheeses=9, mud=0.1, symmetric=True))
-    whole, bit_by_bit = (Prover(Survey(maze), maze.cheese) for _ in range(2))
+    whole, bit_by_bit = (Prover(MazeGraph(maze), maze.cheese) for _ in range(2))
     expected = whole.wins("rat", opening(maze), Budget())
     while (answer := bit_by_bit.wins("rat", opening(maze), Budget(nodes=1))) is None:
         pass
@@ -95,7 +95,7 @@ def test_a_search_put_down_at_every_node_comes_to_the_same():
 
 
 def test_memory_that_runs_out_gives_unknown():
-    prover = Prover(Survey(FULL_SIZE), FULL_SIZE.cheese, capacity=100)
+    prover = Prover(MazeGraph(FULL_SIZE), FULL_SIZE.cheese, capacity=100)
     assert prover.winner(opening(FULL_SIZE), Budget()) == "unknown"
     assert prover.is_full
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-_NEGLIGIBLE = 1e-13
+_TABLEAU_ZERO = 1e-13
 
 
 class Equilibria(NamedTuple):
@@ -34,7 +34,7 @@ def solve_matrix_games(payoffs: Floats) -> Equilibria:
     tableau[:, :rows, -1], tableau[:, -1, :columns] = 1, -1
     basis = np.tile(columns + np.arange(rows), (games, 1))
     for _ in range(4 * rows * columns):  # far more than are needed; rounding must not loop for ever
-        unfinished = np.flatnonzero(tableau[:, -1, :-1].min(axis=1) < -_NEGLIGIBLE)
+        unfinished = np.flatnonzero(tableau[:, -1, :-1].min(axis=1) < -_TABLEAU_ZERO)
         if not len(unfinished):
             break
         tableau[unfinished], row, column = _pivot(tableau[unfinished])
@@ -53,9 +53,9 @@ def _pivot(tableau: Floats) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]
     game = np.arange(len(tableau))
     column = tableau[:, -1, :-1].argmin(axis=1)
     entering, slack = tableau[game, :-1, column], tableau[:, :-1, -1].clip(0)
-    usable = entering > _NEGLIGIBLE
+    usable = entering > _TABLEAU_ZERO
     divisor = np.where(usable, entering, 1)
-    furthest = np.where(usable, (slack + _NEGLIGIBLE / 100) / divisor, np.inf).min(axis=1)
+    furthest = np.where(usable, (slack + _TABLEAU_ZERO / 100) / divisor, np.inf).min(axis=1)
     row = np.where(usable & (slack / divisor <= furthest[:, None]), entering, 0).argmax(axis=1)
     pivot_row = tableau[game, row] / entering[game, row, None]
     tableau -= tableau[game, :, column][:, :, None] * pivot_row[:, None, :]
@@ -64,5 +64,5 @@ def _pivot(tableau: Floats) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]
 
 
 def _as_chances(weights: Floats) -> Floats:
-    weights = np.where(weights > _NEGLIGIBLE, weights, 0)
+    weights = np.where(weights > _TABLEAU_ZERO, weights, 0)
     return weights / weights.sum(axis=1, keepdims=True)

@@ -12,7 +12,7 @@ from ladderlab.benchmarks.measurement import Measurement
 from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import opening
-from ladderlab.pyrat.proofs.chart import Survey
+from ladderlab.pyrat.proofs.graph import MazeGraph
 from ladderlab.pyrat.proofs.prover import UNKNOWN, Prover
 from ladderlab.pyrat.proofs.solver import compile_prover
 from ladderlab.pyrat.routes import step_to_nearest
@@ -63,7 +63,7 @@ def _maze(cheeses: int, seed: int) -> Maze:
 def _settle(maze: Maze) -> tuple[str | None, float]:
     """The winner, and the processor time from the bare maze, which is infinite if it is unknown."""
     started = time.process_time()
-    prover = Prover(Survey(maze), maze.cheese, _CAPACITY)
+    prover = Prover(MazeGraph(maze), maze.cheese, _CAPACITY)
     while time.process_time() - started < max(SECONDS) and not prover.is_full:
         if (winner := prover.winner(opening(maze), Budget(_NODES_AT_A_TIME))) != UNKNOWN:
             return winner, time.process_time() - started

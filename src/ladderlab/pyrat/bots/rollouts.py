@@ -93,8 +93,8 @@ def _likely_target(field: Field, own: Walker, rival: Walker, left: int, noise: i
     while others:
         cheese, others = lowest_bit(others), others & others - 1
         turns, noise = field.turns[own.cell, cheese], noise * 0x2C9277B5 & 0xFFFFFFFF
-        company = 1 + count_bits(field.nearby[cheese] & left)
-        cost = (turns + _SHORT_WALK) * (_STEADINESS + (noise >> 28)) / company
+        cluster = 1 + count_bits(field.nearby[cheese] & left)
+        cost = (turns + _SHORT_WALK) * (_STEADINESS + (noise >> 28)) / cluster
         if cheese == rival.target and _arrival(field, rival) < own.time + turns:
             cost *= _HOPELESS
         if turns < FAR and cost < least:

@@ -22,14 +22,14 @@ class Nearest:
 
 
 class Clusters:
-    """Prefers cheese in company, and gives up the rival's nearest if the rival is nearer."""
+    """Prefers cheese with more nearby, and gives up the rival's nearest if the rival is nearer."""
 
     def __init__(self, maze: Maze) -> None:
         self.maze, self._ways = maze, ways_to(passage_matrix(maze), maze.cheese)
         closeness = _REACH / (_REACH + self._ways.turns[:, maze.cheese])
         # Whole numbers add up alike on every machine.
-        self._company = (2000 * closeness * closeness).astype(np.int64)
-        np.fill_diagonal(self._company, 1000)
+        self._closeness = (2000 * closeness * closeness).astype(np.int64)
+        np.fill_diagonal(self._closeness, 1000)
 
     def move(self, position: Position) -> str:
         ours = self._ways.turns[:, position.rat.cell]
@@ -41,5 +41,5 @@ class Clusters:
             wanted[contested] = False
         if not wanted.any():
             return STAY
-        target = np.where(wanted, self._company @ wanted / (ours + _SHORT_WALK), -1).argmax()
+        target = np.where(wanted, self._closeness @ wanted / (ours + _SHORT_WALK), -1).argmax()
         return self.maze.move_between(position.rat.cell, self._ways.step[target, position.rat.cell])

@@ -11,7 +11,7 @@ from ladderlab.pyrat.bots.planner import Planner
 from ladderlab.pyrat.budget import Budget, Pace
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import STAY, Place, Position, moves, opening, play_turn
-from ladderlab.pyrat.proofs.chart import Survey
+from ladderlab.pyrat.proofs.graph import MazeGraph
 from ladderlab.pyrat.proofs.prover import MAX_PLACES, Prover
 from ladderlab.pyrat.proofs.solver import SMALLEST_MAZE, compile_prover
 from ladderlab.pyrat.routes import step_to_nearest
@@ -56,8 +56,8 @@ class Searching:
         self.exact = False
         """Whether the solver has come within reach: it has settled a position of this game."""
         self._planner, self._came_from = Planner(maze, seed), maze.rat
-        self._survey = (
-            Survey(maze) if head_to_head and ArenaSize.of(maze).places <= MAX_PLACES else None
+        self._graph = (
+            MazeGraph(maze) if head_to_head and ArenaSize.of(maze).places <= MAX_PLACES else None
         )
         self._prover: Prover | None = None
         self._tour: tuple[int, ...] = ()
@@ -85,8 +85,8 @@ class Searching:
         return self._is_lost(after) and not self._is_lost(position)
 
     def _sure_move(self, position: Position, budget: Budget) -> str | None:
-        if not self._prover and self._survey and len(position.cheese) <= MAX_CHEESES:
-            self._prover = Prover(self._survey, position.cheese)
+        if not self._prover and self._graph and len(position.cheese) <= MAX_CHEESES:
+            self._prover = Prover(self._graph, position.cheese)
         if not (prover := self._prover):
             return None
         if not (win := prover.proved_win(position, self._tour)):

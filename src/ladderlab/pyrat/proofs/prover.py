@@ -9,8 +9,8 @@ from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import PLAYERS, Player, Position, moves
 from ladderlab.pyrat.proofs.bounds import ON_TOUR
-from ladderlab.pyrat.proofs.chart import Survey
 from ladderlab.pyrat.proofs.facts import NO_FACT, no_facts, quickest_gain, unpack
+from ladderlab.pyrat.proofs.graph import MazeGraph
 from ladderlab.pyrat.proofs.search import NO_ROOM, OPEN, SUCCESS, Question, advance, blank_search
 
 MAX_PLACES = 2000
@@ -40,17 +40,17 @@ def check_provable(maze: Maze, cheeses: int) -> None:
 class Prover:
     """Answers for any position in which only some of `cheese` is left."""
 
-    def __init__(self, survey: Survey, cheese: Iterable[int], capacity: int = USUAL_CAPACITY):
-        self.survey, self.cheese, self.capacity = survey, sorted(cheese), capacity
+    def __init__(self, graph: MazeGraph, cheese: Iterable[int], capacity: int = USUAL_CAPACITY):
+        self.graph, self.cheese, self.capacity = graph, sorted(cheese), capacity
         self.nodes = 0
         """How many have been searched so far."""
-        self._chart = survey.chart(self.cheese)
-        self._searches = {player: blank_search(len(self._chart.eats)) for player in PLAYERS}
+        self._tables = graph.tables(self.cheese)
+        self._searches = {player: blank_search(len(self._tables.eats)) for player in PLAYERS}
         self.forget()
 
     def forget(self) -> None:
         """Drop every fact, to make room."""
-        self._facts, self.is_full = no_facts(len(self._chart.eats), self.capacity), False
+        self._facts, self.is_full = no_facts(len(self._tables.eats), self.capacity), False
         for search in self._searches.values():
             search.nodes[1]["need"] = 0  # no question is like that, so none is taken up again
 
@@ -84,18 +84,18 @@ class Prover:
             return win
         rat, _, left, need = self._question(position)
         # The search skips the python's useless moves, so a fact may be filed under a better place.
-        pythons, cheeses = self.survey.no_worse_than(position.python, self.cheese)
+        pythons, cheeses = self.graph.no_worse_than(position.python, self.cheese)
         fact = quickest_gain(self._facts, rat, pythons, cheeses & left, need)
         if fact == NO_FACT:
             return None
         support, move, turns = unpack(fact)
         if move == ON_TOUR:
             return self._on_tour(position, self._nearest_first(rat, support))
-        return Win(list(moves(self.survey.maze, position.rat))[move], turns)
+        return Win(list(moves(self.graph.maze, position.rat))[move], turns)
 
     def _search(self, player: Player, position: Position, budget: Budget, most: int) -> bool | None:
         question = self._question(position.seen_by(player))
-        status, nodes = advance(self._chart, self._facts, self._searches[player], question, most)
+        status, nodes = advance(self._tables, self._facts, self._searches[player], question, most)
         budget.pay(nodes)
         self.nodes += nodes
         self.is_full |= status == NO_ROOM
@@ -104,12 +104,12 @@ class Prover:
     def _question(self, position: Position) -> Question:
         left = sum(1 << bit for bit, cell in enumerate(self.cheese) if cell in position.cheese)
         need = len(position.cheese) + round(position.python_score - position.rat_score) + 1
-        return self.survey.number[position.rat], self.survey.number[position.python], left, need
+        return self.graph.number[position.rat], self.graph.number[position.python], left, need
 
     def _nearest_first(self, place: int, support: int) -> tuple[int, ...]:
         waiting, tour = [bit for bit in range(len(self.cheese)) if support >> bit & 1], []
         while waiting:
-            tour.append(min(waiting, key=self._chart.turns[place].__getitem__))
+            tour.append(min(waiting, key=self._tables.turns[place].__getitem__))
             waiting.remove(tour[-1])
             place = self.cheese[tour[-1]]
         return tuple(tour)
@@ -117,15 +117,15 @@ class Prover:
     def _on_tour(self, position: Position, tour: tuple[int, ...]) -> Win | None:
         """The win, if these cheeses give one however the python tries to get to them first."""
         rat, python, left, need = self._question(position)
-        turns, place, now = self._chart.turns, rat, 0
+        turns, place, now = self._tables.turns, rat, 0
         tour = tuple(cheese for cheese in tour if left >> cheese & 1)
         for cheese in tour:
             place, now = self.cheese[cheese], now + int(turns[place, cheese])
             need -= int(now <= turns[python, cheese]) + int(now < turns[python, cheese])
             if need <= 0:
-                options = moves(self.survey.maze, position.rat)
+                options = moves(self.graph.maze, position.rat)
                 closer = turns[rat, tour[0]] - 1
-                number = self.survey.number
+                number = self.graph.number
                 move = next(m for m, to in options.items() if turns[number[to], tour[0]] == closer)
                 return Win(move, now, tour)
         return None

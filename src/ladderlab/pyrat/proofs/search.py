@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.pyrat.arrays import Numbers, count_bits, lowest_bit
 from ladderlab.pyrat.proofs.bounds import most_promising, safe_tour, useful_moves
-from ladderlab.pyrat.proofs.chart import Chart
 from ladderlab.pyrat.proofs.facts import (
     DENIES,
     GAINS,
@@ -29,6 +28,7 @@ from ladderlab.pyrat.proofs.facts import (
     support_of,
     turns_of,
 )
+from ladderlab.pyrat.proofs.graph import Tables
 
 OPEN, SUCCESS, FAILURE, NO_ROOM = range(4)
 MAX_PENDING = 2**17
@@ -82,7 +82,7 @@ def blank_search(places: int) -> Search:
 @borrowing
 @kernel
 def advance(
-    chart: Chart, facts: Facts, search: Search, question: Question, budget: int
+    tables: Tables, facts: Facts, search: Search, question: Question, budget: int
 ) -> tuple[int, int]:
     """Search on for up to `budget` nodes. Gives the question's status, and the nodes used."""
     root = search.nodes[1]
@@ -94,25 +94,25 @@ def advance(
         if started and not (node.moves and node.replies):
             outcome = _close(facts, search, node)
         else:
-            asked, glancing = _next_question(chart, search, node) if started else (question, False)
-            outcome = _look_up(chart, facts, search, *asked)
+            asked, glancing = _next_question(tables, search, node) if started else (question, False)
+            outcome = _look_up(tables, facts, search, *asked)
             if outcome.status == OPEN:
                 if not glancing:
                     if spent == budget:
                         return OPEN, spent
                     spent += 1
-                    _open(chart, search, *asked)
+                    _open(tables, search, *asked)
                 continue
         if not search.cursor[1]:
             return NO_ROOM if is_full(facts) else outcome.status, spent
-        _take_in(chart, search, search.nodes[search.cursor[0]], outcome)
+        _take_in(tables, search, search.nodes[search.cursor[0]], outcome)
     return NO_ROOM, spent
 
 
 @borrowing
 @internal
 def _look_up(
-    chart: Chart, facts: Facts, search: Search, rat: int, python: int, left: int, need: int
+    tables: Tables, facts: Facts, search: Search, rat: int, python: int, left: int, need: int
 ) -> Outcome:
     """What is known of a position from the score, the facts, the bounds and the search so far."""
     to_deny = 2 * count_bits(left) - need + 1
@@ -131,10 +131,10 @@ def _look_up(
     earlier = search.node_at[rat, python]
     if earlier and search.nodes[earlier].left == left:
         return Outcome(FAILURE, 0, 0, int64(earlier))
-    fact = safe_tour(chart, python, rat, left, to_deny)
+    fact = safe_tour(tables, python, rat, left, to_deny)
     if fact:
         return Outcome(FAILURE, support_of(fact), 0, _FIRM)
-    fact = safe_tour(chart, rat, python, left, need)
+    fact = safe_tour(tables, rat, python, left, need)
     if fact:
         record(facts, GAINS, rat, python, fact)
         return Outcome(SUCCESS, support_of(fact), turns_of(fact), _FIRM)
@@ -143,23 +143,23 @@ def _look_up(
 
 @borrowing
 @internal
-def _open(chart: Chart, search: Search, rat: int, python: int, left: int, need: int) -> None:
+def _open(tables: Tables, search: Search, rat: int, python: int, left: int, need: int) -> None:
     index = search.cursor[1] + 1
     node = search.nodes[index]
     node.rat, node.python, node.left, node.need = rat, python, left, need
     node.parent, node.hidden = search.cursor[0], search.node_at[rat, python]
-    node.moves, node.denial_support, node.leans_on = useful_moves(chart, rat, left), 0, _FIRM
+    node.moves, node.denial_support, node.leans_on = useful_moves(tables, rat, left), 0, _FIRM
     search.cursor[0] = search.cursor[1] = search.node_at[rat, python] = index
-    _try_next_move(chart, search, node)
+    _try_next_move(tables, search, node)
 
 
 @borrowing
 @internal
-def _try_next_move(chart: Chart, search: Search, node: Node) -> None:
+def _try_next_move(tables: Tables, search: Search, node: Node) -> None:
     if node.moves:
         hinted = node.moves & search.hints[_slot(node.rat, node.left)]
-        node.move = most_promising(chart, node.rat, node.python, node.left, hinted or node.moves)
-        replies = useful_moves(chart, node.python, node.left)
+        node.move = most_promising(tables, node.rat, node.python, node.left, hinted or node.moves)
+        replies = useful_moves(tables, node.python, node.left)
         # With only one way to go, waiting gains nothing.
         node.replies = node.unglanced = replies if count_bits(replies) == 1 else replies | _STAY
         node.gain_support = node.turns = 0
@@ -167,36 +167,36 @@ def _try_next_move(chart: Chart, search: Search, node: Node) -> None:
 
 @borrowing
 @internal
-def _next_question(chart: Chart, search: Search, node: Node) -> tuple[Question, bool]:
+def _next_question(tables: Tables, search: Search, node: Node) -> tuple[Question, bool]:
     """Choose a reply. Gives the position after it, and whether that is only to be looked up."""
-    rat = chart.following[node.rat, node.move]
+    rat = tables.following[node.rat, node.move]
     glancing = node.unglanced != 0 and count_bits(node.replies) > 1
     if glancing:
         node.reply = lowest_bit(node.unglanced)
         node.unglanced ^= 1 << node.reply
     else:
-        node.reply = most_promising(chart, node.python, rat, node.left, node.replies)
-    python = chart.following[node.python, node.reply]
-    gained = 0 if not chart.eats[rat] & node.left else 1 if rat == python else 2
-    left = node.left & ~(chart.eats[rat] | chart.eats[python])
+        node.reply = most_promising(tables, node.python, rat, node.left, node.replies)
+    python = tables.following[node.python, node.reply]
+    gained = 0 if not tables.eats[rat] & node.left else 1 if rat == python else 2
+    left = node.left & ~(tables.eats[rat] | tables.eats[python])
     return (rat, python, left, node.need - gained), glancing
 
 
 @borrowing
 @internal
-def _take_in(chart: Chart, search: Search, node: Node, outcome: Outcome) -> None:
+def _take_in(tables: Tables, search: Search, node: Node, outcome: Outcome) -> None:
     """Note what became of the node's present move and reply."""
     if outcome.status == SUCCESS:
-        eaten = chart.eats[chart.following[node.rat, node.move]] & node.left
+        eaten = tables.eats[tables.following[node.rat, node.move]] & node.left
         node.gain_support |= outcome.support | eaten
         node.turns = max(node.turns, outcome.turns + 1)
         node.replies ^= 1 << node.reply
     else:
-        eaten = chart.eats[chart.following[node.python, node.reply]] & node.left
+        eaten = tables.eats[tables.following[node.python, node.reply]] & node.left
         node.denial_support |= outcome.support | eaten
         node.leans_on = min(node.leans_on, outcome.leans_on)
         node.moves ^= 1 << node.move
-        _try_next_move(chart, search, node)
+        _try_next_move(tables, search, node)
 
 
 @borrowing

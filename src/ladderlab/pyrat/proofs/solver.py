@@ -10,7 +10,7 @@ from ladderlab.pyrat.budget import Budget, checked_limit
 from ladderlab.pyrat.games import Game
 from ladderlab.pyrat.maze import Maze, checked_maze
 from ladderlab.pyrat.positions import PLAYERS, Player, Where, checked_position, opening
-from ladderlab.pyrat.proofs.chart import Survey
+from ladderlab.pyrat.proofs.graph import MazeGraph
 from ladderlab.pyrat.proofs.prover import MAX_PLACES, Prover, check_provable
 
 MAX_FACTS = 2**30
@@ -60,7 +60,7 @@ def solve_position(
     compile_prover()
     budget = Budget(**limits)
     capacity = min(free_memory() // 2 // _FACT_BYTES, MAX_FACTS)
-    prover = Prover(Survey(maze), position.cheese, capacity)
+    prover = Prover(MazeGraph(maze), position.cheese, capacity)
     winner = prover.winner(position, budget)
     for player in PLAYERS:
         if player == winner and (win := prover.proved_win(position.seen_by(player))):
@@ -70,7 +70,7 @@ def solve_position(
 
 @cache
 def compile_prover() -> None:
-    prover = Prover(Survey(SMALLEST_MAZE), SMALLEST_MAZE.cheese, capacity=64)
+    prover = Prover(MazeGraph(SMALLEST_MAZE), SMALLEST_MAZE.cheese, capacity=64)
     prover.winner(opening(SMALLEST_MAZE), Budget())
     prover.proved_win(opening(SMALLEST_MAZE))
 
@@ -97,7 +97,7 @@ def review_game(game: Game, player: Player, nodes: int) -> Review:
     in_reach = [position for position in positions if len(position.cheese) <= MAX_CHEESES]
     if not (nodes and in_reach) or ArenaSize.of(game.maze).places > MAX_PLACES:
         return Review([], None)
-    prover, lost_wins, first_turn = Prover(Survey(game.maze), in_reach[0].cheese), [], None
+    prover, lost_wins, first_turn = Prover(MazeGraph(game.maze), in_reach[0].cheese), [], None
     wins_after = prover.wins("rat", positions[-1], Budget(nodes))
     for turn in range(len(game.moves), len(positions) - len(in_reach), -1):
         before = positions[turn - 1]

@@ -20,7 +20,7 @@ from ladderlab.pyrat.routes import FAR, passage_matrix, ways_to
 EVERY_CHEESE = -1
 
 
-class Chart(NamedTuple):
+class Tables(NamedTuple):
     """Places are numbered as by `number_places`, and a set of cheeses has a bit for each."""
 
     following: Numbers
@@ -37,7 +37,7 @@ class Chart(NamedTuple):
     """`[cheese]`: its place."""
 
 
-class Survey:
+class MazeGraph:
     """What a maze's passages imply, whichever cheeses are left."""
 
     def __init__(self, maze: Maze) -> None:
@@ -54,7 +54,7 @@ class Survey:
         self._needed = self._without_slow_mud(passages)
         self._region = np.array([self._regions_around(gate) for gate in range(maze.cells)])
 
-    def chart(self, cheese: Sequence[int]) -> Chart:
+    def tables(self, cheese: Sequence[int]) -> Tables:
         here, there = np.broadcast_arrays(self._cell[:, None], self._cell[self._following])
         needed = self._needed[here.ravel(), there.ravel()].reshape(here.shape) > 0
         prospects = self._this_side(here, there, cheese) * needed
@@ -63,7 +63,7 @@ class Survey:
         eats[list(cheese)] = 1 << np.arange(len(cheese))
         turns = np.ascontiguousarray(self._turns_to(cheese))
         pull = (1 / np.square(turns + 1.0) / (turns + 1.0)).astype(np.float32)
-        return Chart(self._following, prospects, turns, pull, eats, np.array(cheese, np.int64))
+        return Tables(self._following, prospects, turns, pull, eats, np.array(cheese, np.int64))
 
     def no_worse_than(self, place: Place, cheese: Sequence[int]) -> tuple[Numbers, Numbers]:
         """Places that are as good as this one, each with the cheeses for which that holds.
