@@ -7,10 +7,9 @@ from pytest import approx
 from reference_player import follow_every_game
 from strategies import special_boards
 
-from ladderlab import Board, InputError, analyse, simulate, sweep_jumps
+from ladderlab import Board, InputError, analyse, simulate
 from ladderlab.analysis.agreement import compare
 from ladderlab.analysis.race_tables import race_tables
-from ladderlab.analysis.sweep import changed_board
 
 TURNS = 9
 
@@ -46,18 +45,6 @@ def test_played_games_and_races_agree_with_the_chain(board):
     assume(exact.mean_if_finished < 50)
     assert compare(exact, simulate(board, 20_000, seed=1), 10_000).agrees
     race_tables(board, 3, 3000, 10, seed=1, turn_cap=10_000)  # it raises if any figure disagrees
-
-
-@given(special_boards(most_squares=7))
-@settings(max_examples=25)
-def test_the_sweep_equals_solving_each_change(board):
-    for row in sweep_jumps(board).itertuples():
-        try:
-            exact = analyse(changed_board(board, row.start, row.end))
-        except InputError:
-            assert row.unfinishable
-        else:
-            assert (row.mean, row.std) == approx((exact.mean, exact.std), abs=1e-5)
 
 
 def test_effects_by_hand():

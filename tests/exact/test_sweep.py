@@ -1,17 +1,13 @@
+from contextlib import suppress
+from random import Random
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from pytest import approx
-from strategies import boards
 
 from ladderlab import Board, InputError, analyse, sweep_jumps
-
-
-def solved_afresh(board, sweep):
-    for change, start, end in zip(sweep.change, sweep.start, sweep.end, strict=True):
-        others = {a: b for a, b in board.jumps.items() if a != start}
-        exact = analyse(board.with_jumps(others | ({start: end} if change == "add" else {})))
-        yield exact.mean, exact.variance
+from ladderlab.analysis.sweep import candidates, changed_board, changed_moments
+from ladderlab.analysis.update import Updater
 
 
 def test_the_paradoxes_of_berrys_board(shipped):
@@ -33,18 +29,92 @@ def test_the_paradoxes_of_berrys_board(shipped):
 def test_the_whole_sweep_of_berrys_board_agrees_with_solving_afresh(shipped):
     board = shipped("milton-bradley")
     sweep = sweep_jumps(board)
-    afresh = np.array(list(solved_afresh(board, sweep)))
-    np.testing.assert_allclose(np.column_stack([sweep["mean"], sweep["std"] ** 2]), afresh, 1e-11)
+    expected = [afresh(board, row.start, row.end) for row in sweep.itertuples()]
+    np.testing.assert_allclose(np.column_stack([sweep["mean"], sweep["std"] ** 2]), expected, 1e-11)
 
 
-@given(boards(most_squares=12, most_jumps=4))
-@settings(max_examples=150)
-def test_the_sweep_agrees_with_solving_afresh_under_any_rules(board):
+RULES = {
+    "finish": ["stay", "overshoot", "bounce"],
+    "die": [2, 3, 4, "2d2", "2d3", [0, 1, 2, 2]],
+    "start": [0, 0, 1],
+    "chain_jumps": [False, True],
+    "enter_on": [None, None, None, 2],
+    "extra_roll_on": [None, 2, 2, [2, 3], "doubles"],
+    "three_in_a_row": ["play", "end_turn", "cancel", "cancel", "restart"],
+    "ladder_chance": [1, 1, 1, 0.5, 0],
+    "throws": [{}, {}, {}, {1: {"1,2": 5}}],
+}
+EFFECTS = [
+    {"miss_turns": 1},
+    {"roll_again": True},
+    {"hold": 2},
+    {"hold": "rescue"},
+    {"repeat_move": True},
+    {"repeat_move": True, "miss_turns": 1},
+    {"move": -1, "roll_again": True},
+    {"go_to": [1, 4], "hold": 2},
+    {"draw": "luck"},
+]
+CARDS = {"luck": [{"move": -2, "miss_turns": 1}, {"roll_again": True}, {"count": 2}]}
+
+
+def any_board(seed):
+    """A small board under rules of every kind. Many have traps."""
+    random = Random(seed)
+    while True:
+        squares = range(1, random.randint(6, 9) + 1)
+        jumps = dict(random.sample(squares, 2) for _ in range(random.randint(1, 4)))
+        special = {random.choice(squares): random.choice(EFFECTS) for _ in range(seed % 4)}
+        rules = {name: random.choice(values) for name, values in RULES.items()}
+        goal = random.choice([None, None, len(squares) - 1])
+        with suppress(InputError):
+            return Board(len(squares), jumps, rules, goal=goal, special=special, cards=CARDS)
+
+
+def afresh(board, start, end):
+    try:
+        exact = analyse(changed_board(board, start, end))
+    except InputError:  # a chain in a loop
+        return np.inf, np.inf
+    return exact.mean, exact.variance
+
+
+def every_change(board):
+    """The sweep's, and those that only moving an end or the editor can make."""
+    squares, taken = range(board.squares + 1), {*board.jumps, *board.moving_squares}
+    added = [(a, b) for a in squares[1:] for b in squares if a != b and a not in taken]
+    return [*board.jumps.items(), *added]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_sweep_equals_a_fresh_solve_of_each_changed_board(seed):
+    board = any_board(seed)
+    changes = every_change(board)
+    before, *moments = changed_moments(board, *np.transpose(changes))
+    assert before == approx(analyse(board).mean)
+    expected = [afresh(board, *change) for change in changes]
+    np.testing.assert_allclose(np.transpose(moments), expected, rtol=1e-8, atol=1e-9)
+
+
+def test_the_update_itself_answers_nearly_every_change():
+    means = []
+    for board in map(any_board, range(60)):
+        start, end = candidates(board)
+        means.extend(Updater(board, start).moments(start, end)[0])
+    assert np.isnan(means).mean() < 0.02
+    assert 0.1 < np.isinf(means).mean() < 0.9
+
+
+@pytest.mark.parametrize(
+    "rules", [{"ladder_chance": 0.5}, {"extra_roll_on": 6, "three_in_a_row": "cancel"}]
+)
+def test_a_long_board_with_a_wall_of_snakes_is_swept(rules):
+    board = Board(402, dict.fromkeys(range(300, 306), 280) | {20: 250}, rules)
     sweep = sweep_jumps(board)
-    afresh = np.array(list(solved_afresh(board, sweep))).reshape(-1, 2)
-    found = np.column_stack([sweep["mean"], sweep["std"] ** 2])
-    np.testing.assert_allclose(found, afresh, rtol=1e-8, atol=1e-9)
-    assert sweep.unfinishable.tolist() == np.isinf(afresh[:, 0]).tolist()
+    over_the_wall = sweep.query("start == 299 and end in (306, 402) or change == 'remove'")
+    assert over_the_wall.unfinishable.tolist() == [True] + [False] * 8
+    for row in over_the_wall.itertuples():
+        assert (row.mean, row.std**2) == approx(afresh(board, row.start, row.end))
 
 
 def test_a_second_snake_in_a_row_walls_off_a_coin():

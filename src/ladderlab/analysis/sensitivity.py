@@ -203,28 +203,16 @@ def _moves_of(board: Board, start: int, end: int) -> pd.DataFrame:
     new_start = np.concatenate([starts, np.full(len(ends), start)])
     new_end = np.concatenate([np.full(len(starts), end), ends])
     _, mean, variance = changed_moments(without, new_start, new_end)
-    if board.rules.chain_jumps and end in without.jumps:  # the update takes a jump's end for a rest
-        for row, square in enumerate(starts.tolist()):
-            mean[row], variance[row] = _moments_with(without, square, end)
     moved = np.where(new_start == start, "end", "start")
     jumps = {"start": start, "end": end, "moved": moved, "new_start": new_start, "new_end": new_end}
     return pd.DataFrame(jumps | {"mean": mean, "std": np.sqrt(variance)})
 
 
-def _moments_with(without: Board, start: int, end: int) -> tuple[float, float]:
-    try:
-        exact = analyse(without.with_jumps(without.jumps | {start: end}))
-    except InputError:  # the jump closes a chain into a loop, which no game leaves
-        return np.inf, np.inf
-    return exact.mean, exact.variance
-
-
 def _free_squares(without: Board, start: int, end: int) -> tuple[Squares, Squares]:
     """Where the start could go, and where the end could: as for an addition in the sweep."""
     others = set(range(1, without.squares + 1)) - {start, end, *without.jumps}
-    moving = {square for square, effects in without.special.items() if effects.moves_token}
     starts = others - {*without.jumps.values(), *without.special}
-    ends = others - moving if without.rules.chain_jumps else others
+    ends = others - {*without.moving_squares} if without.rules.chain_jumps else others
     return np.array(sorted(starts), np.intp), np.array(sorted(ends), np.intp)
 
 

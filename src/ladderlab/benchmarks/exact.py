@@ -1,6 +1,8 @@
 """The sweep against re-solving, and very large boards against SciPy's own solvers."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 from multiprocessing import TimeoutError, get_context
 from typing import Any
 
@@ -29,17 +31,21 @@ def measure() -> list[Measurement]:
     return [*_sweep(), *_large("short", SHORT_JUMP), *_large("any", None)]
 
 
-def _sweep() -> list[Measurement]:
+def _sweep() -> Iterator[Measurement]:
+    """Each is set against dense solves of the plain board's 100 states."""
     board = read_board(PIPELINE / "config/boards/milton-bradley.yaml")
-    ours, plain = (
-        best_seconds(lambda: sweep_jumps(board), 30),
-        best_seconds(lambda: _resolve(board)),
-    )
     means = _resolve(board)
     if not np.allclose(sweep_jumps(board)["mean"], means, rtol=1e-10):
         raise CheckFailed("the sweep disagrees with solving each candidate")
-    baseline = "a dense solve of each"
-    return [Measurement("sweep", len(means) / ours, "candidates/s", plain / ours, baseline, 100)]
+    plain = len(means) / best_seconds(lambda: _resolve(board))
+    for name, swept, target in (
+        ("sweep", board, 100),
+        ("sweep, ladder_chance", board.with_rules(ladder_chance=0.5), 10),
+        ("sweep, cancel", board.with_rules(extra_roll_on=6, three_in_a_row="cancel"), 10),
+        ("sweep, Goose", read_board(PIPELINE / "config/boards/goose.yaml"), 2),
+    ):
+        ours = len(candidates(swept)[0]) / best_seconds(partial(sweep_jumps, swept), 30)
+        yield Measurement(name, ours, "candidates/s", ours / plain, "a dense solve of each", target)
 
 
 def _resolve(board: Board) -> Floats:

@@ -167,12 +167,12 @@ class Board(Drawn):
                 cause = f"square {square} starts a jump, and its effects move the token too"
                 raise InputError(f"{cause}; keep one", key)
 
-    def effects_on(self, square: int) -> tuple[tuple[Fraction, Effects], ...]:
+    def effects_on(self, square: int) -> tuple[tuple[Fraction | int, Effects], ...]:
         """What a square can do once any card is drawn, and the chance of each. None is a `draw`."""
         effects = self.special.get(square, _NO_EFFECTS)
         if effects.draw:
             return after_drawing(effects, self._decks[effects.draw])
-        return ((Fraction(1), effects),)
+        return ((1, effects),)
 
     def possible_effects(self) -> Iterator[tuple[int, Effects]]:
         """Each special square, with each thing that it can do."""
@@ -219,6 +219,11 @@ class Board(Drawn):
     @property
     def has_rescue(self) -> bool:
         return any(effects.hold == "rescue" for _, effects in self.possible_effects())
+
+    @property
+    def moving_squares(self) -> list[int]:
+        """The special squares whose effects may move a token."""
+        return [square for square, effects in self.special.items() if effects.moves_token]
 
     @property
     def tokens_meet(self) -> bool:

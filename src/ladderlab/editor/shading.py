@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.analysis.sweep import candidates, changed_moments
+from ladderlab.analysis.sweep import changed_moments
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.editor.edits import Snapshot, with_jump
@@ -28,11 +28,13 @@ def shading(board: Board, fixed: int, moving_start: bool, replacing: int | None)
     swept = _swept(rest, jumps)
 
     def outcome(jump: Jump) -> float | str | None:
+        if math.isfinite(swept.get(jump, math.nan)):
+            return swept[jump]
         try:
-            mean = swept.get(jump) or _mean(with_jump(Snapshot(board), *jump, replacing).board)
+            changed = with_jump(Snapshot(board), *jump, replacing).board
+            return None if jump in swept else _finite(_mean(changed))
         except InputError as error:
             return str(error)
-        return _finite(mean)
 
     outcomes = [outcome(jump) for jump in jumps]
     quantity = "mean of the games that end" if board.has_rescue else "mean"
@@ -54,13 +56,9 @@ def _shortest(outcomes: list[Any]) -> list[int]:
 
 def _swept(board: Board, jumps: list[Jump]) -> dict[Jump, float]:
     """The means of those jumps that the sweep can add, which is far quicker than solving each."""
-    if board.rules.offers_choice or board.special:
-        return {}
-    allowed = np.zeros((board.squares + 1,) * 2, bool)
-    allowed[candidates(board)] = True
-    allowed[list(board.jumps)] = False  # those rows are removals
-    quick = [jump for jump in jumps if allowed[jump]]
-    if not quick:
+    taken = {0, *board.jumps, *board.moving_squares}
+    quick = [(start, end) for start, end in jumps if start not in taken and start != end]
+    if board.rules.offers_choice or board.has_rescue or not quick:
         return {}
     _, means, _ = changed_moments(board, *np.transpose(quick))
     return dict(zip(quick, means.tolist(), strict=True))

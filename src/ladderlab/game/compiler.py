@@ -41,11 +41,13 @@ class Tokens(NamedTuple):
 class Turns:
     """The states of a board, and the moves among them."""
 
-    def __init__(self, board: Board, rolls: SingleRolls) -> None:
+    def __init__(self, board: Board, rolls: SingleRolls, origins: bool = True) -> None:
+        """Without `origins` the table is far smaller, but wrong where a move is `undone`."""
         self._board, self._rolls, self.places = board, rolls, len(rolls.square)
         self._extra = np.array([column.gives_extra_roll for column in rolls.columns])
         self._counts = self._extra.any() and board.rules.three_in_a_row != "play"
-        self.cancels = self._counts and board.rules.three_in_a_row == "cancel"
+        self._undoes = self._counts and board.rules.three_in_a_row == "cancel"
+        self.cancels = self._undoes and origins
         again = any(effects.roll_again for _, effects in board.possible_effects())
         self.phases = 3 + again if self._counts else 1 + bool(again or self._extra.any())
         check_size(rolls.rows.size * self.phases)
@@ -81,6 +83,17 @@ class Turns:
         if self.phases == 1:
             return np.zeros(self._rolls.after.shape, np.int32)
         return self._after(self.tokens, self._rolls.after, np.zeros_like(self._rolls.order)).phase
+
+    def undone(self) -> Flags:
+        """The moves that go back to where the turn began."""
+        return self._third(self.tokens) if self._undoes else np.zeros(self.rows.size, bool)
+
+    def state_after(self, place: Any, plain_phase: Any, order: Any) -> Any:
+        """Where there are no origins: the state after a roll that leads to this place."""
+        again = (order == ROLL_AGAIN) & (plain_phase == NEW_TURN)
+        phase = np.where(again, NONE_IN_A_ROW if self._counts else ONE_EXTRA, plain_phase)
+        goes_on = (order != END_TURN) & (place != self._board.winning_square)
+        return place + self.places * phase * goes_on
 
     # One roll
 
@@ -177,10 +190,10 @@ def compile_each_die(board: Board) -> list[MoveTable]:
     for rolls, its_events in zip(dice, events, strict=True):
         add_events(board, rolls, its_events, places)
         add_restrained_places(rolls, places)
-    return [_table(board, rolls, Turns(board, rolls)) for rolls in dice]
+    return [table_of_turns(board, rolls, Turns(board, rolls)) for rolls in dice]
 
 
-def _table(board: Board, rolls: SingleRolls, turns: Turns) -> MoveTable:
+def table_of_turns(board: Board, rolls: SingleRolls, turns: Turns) -> MoveTable:
     moves = dict(turns.moves())
     return MoveTable(
         start=board.rules.start_of(0),

@@ -29,6 +29,17 @@ def walk(board: Board, here: Any, steps: Any) -> tuple[Any, Any]:
     return end, end <= last if board.rules.finish == "stay" else np.True_
 
 
+class Carried(NamedTuple):
+    """The effects that a token collects on its way, which act when it comes to rest."""
+
+    miss_turns: int = 0
+    hold: Hold = None
+    roll_again: bool = False
+
+
+_NOTHING = Carried()
+
+
 class Outcome(NamedTuple):
     """One way that a landing can turn out."""
 
@@ -37,11 +48,13 @@ class Outcome(NamedTuple):
     """Where the roll's own move ended; 0 if that was past the last square."""
     steps: int
     """The length of the roll's move, negative if it last travelled down."""
-    chance: Fraction = Fraction(1)
+    chance: Fraction | int = 1
     jumps: tuple[int, ...] = ()
     miss_turns: int = 0
     hold: Hold = None
     roll_again: bool = False
+    arrivals: tuple[tuple[int, Carried], ...] = ()
+    """Each square that acted on the token, and what it had collected by then."""
 
 
 def eventful_squares(board: Board) -> list[int]:
@@ -51,9 +64,9 @@ def eventful_squares(board: Board) -> list[int]:
     return [*board.special, *lucky, *chained]
 
 
-def outcomes(board: Board, square: int, steps: int) -> list[Outcome]:
+def outcomes(board: Board, square: int, steps: int, carried: Carried = _NOTHING) -> list[Outcome]:
     """All that can come of a roll's move ending on a square. `boards/chains.py` rules out loops."""
-    at_rest, arriving = list[Outcome](), [Outcome(square, square, steps)]
+    at_rest, arriving = list[Outcome](), [Outcome(square, square, steps, **carried._asdict())]
     while arriving:
         token = arriving.pop()
         for chance, effects in board.effects_on(token.square):
@@ -66,14 +79,15 @@ def outcomes(board: Board, square: int, steps: int) -> list[Outcome]:
     return at_rest
 
 
-def _with_effects(token: Outcome, chance: Fraction, effects: Effects) -> Outcome:
+def _with_effects(token: Outcome, chance: Fraction | int, effects: Effects) -> Outcome:
     """Collect the effects that do not move the token."""
-    return token._replace(
-        chance=token.chance * chance,
+    carried = Carried(
         miss_turns=token.miss_turns + effects.miss_turns,
         hold=token.hold if effects.hold is None else effects.hold,
         roll_again=token.roll_again or effects.roll_again,
     )
+    arrivals = (*token.arrivals, (token.square, carried))
+    return token._replace(chance=token.chance * chance, arrivals=arrivals, **carried._asdict())
 
 
 def _onward(board: Board, token: Outcome, effects: Effects) -> Iterator[tuple[Outcome, bool]]:

@@ -3,6 +3,7 @@
 A die's faces are split into columns wherever the rules tell one throw of a total from another.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -143,9 +144,11 @@ def _among(columns: list[Column], rolls: Any) -> Flags:
     return np.array([column.roll in named_rolls(rolls) for column in columns])
 
 
-def find_events(board: Board, rolls: SingleRolls, places: Places) -> Events:
+def find_events(
+    board: Board, rolls: SingleRolls, places: Places, also: Iterable[int] = ()
+) -> Events:
     """Play out each landing on an eventful square, and number the places that it leads to."""
-    if not (eventful := eventful_squares(board)):
+    if not (eventful := [*eventful_squares(board), *also]):
         return {}
     events, outcomes_of = {}, cache(partial(outcomes, board))
     thrown = {(start, dice) for start, dice, _ in board.rules.throws}
@@ -155,20 +158,24 @@ def find_events(board: Board, rolls: SingleRolls, places: Places) -> Events:
         steps = roll if (square, dice) in thrown else heading(board, square, roll)
         events[square, index] = outcomes_of(int(landing[square, index]), steps)
         for outcome in events[square, index]:
-            places.number(_resting(outcome))
+            places.number(resting(outcome))
             places.number(_declining(board, outcome))
     return events
 
 
-def _resting(outcome: Outcome) -> Place:
+def resting(outcome: Outcome) -> Place:
     return Place(outcome.square, outcome.miss_turns, outcome.hold)
+
+
+def order_of(outcome: Outcome) -> int:
+    return END_TURN if resting(outcome).misses_turn else outcome.roll_again
 
 
 def _declining(board: Board, outcome: Outcome) -> Place:
     """Where the token rests if the player may decline a ladder, and does."""
     foot = outcome.jumps[-1] if outcome.jumps else 0
     may_decline = board.rules.optional_ladders and board.jumps.get(foot, 0) > foot
-    return _resting(outcome._replace(square=foot) if may_decline else outcome)
+    return resting(outcome._replace(square=foot) if may_decline else outcome)
 
 
 def add_events(board: Board, rolls: SingleRolls, events: Events, places: Places) -> None:
@@ -184,9 +191,9 @@ def add_events(board: Board, rolls: SingleRolls, events: Events, places: Places)
     routes: dict[tuple[int, ...], int] = {(): 0}
     for cell, ways in events.items():
         for move, way in enumerate(ways, first_outcome[cell]):
-            rolls.after[move], rolls.landing[move] = places.number(_resting(way)), way.landing
+            rolls.after[move], rolls.landing[move] = places.number(resting(way)), way.landing
             rolls.route[move] = routes.setdefault(way.jumps, board.squares + len(routes))
-            rolls.order[move] = END_TURN if _resting(way).misses_turn else way.roll_again
+            rolls.order[move] = order_of(way)
             if rolls.declined is not None:
                 rolls.declined[move] = places.number(_declining(board, way))
     rolls.detours = list(routes)[1:]

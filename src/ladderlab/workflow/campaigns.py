@@ -30,7 +30,6 @@ from ladderlab.workflow.digests import digest, file_digest
 from ladderlab.workflow.old_results import FIRST_STREAM, OLD_WORK
 
 MAX_PAIRED_SQUARES = 400
-MAX_PAIRED_SQUARES_UNDER_CANCEL = 30
 _USUAL_JOBS = 16
 _JOB_SECONDS = (4, 180)
 _MAX_ROWS_A_JOB = 20_000
@@ -45,15 +44,10 @@ class PairPlan:
             path = find_file(pairs.board, "boards", BOARD_SUFFIXES, Path(document.source).parent)
         self.files = [path]
         self.board = read_board(path, rules=campaign.rule_grid()[0])
-        rules = self.board.rules
-        cancels = rules.extra_roll_on is not None and rules.three_in_a_row == "cancel"
-        limit = MAX_PAIRED_SQUARES_UNDER_CANCEL if cancels else MAX_PAIRED_SQUARES
         with document.blamed("pairs", "board"):
             _check_one_die(self.board)
-            if self.board.squares > limit:
-                raise InputError(
-                    f"under these rules pairs are limited to {limit} squares; use fewer"
-                )
+            if self.board.squares > MAX_PAIRED_SQUARES:
+                raise InputError(f"pairs are limited to {MAX_PAIRED_SQUARES} squares; use fewer")
         self.parts = math.ceil((self.board.squares / 120) ** 3)
 
     def __str__(self) -> str:

@@ -1,0 +1,294 @@
+"""The length of a game after one jump is added or removed, from one factorisation of the board.
+
+A jump changes only where the arrivals on its start lead (`game/arrivals.py`). So A = I - Q becomes
+A - U D', with a column for each context of an arrival: U has its chance from each state, and D is
+the state to which it now leads less the old one, times the chance that the jump is taken.
+With Z = A^-1 U and K = I - D' Z, Woodbury's identity makes a solution x into x + Z K^-1 D' x.
+
+Two more kinds of column each change one entry on the diagonal:
+
+- A turn that is undone is a loop on the state where it began. A jump changes that loop's chance,
+  by the same identity on the chain of a single turn.
+- A trap would make A singular, so one state of each is given a leak. A jump that starts in the trap
+  stops the leak again.
+
+Whether a changed game may go on for ever is decided by its graph, and never by a rounded number.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+
+from ladderlab.boards.model import Board
+from ladderlab.exact.linear import SLOW_STEPS
+from ladderlab.game.arrivals import UNKNOWN, find_arrivals
+from ladderlab.game.graph import reached_from
+from ladderlab.game.rows import Flags, Floats, Indices
+
+_TRUSTED_DETERMINANT = 1e-5
+_NEGLIGIBLE = 1e-15
+_STARTS_AT_ONCE, _ENTRIES_AT_ONCE = 128, 2**17
+
+
+class Links(NamedTuple):
+    """The columns of U and D: D has `weight` at the state `new`, and its negative at `old`.
+
+    They are listed change by change, or else as `[link, change]` for changes with equally many.
+    """
+
+    change: Indices
+    column: Indices
+    new: Indices
+    old: Indices
+    weight: Floats
+
+    def chosen(self, which: Any) -> "Links":
+        return Links(*(part[which] for part in self))
+
+    def by_rank(self) -> Iterator["Links"]:
+        counts = np.bincount(self.change)
+        first = np.cumsum(counts) - counts
+        for rank in np.flatnonzero(np.bincount(counts)[1:]) + 1:
+            alike, most = first[counts == rank], _ENTRIES_AT_ONCE // rank**2 + 1
+            for at in range(0, len(alike), most):
+                yield self.chosen(alike[at : at + most] + np.arange(rank)[:, None])
+
+    def gaps(self, values: Floats) -> Floats:
+        """D' x."""
+        return self.weight * (values[self.new] - values[self.old])
+
+    def core(self, totals: Floats) -> Floats:
+        """D' Z, as `[link, link, change]`."""
+        new, old = (states[:, None] * totals.shape[1] for states in (self.new, self.old))
+        gaps = totals.take(new + self.column) - totals.take(old + self.column)
+        return self.weight[:, None] * gaps
+
+    def inverse(self, totals: Floats) -> Floats:
+        """K^-1, by Gauss and Jordan; NaN where a leading minor is nearly singular."""
+        matrices, minor = np.eye(len(self.new))[:, :, None] - self.core(totals), 1.0
+        for at, row in enumerate(matrices):
+            minor = minor * row[at]
+            pivot = np.where(np.minimum(minor, row[at]) > _TRUSTED_DETERMINANT, row[at], np.nan)
+            column = matrices[:, at].copy()
+            matrices[:, at], row[at], column[at] = 0, 1, 0
+            row /= pivot
+            matrices -= column[:, None] * row
+        return matrices
+
+
+def _apply(matrices: Floats, vectors: Floats) -> Floats:
+    return (matrices * vectors).sum(axis=1)
+
+
+class Updater:
+    """Answers many changes to one board, each of a jump from one of the `starts`."""
+
+    def __init__(self, board: Board, starts: Indices) -> None:
+        self._board, self._moves = board, (moves := find_arrivals(board, np.unique(starts)))
+        self._size = len(moves.starts_turn)
+        self._counted = moves.starts_turn & (np.arange(self._size) != moves.goal)
+        shape = self._size, self._size
+        self._made = made = ~moves.undone & (moves.source != moves.goal)
+        self._undoes = bool(moves.undone.any())
+        # A turn that can only be undone is no trap, so then only whole turns are asked about.
+        self._settled = moves.starts_turn | (not self._undoes)
+        graph = csr_array((moves.chance[made], (moves.source[made], moves.next[made])), shape)
+        self._traps = self._settled & ~reached_from(graph.T.tocsr(), moves.goal)
+        self._reached = reached_from(graph, moves.start)
+        self._leaks = self._one_state_of_each_trap(graph)
+
+        diagonal = np.ones(self._size)
+        diagonal[self._leaks] = 2
+        if self._undoes:
+            self._one_turn = self._factors(self._made & ~moves.starts_turn[moves.next], 1.0)
+            undone = np.bincount(moves.source, moves.chance * moves.undone)
+            self._undone = self._one_turn(undone)
+            diagonal -= self._undone * moves.starts_turn
+        self._solve = self._factors(self._made, diagonal)
+        steps = self._solve(np.ones(self._size))
+        self.is_accurate = bool(steps.min() > 0 and steps.max() < SLOW_STEPS)
+        self._turns = self._solve(self._counted * 1.0)
+        self._summed_turns = self._solve(self._counted * self._turns)
+        self.mean = np.inf if (self._traps & self._reached).any() else self._turns[moves.start]
+
+    def moments(self, start: Indices, end: Indices) -> tuple[Floats, Floats]:
+        """The mean and variance once each jump is removed, or added if its start has none.
+
+        They are NaN where the algebra cannot be trusted, so that the board must be solved afresh.
+        """
+        mean, summed = np.full((2, len(start)), np.nan)
+        if self.is_accurate:
+            for block in np.flatnonzero(np.bincount(start // _STARTS_AT_ONCE)):
+                rows = np.flatnonzero(start // _STARTS_AT_ONCE == block)
+                mean[rows], summed[rows] = self._changed(start[rows], end[rows])
+        # The second moment is 2 A^-1 C m - m, where C marks the states that start a turn.
+        with np.errstate(invalid="ignore"):
+            return mean, np.where(np.isinf(mean), mean, np.maximum(2 * summed - mean - mean**2, 0))
+
+    # The algebra
+
+    def _factors(self, kept: Flags, diagonal: Any) -> Any:
+        moves, states = self._moves, np.arange(self._size)
+        cells = np.append(moves.source[kept], states), np.append(moves.next[kept], states)
+        entries = np.append(-moves.chance[kept], np.broadcast_to(diagonal, self._size))
+        try:  # the diagonal dominates, so no pivoting is needed
+            return splu(csc_array((entries, cells)), diag_pivot_thresh=0).solve
+        except RuntimeError:  # singular after rounding
+            return lambda right: np.full_like(right, np.nan)
+
+    def _changed(self, start: Indices, end: Indices) -> tuple[Floats, Floats]:
+        """The mean, and the sum of the turns left over all turns."""
+        moves = self._moves
+        removes = np.isin(start, list(self._board.jumps))
+        taken = np.where(end > start, float(self._board.rules.ladder_chance), 1.0)
+        links, chances = self._links(start, end, np.where(removes, -taken, taken))
+        mean, summed = self._updated(*self._with_diagonal(links, chances, start), len(start))
+        if self._traps.any() or np.isnan(mean).any():
+            goes = np.where((removes | (taken == 0))[links.change], links.old, links.new)
+            may_go = np.where(taken[links.change] < 1, links.old, goes)
+            endless, in_doubt = self._outlook(links, start, goes, may_go)
+            mean[in_doubt], mean[endless] = np.nan, np.inf
+        idle = ~np.isin(start, moves.square[self._reached[moves.source[moves.move]]])
+        mean[links.change[links.new == UNKNOWN]] = np.nan
+        mean[idle], summed[idle] = self.mean, self._summed_turns[moves.start]
+        return mean, summed
+
+    def _links(self, start: Indices, end: Indices, weight: Floats) -> tuple[Links, Floats]:
+        """A link for each context of an arrival on each start, and U."""
+        moves, contexts = self._moves, len(self._moves.rests)
+        kept = np.isin(moves.square, start)
+        kinds, kind = np.unique(
+            (moves.square * contexts + moves.context)[kept], return_inverse=True
+        )
+        chances = np.zeros((self._size, len(kinds)))
+        np.add.at(chances, (moves.source[moves.move[kept]], kind), moves.chance[moves.move[kept]])
+
+        of_square = np.bincount(kinds // contexts, minlength=self._board.squares + 1)
+        counts, last = of_square[start], np.cumsum(of_square)[start]
+        change = np.arange(len(start)).repeat(counts)
+        column = np.arange(len(change)) + (last - np.cumsum(counts))[change]
+        context = (kinds % contexts)[column]
+        new, old = moves.sent[context, end[change]], moves.rests[context, start[change]]
+        return Links(change, column, new, old, weight[change]), chances
+
+    def _updated(self, links: Links, chances: Floats, changes: int) -> tuple[Floats, Floats]:
+        origin, totals = self._moves.start, self._solve(chances)
+        summed_totals = np.ascontiguousarray(self._solve(self._counted[:, None] * totals))
+        totals, summed_turns = np.ascontiguousarray(totals), self._summed_turns
+        mean, summed = np.full(changes, self._turns[origin]), np.full(changes, summed_turns[origin])
+        for some in links.by_rank():
+            inverse, rows = some.inverse(totals), some.change[0]
+            shift = _apply(inverse, some.gaps(self._turns))
+            gaps = some.gaps(summed_turns) + _apply(some.core(summed_totals), shift)
+            first, second = totals[origin][some.column], summed_totals[origin][some.column]
+            mean[rows] += (first * shift).sum(axis=0)
+            summed[rows] += (second * shift + first * _apply(inverse, gaps)).sum(axis=0)
+        return mean, summed
+
+    def _with_diagonal(self, links: Links, chances: Floats, start: Indices) -> tuple[Links, Floats]:
+        """With a link for each leak that is stopped, and each loop whose chance changes."""
+        parts = list(self._more_undone(links, chances)) if self._undoes else []
+        if len(self._leaks):
+            leak, change = np.nonzero(self._arrives[self._leaks][:, start])
+            parts.append((change, self._leaks[leak], np.ones(len(leak))))
+        if not parts:
+            return links, chances
+        change, state, weight = map(np.concatenate, zip(*parts, strict=True))
+        states, column = np.unique(state, return_inverse=True)
+        nowhere = np.full(len(state), self._moves.goal)
+        added = change, chances.shape[1] + column, state, nowhere, weight
+        links = Links(*map(np.concatenate, zip(links, added, strict=True)))
+        chances = np.hstack([chances, np.arange(self._size)[:, None] == states])
+        return links.chosen(np.argsort(links.change, kind="stable")), chances
+
+    def _more_undone(self, links: Links, chances: Floats) -> Iterator[tuple[Any, Any, Floats]]:
+        """Changes, states, and how much likelier it becomes that a turn from there is undone."""
+        starts_turn, arrivals = self._moves.starts_turn, self._one_turn(chances)
+        undone, later = self._undone * ~starts_turn, arrivals * ~starts_turn[:, None]
+        differs = links.change[np.abs(links.gaps(undone)) > _NEGLIGIBLE]
+        by_origin = np.ascontiguousarray(arrivals[starts_turn].T)
+        for some in links.chosen(np.isin(links.change, differs)).by_rank():
+            shift = _apply(some.inverse(later), some.gaps(undone))
+            more = np.einsum("lc,lcs->cs", shift, by_origin[some.column])
+            row, state = np.nonzero(~(np.abs(more) <= _NEGLIGIBLE))
+            yield some.change[0, row], state, more[row, state]
+
+    # The graph. Flags by `[state, square]` say what can happen before an arrival on that square.
+
+    def _one_state_of_each_trap(self, graph: csr_array) -> Indices:
+        if not self._traps.any():
+            return np.zeros(0, int)
+        circuit = connected_components(graph, connection="strong")[1]
+        source, target = (circuit[states] for states in graph.nonzero())
+        closed = np.flatnonzero(self._traps & ~np.isin(circuit, source[source != target]))
+        return closed[np.unique(circuit[closed], return_index=True)[1]]
+
+    def _outlook(self, links: Links, start: Indices, *targets: Indices) -> tuple[Flags, Flags]:
+        """The changes after which a game may not end, and those of which the graph cannot tell.
+
+        Each link now leads to both of its `targets`.
+        """
+        square = start[links.change]
+
+        def count(flags: Flags) -> Floats:
+            """The links that may lead to such a state."""
+            by_link = np.logical_or(*(flags[states, square] for states in targets))
+            return np.bincount(links.change, by_link, len(start))
+
+        every = np.bincount(links.change, minlength=len(start))
+        cut_off = count(self._escapes) == 0
+        if self._undoes:
+            cut_off &= count(self._settles) == every
+        if not self._traps.any():
+            return cut_off, cut_off
+        doomed = count(self._doomed)
+        return cut_off | (doomed == every) | self._doomed[self._moves.start, start], doomed > 0
+
+    @cached_property
+    def _escapes(self) -> Flags:
+        return self._can_reach((np.arange(self._size) == self._moves.goal)[:, None])
+
+    @cached_property
+    def _settles(self) -> Flags:
+        return self._can_reach(self._settled[:, None])
+
+    @cached_property
+    def _arrives(self) -> Flags:
+        arriving = np.zeros((self._size, self._board.squares + 1), bool)
+        arriving[self._moves.source[self._moves.move], self._moves.square] = True
+        return self._can_reach(arriving)
+
+    @cached_property
+    def _doomed(self) -> Flags:
+        """Whether a token can fall into a trap from which no jump on that square would free it."""
+        return self._can_reach(self._traps[:, None] & ~self._arrives)
+
+    def _can_reach(self, ends: Flags) -> Flags:
+        """A state's row is one Python integer, a bit to a square, so all are searched at once."""
+        squares = self._board.squares + 1
+        packed = np.packbits(np.broadcast_to(ends, (self._size, squares)), 1, "little")
+        rows, before = [int.from_bytes(row, "little") for row in packed], None
+        while rows != before:
+            before = rows.copy()
+            for state, target, unless in self._barred_moves:
+                rows[state] |= rows[target] & unless
+        joined = b"".join(row.to_bytes(packed.shape[1], "little") for row in rows)
+        bits = np.frombuffer(joined, np.uint8).reshape(packed.shape)
+        return np.unpackbits(bits, axis=1, count=squares, bitorder="little").view(bool)
+
+    @cached_property
+    def _barred_moves(self) -> list[tuple[int, int, int]]:
+        """From the last state back: its moves, with the bits of the squares that each avoids."""
+        moves = self._moves
+        avoids = [-1] * len(moves.next)
+        for move, square in zip(moves.move.tolist(), moves.square.tolist(), strict=True):
+            avoids[move] &= ~(1 << square)
+        order = np.flatnonzero(self._made)
+        order = order[np.argsort(-moves.stands_on[moves.source[order]], kind="stable")].tolist()
+        source, target = moves.source.tolist(), moves.next.tolist()
+        return [(source[move], target[move], avoids[move]) for move in order]
