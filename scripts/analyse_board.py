@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ladderlab.analysis.rule_comparison import rule_comparison
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.statistics import fraction_statistics, statistics
-from ladderlab.exact.tables import detail_tables, statistics_table
+from ladderlab.exact.tables import detail_tables, fraction_statistics, statistics, statistics_table
 from ladderlab.workflow.tables import load_board, write_table, write_tables
 
 

@@ -10,7 +10,7 @@ from strategies import boards
 from ladderlab import Board, analyse
 from ladderlab.analysis.rule_comparison import rule_comparison
 from ladderlab.benchmarks.exact import large_board
-from ladderlab.exact import lengths, linear, rational
+from ladderlab.exact import lengths, linear
 
 
 def test_berrys_board(shipped):
@@ -136,5 +136,5 @@ def test_the_sparse_solvers_agree_with_the_dense_one(monkeypatch, longest, rules
 
 
 def test_fractions_from_a_process_of_their_own(monkeypatch):
-    monkeypatch.setattr(rational, "MAX_QUICK_STATES", 0)
+    monkeypatch.setattr(linear, "MAX_QUICK_FRACTIONS", 0)
     assert analyse(Board(2, rules={"die": 2})).fractions == (2, 2)

@@ -11,8 +11,7 @@ from ladderlab.analysis.rule_comparison import rule_comparison
 from ladderlab.analysis.simulation_tables import simulation_tables
 from ladderlab.analysis.sweep import reason_not_to_sweep
 from ladderlab.boards.model import Board
-from ladderlab.exact.statistics import statistics
-from ladderlab.exact.tables import detail_tables, statistics_table
+from ladderlab.exact.tables import detail_tables, statistics, statistics_table
 from ladderlab.plot.styling.style import use_style
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate

@@ -11,7 +11,6 @@ from ladderlab.analysis.agreement import MAX_JUMPS_CHECKED, compare, moments_wit
 from ladderlab.base.estimate import Estimate, share_bounds, with_bounds
 from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.lengths import MAX_TURNS
-from ladderlab.exact.tables import jumps_table
 from ladderlab.simulation.tally import Run
 
 
@@ -46,7 +45,7 @@ def simulation_tables(exact: Analysis, run: Run, turn_cap: int | None, note: str
     exact_chances = np.append(exact.pmf, beyond)[np.minimum(lengths, len(exact.pmf))]
     by_length = {"turns": lengths, "games": counts, "share": counts * share}
     by_length["share_low"], by_length["share_high"] = share_bounds(counts, run.games)
-    jumps = jumps_table(exact).rename(columns={"uses": "exact_uses"})
+    jumps = exact.table("jumps").rename(columns={"uses": "exact_uses"})
     uses = [run.jump_uses[start] for start in jumps.start]
     total_uses = np.array(uses, np.int64 if max(uses, default=0) < 2**63 else float)
     # The cap cuts some uses off, and the exact variances do not allow for that.

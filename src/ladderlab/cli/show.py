@@ -13,7 +13,7 @@ from ladderlab.boards.rolls import checked_seconds
 from ladderlab.cli.boards import named_board
 from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.statistics import fraction_statistics, statistics
+from ladderlab.exact.tables import fraction_statistics, statistics
 from ladderlab.formats.documents import Document
 
 Figures = dict[str, Any]

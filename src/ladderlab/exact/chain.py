@@ -1,19 +1,24 @@
 """The absorbing Markov chain of a board, one step to a roll.
 
 With Q the moves among unfinished states and c marking the states that start a turn, the expected
-turns left are m = (I - Q)^-1 c. Nothing here is a truncated sum.
+turns left are m = (I - Q)^-1 c. Nothing here is a truncated sum. The chances are floats or
+Fractions, and the answers are whichever they are.
 """
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.exact.linear import Solver
+from ladderlab.base.errors import InputError
+from ladderlab.exact.linear import FractionSolver, Solver
 from ladderlab.game.rows import Rows
-from ladderlab.game.table import Flags, Floats, MoveTable
+from ladderlab.game.table import Flags, Floats, Indices, MoveTable
+
+MAX_FRACTION_STATES = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,7 @@ class Chain:
 
     @cached_property
     def solver(self) -> Solver:
-        return Solver(self.rows, self.following, self.chance, layered=self.table.board is None)
+        return solver_of(self.rows, self.following, self.chance, self.table.board is None)
 
     @property
     def starts_turn(self) -> Flags:
@@ -58,7 +63,7 @@ class Chain:
 
     def variances(self, cost: Flags, means: Floats) -> Floats:
         """The variance, from each state, of the number of visits to the states in `cost`."""
-        if means.max() > 1e150:  # its square is past the largest float
+        if means.dtype == float and means.max() > 1e150:  # its square is past the largest float
             return np.full_like(means, np.inf)
         if means.max() > 1e9:  # neighbouring means are now too close to subtract
             return self.solver.solve(cost * (2 * means - 1)) - means**2
@@ -86,8 +91,36 @@ class Chain:
         """The expected rolls made from each state, in a game from one of the table's states."""
         return self.solver.solve_left((self.states == state).astype(float))
 
+    def flows_from(self, state: int) -> Floats:
+        """The expected number of times that each move is made, in such a game."""
+        return self.rows.each(self.visits_from(state)) * self.chance
 
-def build_chain(table: MoveTable, kept: Flags) -> Chain:
+
+def solver_of(rows: Rows, following: Indices, chance: Floats, layered: bool = False) -> Any:
+    if chance.dtype == object:
+        return FractionSolver(rows, following, chance)
+    return Solver(rows, following, chance, layered)
+
+
+def move_chances(table: MoveTable, states: Indices, fractions: bool) -> Floats:
+    """The chance of each move of these states."""
+    if not fractions:
+        return table.move_chances(states)
+    if len(states) > MAX_FRACTION_STATES:
+        size = f"this game has {len(states):,} states, over the limit of {MAX_FRACTION_STATES:,}"
+        raise InputError(f"{size} for fractions; ask for decimals instead")
+    rows = ((weights, sum(weights)) for weights in map(table.whole_weights, states))
+    return np.array([Fraction(weight, total) for row, total in rows for weight in row], object)
+
+
+def totals(groups: Indices, values: NDArray[Any], size: int) -> NDArray[Any]:
+    """The sum of the values, or of the rows, in each group. Fractions stay exact."""
+    sums = np.zeros((size, *values.shape[1:]), values.dtype)
+    np.add.at(sums, groups, values)
+    return sums
+
+
+def build_chain(table: MoveTable, kept: Flags, fractions: bool = False) -> Chain:
     """The chain on the `kept` states, each of which must be able to leave it."""
     states = np.flatnonzero(kept)
     states = states[states != table.goal]
@@ -96,5 +129,5 @@ def build_chain(table: MoveTable, kept: Flags) -> Chain:
     index = np.full(table.states, len(states), np.int32)
     index[states] = np.arange(len(states))
     following = index[table.rows.take(states, table.moves.next)]
-    rows, chance = table.rows.subset(states), table.move_chances(states)
+    rows, chance = table.rows.subset(states), move_chances(table, states, fractions)
     return Chain(table, states, index, rows, following, chance)

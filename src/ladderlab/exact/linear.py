@@ -4,9 +4,15 @@ The chain comes as sparse `rows` of moves, each with its `following` state and `
 the number of states leaves the chain. Every state must be able to leave, so I - Q is not singular.
 """
 
+import math
+import pickle
+import subprocess
+import sys
 import warnings
 from collections.abc import Callable
-from functools import partial
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +36,8 @@ NEARBY = 200
 TOLERANCE = 1e-14
 MAX_DIRECT_STATES = 30_000
 """Beyond this, long jumps can fill a full factorisation in until it takes minutes."""
+MAX_QUICK_FRACTIONS = 400
+"""Up to so many states, a solve in fractions is over before Ctrl-C would be missed."""
 _BALANCED = 1e-12
 _REFINEMENTS = 2
 _MAX_CORRECTIONS = 40
@@ -201,3 +209,49 @@ class _Iterated:
             solution = solution + size * step
             residual = right - matrix @ solution
         return None
+
+
+class FractionSolver:
+    """As `Solver`, where the chances are Fractions. So are the answers."""
+
+    def __init__(self, rows: Rows, following: NDArray[np.integer], chance: NDArray[Any]) -> None:
+        self.size = size = len(rows)
+        # Each row of I - Q is scaled to whole numbers.
+        scales = [math.lcm(*(c.denominator for c in chance[rows.of(row)])) for row in range(size)]
+        self._scales = np.array(scales, object)
+        weights = chance * rows.each(self._scales)
+        moves = zip(rows.owners().tolist(), following.tolist(), weights, strict=True)
+        self._entries = [(row, row, scale) for row, scale in enumerate(scales)]
+        self._entries += [(row, to, -int(weight)) for row, to, weight in moves if to < size]
+
+    @cached_property
+    def steps(self) -> NDArray[Any]:
+        return self.solve(np.ones(self.size))
+
+    def solve(self, right: NDArray[Any]) -> NDArray[Any]:
+        return self._solved(self._entries, (as_fractions(right).T * self._scales).T)
+
+    solve_for_chances = solve
+
+    def solve_left(self, start: NDArray[Any]) -> NDArray[Any]:
+        transposed = [(to, row, weight) for row, to, weight in self._entries]
+        return self._solved(transposed, as_fractions(start)) * self._scales
+
+    def _solved(self, entries: list[tuple[int, int, int]], right: NDArray[Any]) -> NDArray[Any]:
+        from ladderlab.exact import rational  # FLINT loads only on request
+
+        system = self.size, entries, right.ravel().tolist()
+        if self.size <= MAX_QUICK_FRACTIONS:
+            return np.array(rational.solve(*system), object).reshape(right.shape)
+        program = [sys.executable, "-P", rational.__file__]
+        done = subprocess.run(program, input=pickle.dumps(system), capture_output=True, check=False)
+        if done.returncode:
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            fix = "ask for decimals instead"
+            raise InputError(f"the solver for fractions failed ({cause or 'it was killed'}); {fix}")
+        return np.array(pickle.loads(done.stdout), object).reshape(right.shape)
+
+
+def as_fractions(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Each number as a Fraction, but for any that is infinite."""
+    return np.frompyfunc(lambda x: x if x == math.inf else Fraction(x), 1, 1)(numbers)

@@ -1,7 +1,6 @@
 """What is known exactly about one player, whether the game is a board or a model."""
 
 import math
-from collections.abc import Iterable
 from contextlib import nullcontext
 from fractions import Fraction
 from functools import cached_property
@@ -15,13 +14,14 @@ from ladderlab.base.fields import shown
 from ladderlab.base.progress import Progress
 from ladderlab.exact import lengths, turns
 from ladderlab.exact.chain import Chain, build_chain
-from ladderlab.exact.shortest import ShortestGame, shortest_game
-from ladderlab.game.graph import Ending, find_reach, graph_of, reached_from, sure_to_finish
-from ladderlab.game.table import Flags, Floats, MoveTable
+from ladderlab.game.graph import Ending, find_reach, sure_to_finish
+from ladderlab.game.table import Floats, MoveTable
 
 
 class LoneGame:
     """The exact figures of a move table. Lengths are in turns."""
+
+    _in_fractions = False
 
     def __init__(self, table: MoveTable) -> None:
         self._table = table
@@ -92,10 +92,16 @@ class LoneGame:
     @cached_property
     def fractions(self) -> tuple[Fraction, Fraction] | None:
         """`mean_if_finished` and `variance_if_finished` as exact fractions; None if never won."""
-        from ladderlab.exact.rational import exact_moments  # FLINT loads only on request
-
+        if self.ending == "never":
+            return None
         with Progress("Solving in fractions"):
-            return None if self.ending == "never" else exact_moments(self._chain)
+            chain = build_chain(self._table, self._reach.reachable & self._reach.can_finish, True)
+            cost, start = chain.starts_turn, chain.index[self._table.start]
+            wins = np.ones(len(cost), object) if self.ending == "always" else chain.win_chances
+            first = chain.solver.solve(cost * wins)
+            second = chain.solver.solve(cost * (2 * first - wins))
+        mean = first[start] / wins[start]
+        return mean, second[start] / wins[start] - mean**2
 
     # The distribution of length
 
@@ -158,50 +164,35 @@ class LoneGame:
         return self.shortest.turns if self.shortest else None
 
     @cached_property
-    def shortest(self) -> ShortestGame | None:
+    def shortest(self) -> lengths.ShortestGame | None:
         """A shortest game (`turns`, `rolls`, `squares`), and in how many `ways` it can go."""
-        return shortest_game(self._table)
+        return lengths.shortest_game(self._table)
 
     # State by state
 
     @cached_property
     def _turns_left(self) -> Floats:
         """From each square; infinite where the game may not end."""
-        chain = build_chain(self._table, sure_to_finish(self._table))
-        left = np.full(self._table.states, np.inf)
+        chain = build_chain(self._table, sure_to_finish(self._table), self._in_fractions)
+        left = np.full(self._table.states, np.inf, chain.chance.dtype)
         left[self._table.goal] = 0
         if len(chain.states):
             left[chain.states] = chain.turns_left
         return left[: self._table.squares + 1]
 
-    def _chance_of_reaching(
-        self, square: int, arrives: Flags, before: Iterable[int], start: int
-    ) -> float:
-        """`arrives` marks the moves that count, all of which end on `square`."""
-        table = self._table
-        over = np.isin(table.square, [square, *before])
-        if over[start]:
-            return float(start == square)
-        stopped = np.where(table.rows.each(over), table.rows.owners(), table.moves.next)
-        last = np.flatnonzero(table.rows.any(arrives) & ~over)
-        hopeful = reached_from(graph_of(table, stopped).T.tocsr(), last)
-        if not hopeful[start]:
-            return 0.0
-        chain = build_chain(table, hopeful)
-        return min(float(chain.chances_of_leaving(chain.own(arrives))[chain.index[start]]), 1)
-
     # The chains behind the figures
 
     @cached_property
     def _chain(self) -> Chain:
-        return build_chain(self._table, self._reach.reachable & self._reach.can_finish)
+        live = self._reach.reachable & self._reach.can_finish
+        return build_chain(self._table, live, self._in_fractions)
 
     @cached_property
     def _won(self) -> Chain:
         return self._chain if self.ending == "always" else self._chain.given_a_win()
 
     def _at_start(self, values: Floats) -> float:
-        return float(values[self._chain.index[self._table.start]])
+        return values.item(self._chain.index[self._table.start])
 
     @cached_property
     def _rolls_left(self) -> Floats:

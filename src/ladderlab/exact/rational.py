@@ -1,44 +1,27 @@
-"""The mean and variance as exact fractions."""
+"""A linear system of whole numbers, solved exactly by FLINT.
+
+FLINT cannot be interrupted, so a large system is given to this file run as a program, which reads
+and writes pickles. It imports nothing of ladderlab's, so that it starts at once.
+"""
 
 import pickle
-import subprocess
 import sys
 from fractions import Fraction
 
-from ladderlab.base.errors import InputError
-from ladderlab.exact import whole_moments
-from ladderlab.exact.chain import Chain
-
-MAX_STATES = 1500
-MAX_QUICK_STATES = 400
-"""Up to here a solve is over before Ctrl-C would be missed."""
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 
-def exact_moments(chain: Chain) -> tuple[Fraction, Fraction]:
-    """The mean and variance of the length of a won game, in rational arithmetic."""
-    table, size = chain.table, len(chain.states)
-    if size > MAX_STATES:
-        limit = f"this game has {size:,} states, over the limit of {MAX_STATES:,} for fractions"
-        raise InputError(f"{limit}; ask for decimals instead")
-    moves, wins_next, costs = [], [0] * size, []
-    for row, state in enumerate(chain.states):
-        weights = table.whole_weights(state)
-        moves.append((row, row, sum(weights)))
-        costs.append(sum(weights) * int(table.starts_turn[state]))
-        for weight, target in zip(weights, table.moves.next[table.rows.of(state)], strict=True):
-            if target == table.goal:
-                wins_next[row] += weight
-            elif (column := int(chain.index[target])) < size:
-                moves.append((row, column, -weight))
-    solve = whole_moments.solve if size <= MAX_QUICK_STATES else _solve_in_a_process
-    mean, variance = solve(moves, wins_next, costs, int(chain.index[table.start]))
-    return mean, variance
+def solve(size: int, entries: list[tuple[int, int, int]], right: list[Fraction]) -> list[Fraction]:
+    """The matrix is the sum of `(row, column, value)`. `right` and the answer go row by row."""
+    matrix = fmpz_mat(size, size)
+    for row, column, value in entries:
+        matrix[row, column] += value
+    sides = fmpq_mat(size, len(right) // size, [fmpq(*x.as_integer_ratio()) for x in right])
+    # FLINT would clear the denominators row by row, which makes the matrix itself huge.
+    numerators, denominator = sides.numer_denom()
+    solution = fmpq_mat(matrix).solve(fmpq_mat(numerators)) / denominator
+    return [Fraction(int(x.p), int(x.q)) for x in solution.entries()]
 
 
-def _solve_in_a_process(*arguments: object) -> list[Fraction]:
-    program = [sys.executable, "-P", whole_moments.__file__]
-    done = subprocess.run(program, input=pickle.dumps(arguments), capture_output=True, check=False)
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it was killed"
-        raise InputError(f"the solver for fractions failed ({cause}); ask for decimals instead")
-    return pickle.loads(done.stdout)
+if __name__ == "__main__":
+    pickle.dump(solve(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -69,14 +69,6 @@ def wasted_turns(table: MoveTable) -> Floats:
     return whole_turns(overshoots, table.turn_states).sum(axis=1)
 
 
-def onto_squares(table: MoveTable, by_state: Any) -> Any:
-    """Add up the columns of each square, in a matrix with one for each state that starts a turn."""
-    if table.turn_states == table.squares + 1:
-        return by_state
-    states = np.arange(table.turn_states)
-    return by_state @ csr_array((np.ones(len(states)), (states, table.square[states])))
-
-
 def squares_in_play(table: MoveTable) -> slice:
     """Every square from 0, but for the last if it is the goal."""
     return slice(table.squares + (table.goal != table.squares))
@@ -91,13 +83,3 @@ def pairs_by_square(table: MoveTable, without_goal: Any) -> Any:
     """As `pairs_by_state`, for free tokens on the `squares_in_play`."""
     squares = squares_in_play(table)
     return pairs_by_state(table, without_goal)[..., squares, squares]
-
-
-def occupancy(matrix: csr_array, start: int, turns: int) -> Floats:
-    """The chance of being in each state after 0 to `turns` turns, as `[turn, state]`."""
-    chances = np.zeros((turns + 1, matrix.shape[0]))
-    chances[0, start] = 1
-    forwards = matrix.T.tocsr()
-    for turn in range(turns):
-        chances[turn + 1] = forwards @ chances[turn]
-    return chances

@@ -17,7 +17,7 @@ from ladderlab.base.fields import as_whole, shown
 from ladderlab.boards.model import Board
 from ladderlab.game.compiler import compile_moves
 from ladderlab.game.rows import Rows
-from ladderlab.game.table import Flags, Integers, Moves, MoveTable, Weights
+from ladderlab.game.table import Integers, Moves, MoveTable, Weights
 
 WON = -1
 """The first won state; the second is one less, and so on. In a table they are all the goal."""
@@ -208,14 +208,9 @@ def _won_by(model: Model) -> Integers:
     return np.where(table.square[table.moves.next] == table.goal, 0, -1)
 
 
-def moves_to(game: Board | Model, table: MoveTable, position: Any) -> Flags:
-    """By move: whether it ends on this square, or in this state of a model."""
-    square = square_of(game, position)
-    arrives = table.square[table.moves.next] == square
-    if isinstance(game, Model) and square == table.goal:
-        arrives &= _won_by(game) == game._won_numbers[position]
-        arrives &= table.rows.each(~table.misses_turn & (table.square != table.goal))
-    return arrives
+def ends_of(model: Model) -> list[Any]:
+    """The won states, by their numbers."""
+    return list(model._won_numbers)
 
 
 def states_after(model: Model, squares: list[int], rolls: list[int]) -> list[Any]:

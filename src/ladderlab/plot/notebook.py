@@ -5,9 +5,10 @@ from matplotlib.figure import Figure
 from ladderlab import plot
 from ladderlab.boards.model import Board
 from ladderlab.design.judging import Candidate
-from ladderlab.exact.analysis import Analysis, ModelAnalysis
+from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.choices.solution import Choices
 from ladderlab.exact.durations import Race
+from ladderlab.game.models import Model
 from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.styling.style import Picture
 from ladderlab.simulation.tally import Run
@@ -27,9 +28,9 @@ def _figure_of(shown: object) -> Figure | None:
             return plot.board(shown)
         case Candidate():
             return _figure_of(shown.board)
-        case Analysis() if can_draw(shown.board) and shown.ending != "never":
+        case Analysis(game=Board() as board) if can_draw(board) and shown.ending != "never":
             return plot.lengths(shown)
-        case ModelAnalysis() if len(shown.model.states) <= MAX_DRAWN_STATES:
+        case Analysis(game=Model() as model) if len(model.states) <= MAX_DRAWN_STATES:
             return plot.lengths(shown)
         case Run() if shown.counts.any():
             return plot.games(shown)

@@ -1,5 +1,7 @@
 """The board, and the figures of one player's game."""
 
+from typing import Any
+
 from ladderlab.analysis.choice_tables import policy_table
 from ladderlab.analysis.convergence import convergence_table
 from ladderlab.analysis.rule_comparison import rule_comparison as compare_rules
@@ -7,7 +9,7 @@ from ladderlab.analysis.sums import Sums
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
-from ladderlab.exact.analysis import ModelAnalysis
+from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.choices.solution import Choices, solve_choices
 from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.canvas import Canvas, drawn, registered
@@ -34,10 +36,10 @@ def board(board: Subject, ax: Canvas | None = None) -> Canvas:
 
 
 def lengths(
-    exact: Subject | ModelAnalysis, run: Run | None = None, ax: Canvas | None = None
+    exact: Subject | Analysis[Any], run: Run | None = None, ax: Canvas | None = None
 ) -> Canvas:
     """The exact distribution of a game's length, under that of a simulated `run`."""
-    if isinstance(exact, ModelAnalysis):
+    if isinstance(exact, Analysis) and not isinstance(exact.game, Board):
         return drawn(ax, results.model_lengths, exact, run and checked_run(run))
     return registered(ax, "lengths", board_of(exact), with_run(exact, run, "lengths"))
 

@@ -25,13 +25,15 @@ SEED = 0
 
 
 def board_of(subject: Subject) -> Board:
-    if not isinstance(subject, Subject):
+    board = subject.game if isinstance(subject, Analysis) else subject
+    if not isinstance(board, Board):
         raise InputError(f"cannot plot {shown(subject)} so; give a Board, or its analysis")
-    return subject if isinstance(subject, Board) else subject.board
+    return board
 
 
 def analysis_of(subject: Subject) -> Analysis:
-    return subject if isinstance(subject, Analysis) else analyse(board_of(subject))
+    board = board_of(subject)
+    return subject if isinstance(subject, Analysis) else analyse(board)
 
 
 def exact_tables(subject: Subject, figure: str = "board") -> Tables:

@@ -8,44 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from ladderlab.base.estimate import MARK
-from ladderlab.report.listing import Column, Listing, text
+from ladderlab.formats.latex import escape
+from ladderlab.report.listing import Column, Listing
 
-_COMMANDS = {
-    **{letter: f"\\{letter}" for letter in "#$%&_{}"},
-    **{letter: f"{{{letter}}}" for letter in "[]*"},  # or a row's `\\` would take them as options
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\textquotedbl{}",
-    "`": r"\textasciigrave{}",
-    "–": r"\textendash{}",  # as a letter, it would vanish under LuaLaTeX with T1 fonts
-    "−": r"\ensuremath{-}",
-    "→": r"\ensuremath{\rightarrow}",
-    "∞": r"\ensuremath{\infty}",
-    "≤": r"\ensuremath{\leq}",
-    "≥": r"\ensuremath{\geq}",
-    "±": r"\ensuremath{\pm}",
-    "≈": r"\ensuremath{{\approx}}",
-}
-_KNOWN_TO_PDFLATEX = {*map(chr, range(0x180)), *"—‘’“”„…•€"} - set("ĦħĸĿŀŉŦŧſ")
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _MAX_ROWS_IN_A_FLOAT, _LONGEST_UNWRAPPED, _LETTERS_IN_A_LINE = 32, 20, 100
-
-
-def escape(words: str) -> str:
-    """LaTeX that prints exactly these words."""
-    escaped = "".join(map(_letter, unicodedata.normalize("NFC", text(words))))
-    return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # a pair would make one glyph
-
-
-def _letter(letter: str) -> str:
-    if letter in _COMMANDS or letter in _KNOWN_TO_PDFLATEX:
-        return _COMMANDS.get(letter, letter)
-    # pdfLaTeX would stop at it, so there it is given by number.
-    return rf"\ifdefined\Umathcode {letter}\else{{[}}U+{ord(letter):04X}{{]}}\fi{{}}"
 
 
 def camel(name: str) -> str:

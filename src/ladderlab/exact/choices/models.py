@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ladderlab.exact.analysis import ModelAnalysis
+from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.choices.policies import Options, best_play
 from ladderlab.game.models import ByState, Model, option_names, option_tables, under_policy
 
@@ -61,5 +61,5 @@ class ModelChoices:
         return ByState(self.model, [row[:count] for row, count in rows])
 
     @cached_property
-    def _exact(self) -> ModelAnalysis:
-        return ModelAnalysis(self.game)
+    def _exact(self) -> Analysis:
+        return Analysis(self.game)

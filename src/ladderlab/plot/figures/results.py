@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ladderlab.base.estimate import share_bounds
-from ladderlab.exact.analysis import ModelAnalysis
+from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.durations import Race
 from ladderlab.game.table import Floats
 from ladderlab.plot.styling import style
@@ -18,7 +18,7 @@ from ladderlab.simulation.tally import Run
 MAX_LABELLED_SEATS, MAX_LABELLED_ESTIMATES = 6, 4
 
 
-def model_lengths(exact: ModelAnalysis, run: Run | None) -> Figure:
+def model_lengths(exact: Analysis, run: Run | None) -> Figure:
     """The exact distribution of length, under the simulated one."""
     title = "Length of a game"
     if not exact.pmf.any():
