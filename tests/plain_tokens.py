@@ -1,4 +1,4 @@
-"""A plain player for several tokens, which follows the written rules and knows no compiled array."""
+"""A plain player for several tokens: it follows the written rules, and reads no compiled array."""
 
 from collections import defaultdict
 from functools import cache
