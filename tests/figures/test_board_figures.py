@@ -7,7 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 from ladderlab import Board
-from ladderlab.plot.artwork.board import Grid, shapes_of_jumps
+from ladderlab.plot.artwork.board import shapes_of_jumps
 from ladderlab.plot.figures import jumps, lengths, matrix, occupancy, players
 from ladderlab.plot.figures.registry import groups
 from ladderlab.plot.styling.style import render
@@ -85,12 +85,6 @@ def test_figures_state_the_rules_and_no_text_collides(name, tables_of, words_in,
 )
 def test_a_figure_says_what_it_cannot_show(name, drawing, words, tables_of, words_in):
     assert words in words_in(drawn(drawing, BOARDS[name], tables_of(BOARDS[name])))
-
-
-def test_the_track_zigzags_from_the_bottom_left():
-    places = [Grid(100, 10).centre(square) for square in (0, 1, 10, 11, 100)]
-    assert places == [(0.5, -0.5), (0.5, 0.5), (9.5, 0.5), (9.5, 1.5), (0.5, 9.5)]
-    assert Grid.of(Board(400, columns=400)) == Grid(400, 20)
 
 
 def test_a_snake_has_its_eyes_on_its_start():

@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from ladderlab import Board
-from ladderlab.plot.artwork.grid import Grid
+from ladderlab.boards.layout import Layout
 from ladderlab.plot.artwork.inscriptions import inscribe
 from ladderlab.plot.artwork.jump_shapes import shapes_of
 from ladderlab.plot.artwork.routes import routes
@@ -20,7 +20,9 @@ PATCH_MARGIN = 0.02  # a box is this much larger than its letters
 
 def snakes_and_writing(board):
     written = inscribe(board, 0.115, tags=True).written
-    laid = routes(Grid.of(board), tuple(board.snakes.items()), tuple(each.box for each in written))
+    laid = routes(
+        Layout.of(board), tuple(board.snakes.items()), tuple(each.box for each in written)
+    )
     return laid, written
 
 
@@ -61,4 +63,4 @@ def test_nor_does_one_of_a_random_board_and_it_joins_its_squares(seed):
     assert hidden(board) == []
     for route in snakes_and_writing(board)[0]:
         for point, square in ((route.spine[0], route.start), (route.spine[-1], route.end)):
-            assert (point.real // 1 + 0.5, point.imag // 1 + 0.5) == Grid.of(board).centre(square)
+            assert (point.real // 1 + 0.5, point.imag // 1 + 0.5) == Layout.of(board).centre(square)

@@ -16,7 +16,7 @@ EFFECTS = {
     "repeat_move": (True, "×2", "move as far again"),
     "hold": ([1, 6], "⚓1, 6", "stay until you roll 1 or 6"),
     "go_to": ([1, 20, 25], "→?", "go to square 1, 20 or 25, drawn by lot"),
-    "safe": (True, "✿", "nobody can be captured here"),
+    "safe": (True, "⌂", "nobody can be captured here"),
 }
 
 
@@ -49,7 +49,8 @@ def test_a_sheet_fits_its_page_with_every_number_legible(board, form, millimetre
 def test_every_effect_has_a_sign_on_its_square_and_a_meaning_on_the_card(effect, words_in):
     value, symbol, meaning = EFFECTS[effect]
     board = Board(36, special={8: {effect: value}}, cards={"luck": [{"move": 1}]})
-    (page,) = pages_of(board, None, "a4")
+    page, *cards = pages_of(board, None, "a4")
+    assert len(cards) == 2 * (effect == "draw")
     assert [sign.symbol for sign in signs_of(board.special[8])] == [symbol]
     assert symbol in written_on(page, (4, 1))
     assert board.special[8].describe() in " ".join(written_on(page, (4, 1)))
@@ -59,7 +60,7 @@ def test_every_effect_has_a_sign_on_its_square_and_a_meaning_on_the_card(effect,
 
 def test_the_goal_and_the_start_pad_are_shown(words_in):
     (page,) = pages_of(Board(36, {20: 0}, goal=33, labels={0: "Home"}), None, "a4")
-    assert written_on(page, (3, 5)) == ["33", "Finish", "★"]
+    assert written_on(page, (3, 5)) == ["33", "★", "Finish"]
     assert written_on(page, (0, -1)) == ["Start", "Home"]
     assert "first to land on 33" in words_in(page) and "takes you off the board" in words_in(page)
 

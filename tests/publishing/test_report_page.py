@@ -127,7 +127,8 @@ def test_after_back_the_answers_are_those_of_the_inputs(page, address):
     expect(page.locator("#sweep-sale .sweep input").first).to_have_value("3")
     expect(answer).to_contain_text(added(3, 8))
     expect(page.locator("#boards-sale .cloud output")).to_contain_text("After turn 1,")
-    fills = [square.get_attribute("fill") for square in page.locator("#boards-sale rect").all()]
+    squares = page.locator("#boards-sale .squares polygon").all()
+    fills = [square.get_attribute("fill") for square in squares]
     assert [n for n, fill in enumerate(fills, 1) if fill != "white"] == [1, 3, 4, 5, 6, 7]
 
 

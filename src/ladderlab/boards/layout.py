@@ -45,12 +45,16 @@ class Layout:
     columns: int
     track: Track = "rows"
     with_start: bool = False
-    """Whether to draw square 0 beside tiles. A ribbon always begins with it."""
+    """Whether square 0 is drawn."""
 
     @classmethod
     def of(cls, board: Board) -> "Layout":
         """The board's own shape, or a square one if a side would be too long to read."""
-        columns, with_start = board.columns, 0 in board.jumps.values() or 0 in board.labels
+        columns, rules = board.columns, board.rules
+        is_marked = board.track != "rows" or bool(rules.starts)
+        with_start = 0 in {*board.jumps.values(), *board.labels, *rules.starts} or (
+            is_marked and not (rules.start or board.paths)
+        )
         if max(columns, board.squares / columns) > LONGEST_SIDE:
             columns = math.isqrt(board.squares - 1) + 1
         return cls(board.squares, columns, board.track, with_start)
@@ -62,7 +66,7 @@ class Layout:
     @property
     def drawn(self) -> range:
         """The squares that are on the picture."""
-        return range(0 if self.with_start or self.is_ribbon else 1, self.squares + 1)
+        return range(0 if self.with_start else 1, self.squares + 1)
 
     @cached_property
     def points(self) -> Points:
@@ -179,9 +183,8 @@ def _spiral(width: float, squares: int, aspect: float) -> Points:
         legs.append((width, height)[turn % 2] - _PITCH * ((turn - 1) // 2))
         if legs[-1] < _PITCH:
             break
-    legs[-2:] = [
-        max(legs[-2] - _PITCH - _DISC, _PITCH / 2)
-    ]  # the disc stops short of the arm ahead
+    last = legs[-2] - _PITCH - _DISC  # the disc stops short of the arm ahead
+    legs[-2:] = [max(last, _PITCH / 2)]
     corners = np.append(0, np.cumsum(legs * 1j ** np.arange(len(legs))))
     corners[0] += _DISC
     return _rounded(corners, 0.3 * min(width, height))

@@ -77,7 +77,7 @@ class Effects(Schema):
         """The effects as orders to a player: `go back 3, miss a turn`."""
         turns = "a turn" if self.miss_turns == 1 else f"{self.miss_turns} turns"
         parts = [
-            self.draw and f"draw from {self.draw}",
+            bool(self.draw) and f"draw from {self.draw}",
             self.move and f"go {'on' if self.move > 0 else 'back'} {abs(self.move)}",
             self.repeat_move and "move as far again",
             self.go_to and f"go to {either(self.go_to)}" + " at random" * (len(self.go_to) > 1),

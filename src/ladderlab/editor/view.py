@@ -1,15 +1,16 @@
 """A board as the page shows it. The page knows no rule of play and lays out no square."""
 
+from dataclasses import replace
 from typing import Any
 
 from matplotlib.colors import to_hex
 
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
 from ladderlab.boards.rules import Rules
 from ladderlab.editor.boxes import in_box
 from ladderlab.editor.edits import Snapshot
 from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, square_colours
-from ladderlab.plot.artwork.grid import Grid
 from ladderlab.plot.artwork.inscriptions import Inscription, inscribe, whole_key
 from ladderlab.plot.printing.rules_card import instructions
 from ladderlab.report.board_svg import UNIT, place
@@ -51,15 +52,16 @@ def summary(board: Board) -> str:
 
 def _layout(board: Board) -> dict[str, Any]:
     """Centres are by square from 0, and fills from 1."""
-    grid = Grid.of(board)
+    board = replace(board, track="rows")  # the page draws only those
+    layout = Layout.of(board)
     inscribed = inscribe(board, _SMALLEST_WRITING)
     written = inscribed.written
     return {
-        "width": UNIT * grid.columns,
-        "height": UNIT * grid.rows,
-        "centres": [place(grid, grid.centre(square)) for square in range(board.squares + 1)],
+        "width": UNIT * layout.columns,
+        "height": round(UNIT * layout.bounds.top),
+        "centres": [place(layout, layout.centre(square)) for square in range(board.squares + 1)],
         "fills": [to_hex(colour) for colour in square_colours(board)],
-        "writing": [line for each in written if each.square for line in _lines(grid, each)],
+        "writing": [line for each in written if each.square for line in _lines(layout, each)],
         # Even a label that fits on its square is too small to read on a phone.
         "key": [
             (entry.letter * (entry in inscribed.key), entry.squares, entry.label)
@@ -68,10 +70,10 @@ def _layout(board: Board) -> dict[str, Any]:
     }
 
 
-def _lines(grid: Grid, inscription: Inscription) -> list[tuple[str, str, int, int, float]]:
+def _lines(layout: Layout, inscription: Inscription) -> list[tuple[str, str, int, int, float]]:
     """Each line by its middle, because the browser's font is not the one that was measured."""
     middle = (inscription.box.left + inscription.box.right) / 2
     return [
-        (inscription.kind, line.text, *place(grid, (middle, line.y)), round(UNIT * line.size, 1))
+        (inscription.kind, line.text, *place(layout, (middle, line.y)), round(UNIT * line.size, 1))
         for line in inscription.lines
     ]

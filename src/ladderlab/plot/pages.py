@@ -56,7 +56,7 @@ def printout(
     seconds_per_turn: float | None = 10,
     **measures: Any,
 ) -> bytes:
-    """A PDF of every page of one form. `measures` are `paper`, `across`, `side` and `bleed`.
+    """A PDF of every page of one form. `measures` are such as `paper`, `width` and `bleed`.
 
     With no `seconds_per_turn` the card gives no playing times, and nothing is solved.
     """

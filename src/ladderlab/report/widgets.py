@@ -11,15 +11,16 @@ import pandas as pd
 from matplotlib.colors import Colormap, to_hex, to_rgba
 from PIL import Image
 
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
-from ladderlab.plot.artwork.board import Grid, can_draw
+from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.figures.animation import MAX_ROLLS, TOKEN_COLOURS, race_moments
 from ladderlab.plot.figures.jumps import effect_colours, effect_column
 from ladderlab.plot.figures.occupancy import CLOUD, FAINTEST
 from ladderlab.plot.styling.panels import GROUND
 from ladderlab.plot.styling.tables import Tables, only_row
 from ladderlab.plot.styling.wording import change, number
-from ladderlab.report.board_svg import board_svg, place, view_with_start
+from ladderlab.report.board_svg import board_svg, place, view_of
 
 MAX_HOVERED_CANDIDATES = 160_000
 """A board of 400 squares has fewer. Each takes about 5 bytes of the page."""
@@ -58,17 +59,17 @@ def replay(board: Board, rolls: pd.DataFrame) -> Widget:
     """Where both tokens are at each moment of the kept race."""
     if rolls.empty or not can_draw(board):
         return None
-    grid = Grid.of(board)
+    layout = Layout.of(board)
     moments = [
-        {"places": [place(grid, point) for point in points], "status": status, "pause": pause}
-        for points, status, pause in race_moments(board, grid, rolls)
+        {"places": [place(layout, point) for point in points], "status": status, "pause": pause}
+        for points, status, pause in race_moments(board, layout, rolls)
     ]
     cut = f" These are the last {MAX_ROLLS} of {len(rolls):,} rolls." * (len(rolls) > MAX_ROLLS)
     return {
         "last_moment": len(moments) - 1,
         "note": f"One simulated game, from seed {rolls.attrs['seed']}.{cut}",
         "data": packed(
-            {"moments": moments, "colours": TOKEN_COLOURS, "view": view_with_start(grid)}
+            {"moments": moments, "colours": TOKEN_COLOURS, "view": view_of(layout, True)}
         ),
     }
 

@@ -1,21 +1,23 @@
 """A board on a pair of axes. All of it is in units of one square, so it scales with the axes."""
 
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.colors import to_rgba_array
+from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
+from ladderlab.boards.layout import LONGEST_SIDE, Box, Layout, Points
 from ladderlab.boards.model import Board
-from ladderlab.plot.artwork.grid import LONGEST_SIDE, Grid
-from ladderlab.plot.artwork.inscriptions import Box, Inscription, Inscriptions, inscribe
-from ladderlab.plot.artwork.jump_shapes import Shape, shapes_of
+from ladderlab.plot.artwork.inscriptions import Inscription, Inscriptions, deck_seat, inscribe
+from ladderlab.plot.artwork.jump_shapes import CIRCLE, Shape, shapes_of
 from ladderlab.plot.artwork.routes import routes
+from ladderlab.plot.artwork.special_squares import has_rosette
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
 from ladderlab.plot.styling.colours import lightness
 from ladderlab.plot.styling.fonts import warn_of_missing_letters
@@ -28,6 +30,10 @@ Colours = NDArray[np.float64]
 MAX_SQUARES = LONGEST_SIDE**2
 TOO_LARGE = f"A board of over {MAX_SQUARES} squares is too large to draw."
 _UNIT_SQUARE = Box(-0.5, -0.5, 0.5, 0.5)
+_ARROWHEAD = np.array([0.09, -0.06 + 0.09j, -0.06 - 0.09j])
+_ASIDE = np.array([0, -0.2, 0.2, -0.34, 0.34])  # where on an edge an arrowhead may lie
+_STAR = 0.3j * np.exp(0.2j * np.pi * np.arange(10)) * np.tile([1, 0.45], 5)
+_DARK = "#000000"
 
 
 def can_draw(board: Board) -> bool:
@@ -52,8 +58,9 @@ def draw_board(
         say(axes, TOO_LARGE)
         return
     fills, writing = square_colours(board, shading), writing or inscribe(board)
-    draw_squares(axes, Grid.of(board), fills)
+    draw_squares(axes, Layout.of(board), fills)
     if jump_opacity:
+        draw_shapes(axes, shapes_of_way(board, writing), jump_opacity, line)
         draw_shapes(axes, shapes_of_jumps(board, writing), jump_opacity, line)
     if numbers:
         draw_writing(axes, writing, fills)
@@ -66,28 +73,115 @@ def square_colours(
     squares = range(1, board.squares + 1)
     if shading is not None:
         return to_rgba_array([shading.get(square, "white") for square in squares])
-    marked = dict.fromkeys(board.special, theme.special) | {board.winning_square: theme.goal}
-    return to_rgba_array(
-        [marked.get(n, theme.squares[(n - 1) % len(theme.squares)]) for n in squares]
-    )
+    fills = to_rgba_array([theme.squares[(n - 1) % len(theme.squares)] for n in squares])
+    fills[[square - 1 for square in board.special]] = to_rgba(theme.special)
+    for square, seat in _coloured_squares(board).items():
+        if not theme.is_uncoloured:
+            fills[square - 1] = 0.6 + 0.4 * np.array(to_rgba(theme.counter(seat)))
+    fills[board.winning_square - 1] = to_rgba(theme.goal)
+    return fills
+
+
+def _coloured_squares(board: Board) -> dict[int, int]:
+    """The seat whose colour a square has: that of its deck, or of the one path that passes it."""
+    passing = Counter(square for path in board.paths for square in path)
+    own = {
+        square: seat
+        for seat, path in enumerate(board.paths)
+        for square in path
+        if passing[square] == 1 or square == path[0]
+    }
+    return own | {at: deck_seat(board, on.draw) for at, on in board.special.items() if on.draw}
 
 
 def draw_squares(
-    axes: Axes, grid: Grid, fills: Any, line: float = 0.3, theme: Theme = CLASSIC
+    axes: Axes, layout: Layout, fills: Any, line: float = 0.3, theme: Theme = CLASSIC
 ) -> None:
-    """Fit the axes to the grid, and colour its squares."""
-    across, up = (-0.04, grid.columns + 0.04), (grid.bottom - 0.04, grid.rows + 0.04)
-    axes.set(xlim=across, ylim=up, aspect="equal")
+    """Fit the axes to the board, and colour its squares from 1."""
+    left, bottom, right, top = layout.bounds
+    axes.set(xlim=(left - 0.04, right + 0.04), ylim=(bottom - 0.04, top + 0.04), aspect="equal")
     axes.set_axis_off()
-    tile = 0.97 * rounded(_UNIT_SQUARE, 0.14) if theme.corners == "round" else corners(_UNIT_SQUARE)
-    tiles = list(grid.centres()[:, None] + tile)
-    fills = np.zeros((len(tiles), 4)) if isinstance(fills, str) else fills
-    if grid.bottom:
-        tiles.append(grid.centre(0) + tile)
-        fills = np.vstack([fills, to_rgba_array(theme.card)])
+    tiles = layout.outlines[layout.drawn.start :]
+    if theme.corners == "round" and not layout.is_ribbon:
+        tiles = list(layout.points[layout.drawn.start :, None] + 0.97 * rounded(_UNIT_SQUARE, 0.14))
+    fills = np.zeros((layout.squares, 4)) if isinstance(fills, str) else fills
+    fills = np.vstack([to_rgba(theme.card), fills])[layout.drawn.start :]
     _add_by_colour(
         axes, map(_polygon, tiles), fills, to_rgba_array([theme.lines] * len(tiles)), line
     )
+
+
+def shapes_of_way(
+    board: Board, writing: Inscriptions | None = None, theme: Theme = CLASSIC
+) -> list[Shape]:
+    """What shows the way to go: each seat's path, or else arrowheads from square to square."""
+    layout = Layout.of(board)
+    if board.paths:
+        return [*_rosettes(board, layout, theme), *_paths(board, layout, theme)]
+    boxes = np.array([each.box for each in (writing or inscribe(board)).written])
+    shapes = list(_rosettes(board, layout, theme))
+    for square, following in pairwise(layout.drawn):
+        here, there = layout.points[[square, following]]
+        middle, heading = (here + there) / 2, (there - here) / abs(there - here)
+        if layout.track == "rows" and not heading.imag:
+            continue  # the numbers lead along a row
+        if layout.is_ribbon:
+            one, other = layout.outlines[square][:2]
+            middle, across = (one + other) / 2, 1j * (other - one) / abs(other - one)
+            heading = across * np.sign((across / heading).real)
+        elif (gap := abs(there - here) - 1 / max(abs(heading.real), abs(heading.imag))) > 0.01:
+            link = _strip(middle - gap / 2 * heading, middle + gap / 2 * heading, 0.035)
+            shapes.append((link, theme.ink, "none"))
+        is_apart = not layout.is_ribbon and (gap > 0.01 or abs(heading.real * heading.imag) > 0.01)
+        spots = middle + 1j * heading * _ASIDE[: 1 if is_apart else None]
+        shapes.append(
+            (_arrowhead(_clearest(spots, boxes), heading * (1 + is_apart)), _DARK, "white")
+        )
+    return shapes
+
+
+def _clearest(spots: Points, boxes: NDArray[np.float64]) -> complex:
+    """The first of some spots at which an arrowhead meets no writing, or else the best."""
+    points = np.column_stack([spots.real, spots.imag])[:, None]
+    gaps = np.maximum(boxes[:, :2] - points, points - boxes[:, 2:]).max(axis=2).min(axis=1)
+    return complex(spots[gaps.clip(max=0.1).argmax()])
+
+
+def _paths(board: Board, layout: Layout, theme: Theme) -> Iterator[Shape]:
+    """A line in each seat's colour, but one in black where the most, and over two, go one way."""
+    takers = Counter(step for path in board.paths for step in pairwise(path))
+    usual = {here: there for (here, there), n in reversed(takers.most_common()) if n > 2}
+    for seat, path in enumerate(board.paths):
+        way, colour = layout.points[list(path)], theme.counter(seat)
+        if len(way) > 2 and abs(way[-1] - way[-2]) > 2.5:  # home is far off: bear off straight on
+            beyond = way[-2] + 0.95 * (way[-2] - way[-3]) / abs(way[-2] - way[-3])
+            if abs(layout.points[1:] - beyond).min() > 0.9:
+                way[-1] = beyond
+                yield beyond + 0.06 * (1 - 1j) + _STAR, theme.goal, _DARK
+        lane = (seat - (len(board.paths) - 1) / 2) * 0.4 / len(board.paths) ** 1.5
+        for (here, there), ends in zip(pairwise(path), pairwise(way), strict=True):
+            is_shared = usual.get(here) == there
+            first, last = np.array(ends) + (0.06 + lane * (not is_shared)) * (1 - 1j)
+            fill = _DARK if is_shared else colour
+            rim = _DARK if lightness(to_rgba(fill)) > 0.8 else "none"
+            yield _strip(first, last, 0.015 if is_shared else 0.05), fill, rim
+            yield _arrowhead((first + last) / 2, (last - first) / abs(last - first)), fill, rim
+
+
+def _rosettes(board: Board, layout: Layout, theme: Theme) -> Iterator[Shape]:
+    petal = 0.25 + 0.17 * CIRCLE.real + 0.08j * CIRCLE.imag * (1 + 0.3 * CIRCLE.real)
+    for square in board.special:
+        for turn in CIRCLE[::2] if has_rosette(board, square) else ():
+            yield layout.points[square] + turn * petal, "white", theme.lines
+
+
+def _strip(first: complex, last: complex, thickness: float) -> Points:
+    side = 0.5j * thickness * (last - first) / abs(last - first)
+    return np.array([first - side, last - side, last + side, first + side])
+
+
+def _arrowhead(middle: complex, heading: complex) -> Points:
+    return middle + heading * _ARROWHEAD
 
 
 def shapes_of_jumps(
@@ -95,17 +189,16 @@ def shapes_of_jumps(
 ) -> list[Shape]:
     """Ladders, then snakes over them, which keep clear of the writing."""
     boxes = tuple(inscription.box for inscription in (writing or inscribe(board)).written)
-    laid = routes(Grid.of(board), tuple(board.jumps.items()), boxes)
+    laid = routes(Layout.of(board), tuple(board.jumps.items()), boxes)
     return [shape for route in laid for shape in shapes_of(route, theme)]
 
 
 def draw_shapes(axes: Axes, shapes: list[Shape], opacity: float = 1.0, line: float = 0.35) -> None:
     """`line` is the width of the outlines, in points."""
+    if not shapes:
+        return
     runs = [(look, [shape[0] for shape in run]) for look, run in groupby(shapes, lambda s: s[1:])]
-    paths = [
-        Path.make_compound_path(*(_polygon(np.column_stack([z.real, z.imag])) for z in outlines))
-        for _, outlines in runs
-    ]
+    paths = [Path.make_compound_path(*map(_polygon, outlines)) for _, outlines in runs]
     faces, rims = (
         to_rgba_array([look[i] for look, _ in runs]) * (1, 1, 1, opacity) for i in (0, 1)
     )
@@ -124,10 +217,13 @@ def draw_writing(
     The letters are outlines, which are quick and scale; given the size of a square, real text.
     """
     written = writing.written
-    framed = np.array([each.kind in ("tag", "plaque") for each in written])
+    framed = np.array([_is_framed(each) for each in written])
     card, ink, rim, white, black = to_rgba_array([theme.card, theme.ink, theme.lines, "w", "k"])
     grounds = np.vstack([card, fills])[[each.square for each in written]]
     grounds[framed] = card
+    for index, each in enumerate(written):
+        if each.seat is not None:
+            grounds[index] = to_rgba(theme.counter(each.seat))
     plain_inks = np.where((lightness(grounds) < 0.5)[:, None], white, black)
     inks = np.where((abs(lightness(grounds) - lightness(ink)) > 0.4)[:, None], ink, plain_inks)
     grounds[:, 3] = np.where(framed, 1, 0.88)
@@ -146,26 +242,30 @@ def draw_writing(
     _add_by_colour(axes, shapes, np.array([ink for _, ink in lines]), np.zeros((len(lines), 4)), 0)
 
 
-def _patch(inscription: Inscription, theme: Theme) -> NDArray[np.float64]:
-    is_plain = inscription.kind in ("number", "sign") and theme.corners == "square"
+def _is_framed(inscription: Inscription) -> bool:
+    return inscription.kind in ("tag", "plaque") or inscription.seat is not None
+
+
+def _patch(inscription: Inscription, theme: Theme) -> Points:
+    is_plain = not _is_framed(inscription) and theme.corners == "square"
     return corners(inscription.box) if is_plain else rounded(inscription.box, 0.06)
 
 
-def corners(box: Box) -> NDArray[np.float64]:
+def corners(box: Box) -> Points:
     left, bottom, right, top = box
-    return np.array([(right, top), (left, top), (left, bottom), (right, bottom)])
+    return np.array([right, left, left, right]) + 1j * np.array([top, top, bottom, bottom])
 
 
-def rounded(box: Box, radius: float) -> NDArray[np.float64]:
+def rounded(box: Box, radius: float) -> Points:
     """The outline of a box with round corners."""
-    angles = np.pi / 2 * (np.arange(4)[:, None] + np.linspace(0, 1, 6))
-    centres = corners(box) - radius * np.sign(corners(_UNIT_SQUARE))
-    arcs = radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
-    return (centres[:, None] + arcs).reshape(-1, 2)
+    arcs = np.exp(0.5j * np.pi * (np.arange(4)[:, None] + np.linspace(0, 1, 6)))
+    centres = corners(box) - 2 * radius * corners(_UNIT_SQUARE)
+    return (centres[:, None] + radius * arcs).ravel()
 
 
-def _polygon(points: NDArray[np.float64]) -> Path:
-    return Path(np.vstack([points, points[:1]]), closed=True)
+def _polygon(points: Points) -> Path:
+    closed = np.append(points, points[0])
+    return Path(np.column_stack([closed.real, closed.imag]), closed=True)
 
 
 def _add_by_colour(

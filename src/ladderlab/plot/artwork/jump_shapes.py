@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ladderlab.plot.artwork.routes import Points, Route, girths
+from ladderlab.boards.layout import Points
+from ladderlab.plot.artwork.routes import Route, girths
 from ladderlab.plot.artwork.themes import LadderLook, SnakeLook, Theme
 
 Shape = tuple[Points, str, str]
 """An outline, its fill and its edge."""
 
-_CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
+CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
 _EYES = (0.035 + 0.068j, 0.035 - 0.068j)
 _SKULL, _TONGUE = 0.19, 0.33  # how far each reaches ahead of the neck
 
@@ -27,15 +28,20 @@ def shapes_of(route: Route, theme: Theme) -> list[Shape]:
 
 def _ladder(route: Route, look: LadderLook, colour: str) -> Iterator[Shape]:
     """Rungs between two rails, or lashed across two ropes."""
-    foot, top = route.spine
-    length, is_rope = abs(top - foot), look.look == "rope"
+    spine, heading, is_rope = route.spine, _heading(route.spine), look.look == "rope"
+    along = np.append(0, abs(np.diff(spine)).cumsum())
+    length, is_straight = along[-1], np.allclose(heading, heading[0])
 
     def placed(points: Points) -> Points:
-        return foot + (top - foot) / length * (points.real + 1j * route.scale * points.imag)
+        """From distances along the spine and to its left."""
+        middle, ahead = (np.interp(points.real, along, each) for each in (spine, heading))
+        beyond = points.real - points.real.clip(0, length)
+        return middle + ahead * (beyond + 1j * route.scale * points.imag)
 
-    def plank(first: complex, last: complex, thickness: float) -> Points:
+    def plank(first: complex, last: complex, thickness: float, joints: int = 2) -> Points:
         side = 0.5j * thickness * (last - first) / abs(last - first)
-        return placed(np.array([first + side, last + side, last - side, first - side]))
+        line = np.linspace(first, last, joints)
+        return placed(np.append(line + side, line[::-1] - side))
 
     reach, rung, rail = (0.18j, 0.075, 0.035) if is_rope else (0.13j, 0.055, 0.06)
     steps, sides = (
@@ -44,9 +50,10 @@ def _ladder(route: Route, look: LadderLook, colour: str) -> Iterator[Shape]:
     )
     yield from ((plank(at - reach, at + reach, rung), look.rungs, look.outline) for at in steps)
     for side in sides:
-        yield plank(side - 0.06, side + length + 0.06, rail), colour, look.outline
+        joints = 2 if is_straight else len(steps) + 2
+        yield plank(side - 0.06, side + length + 0.06, rail, joints), colour, look.outline
         for at in steps if is_rope else ():
-            yield placed(at + side + 0.034 * _CIRCLE[::2]), colour, look.outline
+            yield placed(at + side + 0.034 * CIRCLE[::2]), colour, look.outline
 
 
 def _snake(route: Route, look: SnakeLook, skin: str) -> Iterator[Shape]:
@@ -63,7 +70,7 @@ def _snake(route: Route, look: SnakeLook, skin: str) -> Iterator[Shape]:
     if look.look == "spotted":
         for i in range(3, len(spine) - 3, 2):
             aside = 0.28j * heading[i] * (-1) ** (i // 2)
-            yield spine[i] + girth[i] * (aside + 0.45 * _CIRCLE), look.markings, "none"
+            yield spine[i] + girth[i] * (aside + 0.45 * CIRCLE), look.markings, "none"
     yield outline, "none", look.outline
     size = min(route.scale, route.room_ahead / _SKULL)
     for part, fill, edge in _head(look, skin, route.room_ahead > size * _TONGUE):
@@ -76,25 +83,23 @@ def _head(look: SnakeLook, skin: str, with_tongue: bool) -> Iterator[Shape]:
         fork = np.array([0.15 + 0.014j, 0.26 + 0.014j, _TONGUE + 0.055j, 0.28])
         yield np.concatenate([fork, fork[::-1].conj()]), look.tongue, "none"
     yield (
-        _SKULL * _CIRCLE.real + 0.14j * _CIRCLE.imag * (1 - 0.22 * _CIRCLE.real),
+        _SKULL * CIRCLE.real + 0.14j * CIRCLE.imag * (1 - 0.22 * CIRCLE.real),
         skin,
         look.outline,
     )
     for eye in _EYES:
-        yield eye + 0.047 * _CIRCLE, "white", "none"
+        yield eye + 0.047 * CIRCLE, "white", "none"
     for eye in _EYES:
-        yield eye + 0.012 + 0.025 * _CIRCLE, "black", "none"
+        yield eye + 0.012 + 0.025 * CIRCLE, "black", "none"
 
 
 def _arrow(route: Route, fill: str, edge: str) -> list[Shape]:
     """A ribbon from a dot on the start to a point on the end."""
     spine, scale = route.spine, route.scale
-    if len(spine) == 2:
-        spine = np.linspace(spine[0], spine[1], round(12 * abs(spine[1] - spine[0])) + 4)
     shaft, side = spine[:-2], 1j * scale * _heading(spine)[:-2]
     barbs = [shaft[-1] + 0.11 * side[-1], spine[-1], shaft[-1] - 0.11 * side[-1]]
     outline = np.concatenate([shaft + 0.04 * side, barbs, (shaft - 0.04 * side)[::-1]])
-    return [(outline, fill, edge), (spine[0] + 0.1 * scale * _CIRCLE, fill, edge)]
+    return [(outline, fill, edge), (spine[0] + 0.1 * scale * CIRCLE, fill, edge)]
 
 
 def _heading(spine: Points) -> Points:

@@ -1,7 +1,8 @@
 """Where each jump runs, so that no snake lies on a number or a label.
 
 A snake takes the cheapest way across a raster, on which writing is dear and an even wave is cheap.
-That way is then bent into the smoothest curve that still keeps clear.
+That way is then bent into the smoothest curve that still keeps clear. Off rows, a jump first takes
+the bow that covers the least, or it might lie along the track.
 """
 
 from functools import lru_cache
@@ -12,15 +13,14 @@ from numpy.typing import NDArray
 from scipy import linalg, ndimage, sparse
 from scipy.sparse import csgraph
 
-from ladderlab.plot.artwork.grid import Grid
-from ladderlab.plot.artwork.inscriptions import Box
+from ladderlab.boards.layout import Box, Layout, Points
+from ladderlab.plot.artwork.inscriptions import number_size
 
-Points = NDArray[np.complexfloating[Any, Any]]
-"""Points of the plane as complex numbers, so that turning is multiplying."""
 Floats = NDArray[np.float64]
 
 CELL = 1 / 32
 """The side of a cell of the raster."""
+_BOWS = np.array([0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35])  # of a jump's length
 _USUAL_SPOT = 0.08 - 0.12j
 _SPOTS = np.add.outer(np.linspace(-0.28, 0.28, 9), 1j * np.linspace(-0.28, 0.28, 9)).ravel()
 
@@ -28,11 +28,11 @@ _SPOTS = np.add.outer(np.linspace(-0.28, 0.28, 9), 1j * np.linspace(-0.28, 0.28,
 class Ground:
     """The distance from any point to the nearest writing or edge; negative inside them."""
 
-    def __init__(self, grid: Grid, boxes: tuple[Box, ...]) -> None:
-        self._grid, self._origin = grid, complex(-1, grid.bottom - 1)
-        free = np.zeros([round((n + 2) / CELL) + 1 for n in (grid.columns, grid.height)], bool)
-        for x, y in map(grid.centre, range(1 + grid.bottom, grid.squares + 1)):
-            free[self._cells(Box(x - 0.5, y - 0.5, x + 0.5, y + 0.5))] = True
+    def __init__(self, layout: Layout, boxes: tuple[Box, ...]) -> None:
+        self._layout, self._origin = layout, complex(*layout.bounds[:2]) - (1 + 1j)
+        free = np.zeros([round((n + 2) / CELL) + 1 for n in (layout.width, layout.height)], bool)
+        for box in map(layout.room, layout.drawn) if layout.track == "rows" else [layout.bounds]:
+            free[self._cells(box)] = True
         for box in boxes:
             free[self._cells(box)] = False
         distance = ndimage.distance_transform_edt
@@ -54,13 +54,34 @@ class Ground:
 
     def spot_on(self, square: int) -> complex:
         """A place for the end of a jump: clear of writing, and of the ends already there."""
-        centre, taken = complex(*self._grid.centre(square)), self._taken.setdefault(square, [])
+        centre, taken = self._layout.points[square], self._taken.setdefault(square, [])
         spots = centre + _SPOTS
-        merit = 6 * self.clearance(spots).clip(max=0.27) - abs(_SPOTS - _USUAL_SPOT)
+        if self._layout.is_ribbon:
+            outline = self._layout.outlines[square]
+            edge = np.linspace(outline, np.roll(outline, 1), 8).ravel()
+            spots = spots[abs(spots[:, None] - edge).min(axis=1) > 0.23]
+        merit = 6 * self.clearance(spots).clip(max=0.27) - abs(spots - centre - _USUAL_SPOT)
         for other in taken[:3]:
             merit += 1.5 * abs(spots - other).clip(max=0.35)
         taken.append(complex(spots[merit.argmax()]))
         return taken[-1]
+
+    def best_bow(self, first: complex, last: complex, ends: list[complex]) -> float:
+        """How far to the left a jump's middle should lie. `ends` are those of all the jumps."""
+        if self._layout.track == "rows":
+            return 0
+        length, squares = abs(last - first), self._layout.points[self._layout.drawn.start :]
+        others = np.array([end for end in ends if end not in (first, last)], complex)
+
+        def cost(bow: float) -> float:
+            way = _Wave(first, last, 0, bow).points()[:, None]
+            passed = (abs(way - squares).min(axis=0) < 0.55).sum()
+            touched = (abs(way - others).min(axis=0) < 0.35).sum()
+            gaps = self.clearance(way)
+            covered = (gaps < 0.1).sum() + 8 * (gaps < -0.15).sum() + self.crowding(way).sum()
+            return passed + 3 * touched + 2 * _SPACING * covered + 9 * abs(bow) / length
+
+        return min(min(length, 10) * _BOWS, key=cost)
 
     def occupy(self, spine: Points) -> None:
         for x, y in zip(spine.real[::2], spine.imag[::2], strict=True):
@@ -102,7 +123,7 @@ class Route(NamedTuple):
     start: int
     end: int
     spine: Points
-    """From the start to the end; for a ladder, only those two."""
+    """From the start to the end."""
     scale: float = 1
     """Below 1 where the gaps between numbers are narrow."""
     room_ahead: float = 1
@@ -110,25 +131,26 @@ class Route(NamedTuple):
 
 
 @lru_cache(32)
-def routes(grid: Grid, jumps: tuple[tuple[int, int], ...], boxes: tuple[Box, ...]) -> list[Route]:
+def routes(
+    layout: Layout, jumps: tuple[tuple[int, int], ...], boxes: tuple[Box, ...]
+) -> list[Route]:
     """Ladders, then snakes to lie over them, the short over the long."""
     if not jumps:
         return []
-    ground = Ground(grid, boxes)
+    ground = Ground(layout, boxes)
     ordered = sorted(jumps, key=lambda jump: (jump[1] < jump[0], -abs(jump[1] - jump[0])))
     firsts = [ground.spot_on(start) for start, _ in ordered]
     lasts = [ground.spot_on(end) for _, end in ordered]
     routed = sum(end < start for start, end in jumps) <= MAX_ROUTED_SNAKES
-    scale = float(np.interp(grid.number_size * len(str(grid.squares)), (0.8, 1.2), (1, 0.7)))
+    scale = float(np.interp(number_size(layout) * len(str(layout.squares)), (0.8, 1.2), (1, 0.7)))
     made = []
     for (start, end), first, last in zip(ordered, firsts, lasts, strict=True):
-        if end > start:
-            made.append(Route(start, end, np.array([first, last]), scale))
-            continue
-        wave = _Wave(first, last, (-1) ** start)
+        bow = ground.best_bow(first, last, firsts + lasts)
+        wave = _Wave(first, last, 0 if end > start else (-1) ** start, bow)
         spine, size = wave.points(), scale
-        if routed:
+        if routed and end < start:
             spine, size = _clear_way(ground, wave, scale, [at for at in firsts if at != first])
+        if end < start or layout.track != "rows":
             ground.occupy(spine)
         made.append(Route(start, end, spine, size, ground.room_ahead(spine)))
     return made
@@ -141,16 +163,19 @@ def girths(count: int, scale: float) -> Floats:
 
 
 class _Wave(NamedTuple):
-    """The curve that a snake would follow on an empty board."""
+    """The curve that a jump would follow on an empty board."""
 
     head: complex
     tail: complex
     side: int
+    """The way that a snake first winds; 0 for a ladder."""
+    bow: float
 
     def sway(self, share: Floats) -> Floats:
         length = abs(self.tail - self.head)
         bends = max(round(length / 1.4), 2)
-        return self.side * min(0.12 + 0.05 * length, 0.33) * np.sin(np.pi * bends * share)
+        winding = self.side * min(0.12 + 0.05 * length, 0.33) * np.sin(np.pi * bends * share)
+        return winding + 4 * self.bow * share * (1 - share)
 
     def points(self) -> Points:
         chord = self.tail - self.head
@@ -180,7 +205,7 @@ def _cheapest_way(
     ground: Ground, wave: _Wave, scale: float, starts: list[complex], detour: float
 ) -> Points:
     """Search a raster that lies along the line from head to tail."""
-    chord, margin = wave.tail - wave.head, round(detour / _COARSE)
+    chord, margin = wave.tail - wave.head, round((detour + abs(wave.bow)) / _COARSE)
     steps = max(round(abs(chord) / _COARSE), 1)
     along, across = np.arange(-margin, steps + margin + 1), np.arange(-margin, margin + 1)
     points = wave.head + np.add.outer(along, 1j * across) * chord / steps

@@ -55,7 +55,7 @@ _SHOWN: dict[str, Callable[[Any], Sign]] = {
     "miss_turns": _missed,
     "hold": _held,
     "roll_again": lambda _: Sign("⚄", "roll again"),
-    "safe": lambda _: Sign("✿", "nobody can be captured here"),
+    "safe": lambda _: Sign("⌂", "nobody can be captured here"),
 }
 
 
@@ -64,11 +64,28 @@ def signs_of(effects: Effects) -> list[Sign]:
     return [sign(getattr(effects, name)) for name, sign in _SHOWN.items() if name in given]
 
 
+def signs_on(board: Board, square: int) -> list[Sign]:
+    """As `signs_of`, and among several decks each has its number."""
+    signs = signs_of(effects := board.special[square])
+    if effects.draw:
+        signs[0] = signs[0]._replace(symbol=deck_sign(board, effects.draw))
+    return signs
+
+
+def has_rosette(board: Board, square: int) -> bool:
+    """Games of several tokens have always put a flower where a player rolls again."""
+    return board.several_tokens and board.special[square].roll_again
+
+
+def deck_sign(board: Board, deck: str) -> str:
+    return f"?{list(board.cards).index(deck) + 1}" if len(board.cards) > 1 else "?"
+
+
 def explained(board: Board) -> list[str]:
     """A sentence for each sign on the board, with the squares that bear it."""
     squares: dict[Sign, list[int]] = {}
-    for square, effects in board.special.items():
-        for sign in signs_of(effects):
+    for square in board.special:
+        for sign in signs_on(board, square):
             squares.setdefault(sign, []).append(square)
     return [f"{sign.symbol} {_on(some)}: {sign.meaning}." for sign, some in squares.items()]
 

@@ -56,10 +56,12 @@ def _place(value: Any) -> str:
 
 Colour = Annotated[str, BeforeValidator(_colour)]
 Colours = Annotated[tuple[Colour, ...], Listed, Field(min_length=1, max_length=32)]
+JumpName = Annotated[Text, Field(max_length=40)]
 
 
 class SnakeLook(Schema):
     look: Annotated[Literal["banded", "spotted", "plain", "arrow"], Keyword] = "banded"
+    name: JumpName = ""
     colours: Colours = ("#d55e00", "#b8430e", "#e07b12")
     markings: Colour = "#fbe3a6"
     outline: Colour = "#4d1c00"
@@ -68,6 +70,7 @@ class SnakeLook(Schema):
 
 class LadderLook(Schema):
     look: Annotated[Literal["rails", "rope", "arrow"], Keyword] = "rails"
+    name: JumpName = ""
     colours: Colours = ("#7fc0ea",)
     rungs: Colour = "#cfe8f8"
     outline: Colour = "#0b4770"
@@ -100,6 +103,24 @@ class Theme(Schema):
         dict[Annotated[str, BeforeValidator(_place)], Annotated[Text, Field(min_length=1)]],
         BeforeValidator(lambda value: {} if value is None else value),
     ] = Field(default_factory=dict)
+
+    @property
+    def is_uncoloured(self) -> bool:
+        """Whether special squares are left white, and so the decks and the seats' squares too."""
+        return self.special == "#ffffff"
+
+    def counter(self, seat: int) -> str:
+        """A seat's colour. The decks take theirs from the far end, as seats -1, -2 and on."""
+        if seat < 0 and self.is_uncoloured:
+            return self.special
+        return self.counters[seat % len(self.counters)]
+
+    @property
+    def jump_names(self) -> tuple[str, str]:
+        """What the rules call a ladder and a snake."""
+        ladder = "forward arrow" if self.ladders.look == "arrow" else "ladder"
+        snake = "backward arrow" if self.snakes.look == "arrow" else "snake"
+        return self.ladders.name or ladder, self.snakes.name or snake
 
 
 CLASSIC = Theme()

@@ -10,6 +10,7 @@ from matplotlib import font_manager
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.board import (
     TOO_LARGE,
@@ -19,9 +20,9 @@ from ladderlab.plot.artwork.board import (
     draw_squares,
     draw_writing,
     shapes_of_jumps,
+    shapes_of_way,
     square_colours,
 )
-from ladderlab.plot.artwork.grid import Grid
 from ladderlab.plot.artwork.inscriptions import inscribe
 from ladderlab.plot.figures.occupancy import add_cloud_scale, cloud_colours
 from ladderlab.plot.styling import style
@@ -48,14 +49,14 @@ _INKS = _ramp(style.INK)
 class _Stage:
     """A figure with room for a board, for a status line above it, and for a scale below."""
 
-    def __init__(self, grid: Grid, title: str, footer: str, scale: bool) -> None:
-        self.grid = grid
+    def __init__(self, layout: Layout, title: str, footer: str, scale: bool) -> None:
+        self.layout = layout
         above, below = style.aspect_for_lines(2), style.aspect_for_lines(4.6 if scale else 0.5)
-        aspect = above + self.grid.aspect * 0.9 + below
+        aspect = above + self.layout.aspect * 0.9 + below
         self.figure, (_, bottom, _, height) = blank_figure(title, footer, aspect)
         self.figure.set_dpi(_PIXELS / self.figure.get_figwidth())
         unit = height / aspect
-        place = (0.02, bottom + below * unit, 0.96, self.grid.aspect * 0.9 * unit)
+        place = (0.02, bottom + below * unit, 0.96, self.layout.aspect * 0.9 * unit)
         self.axes = self.figure.add_axes(place)
         if scale:
             add_cloud_scale(self.figure, (0.15, bottom + 0.72 * below * unit, 0.7, 0.015))
@@ -82,9 +83,9 @@ def cloud(board: Board, tables: Tables) -> Film:
     title, held = "Where a token may be", tables["occupancy"]
     if not can_draw(board):
         return _still(title, board, TOO_LARGE)
-    stage = _Stage(Grid.of(board), title, caption(board, "Exact."), scale=True)
-    draw_squares(stage.axes, stage.grid, "none")
-    draw_shapes(stage.axes, shapes_of_jumps(board), 0.45)
+    stage = _Stage(Layout.of(board), title, caption(board, "Exact."), scale=True)
+    draw_squares(stage.axes, stage.layout, "none")
+    draw_shapes(stage.axes, shapes_of_way(board) + shapes_of_jumps(board), 0.45)
     draw_writing(stage.axes, inscribe(board), square_colours(board, {}))
     stage.figure.set_facecolor("none")
     overlay = np.array(render(stage.figure, "RGBA"))
@@ -117,12 +118,10 @@ def _shades(board: Board, occupancy: pd.DataFrame) -> tuple[NDArray[np.uint8], N
 
 def _square_at(stage: _Stage, shape: tuple[int, ...]) -> NDArray[np.intp]:
     """The square that each pixel lies on, or 0."""
-    squares = np.zeros(shape, np.intp)
-    for square, (x, y) in enumerate(stage.grid.centres(), 1):
-        corners = stage.pixel((x - 0.5, y + 0.5)), stage.pixel((x + 0.5, y - 0.5))
-        (left, top), (right, bottom) = np.round(corners).astype(int)
-        squares[top:bottom, left:right] = square
-    return squares
+    pen = ImageDraw.Draw(squares := Image.new("I", shape[::-1]))
+    for square, outline in enumerate(stage.layout.outlines[1:], 1):
+        pen.polygon([stage.pixel((z.real, z.imag)) for z in outline], square)
+    return np.asarray(squares, np.intp)
 
 
 def race(board: Board, tables: Tables) -> Film:
@@ -133,15 +132,16 @@ def race(board: Board, tables: Tables) -> Film:
         return _still(title, board, why)
     cut = f"The last {MAX_ROLLS} of {len(rolls):,} rolls." if len(rolls) > MAX_ROLLS else ""
     footer = caption(board, f"Seed {rolls.attrs['seed']}.", cut)
-    stage = _Stage(replace(Grid.of(board), bottom=-1), title, footer, scale=False)
+    stage = _Stage(replace(Layout.of(board), with_start=True), title, footer, scale=False)
     draw_board(stage.axes, board)
-    stage.axes.set_ylim(bottom=-1.04)  # for square 0
+    left, bottom, right, top = stage.layout.bounds  # with square 0
+    stage.axes.set(xlim=(left - 0.04, right + 0.04), ylim=(bottom - 0.04, top + 0.04))
     ramps = [_ramp(colour) for colour in TOKEN_COLOURS]
     palette, background = indexed(np.asarray(render(stage.figure)), np.vstack([_INKS, *ramps]))
     size = round(max(0.56 * (stage.pixel((1, 0))[0] - stage.pixel((0, 0))[0]), 15))
     tokens = [_token(seat, size, stage.font) for seat in (0, 1)]
     frames = []
-    for places, status, pause in race_moments(board, stage.grid, rolls):
+    for places, status, pause in race_moments(board, stage.layout, rolls):
         picture = Image.fromarray(stage.write(background.copy(), status))
         for (token, disc), (x, y), shift in zip(tokens, places, (-0.17, 0.17), strict=True):
             left, top = stage.pixel((x + shift, y - 0.14))
@@ -150,11 +150,13 @@ def race(board: Board, tables: Tables) -> Film:
     return Film(palette, frames)
 
 
-def race_moments(board: Board, grid: Grid, rolls: pd.DataFrame) -> Iterator[tuple[list, str, int]]:
+def race_moments(
+    board: Board, layout: Layout, rolls: pd.DataFrame
+) -> Iterator[tuple[list, str, int]]:
     """Both tokens' places, what is happening, and for how long."""
     squares, swaps = board.rules.starts_for(2), board.rules.meeting == "swap"
     for index, roll in enumerate(rolls.itertuples()):
-        places = [np.array(grid.centre(square)) for square in squares]
+        places = [np.array(layout.centre(square)) for square in squares]
         squares[roll.seat] = roll.after
         if roll.captured:
             squares[1 - roll.seat] = roll.before if swaps else board.rules.start
@@ -164,13 +166,13 @@ def race_moments(board: Board, grid: Grid, rolls: pd.DataFrame) -> Iterator[tupl
         status = f"Round {roll.turn}: player {roll.seat + 1} {deed}"
         if roll.jump:
             status += f", {'ladder' if roll.after > roll.landed else 'snake'} to {roll.after}"
-            ends = grid.centre(roll.landed), grid.centre(roll.after)
+            ends = layout.centre(roll.landed), layout.centre(roll.after)
             for step, place in enumerate(np.linspace(*ends, 4, endpoint=False)):
                 places[roll.seat] = place
                 yield list(places), status, 90 if step else 450
         meeting = ", and swaps" if swaps else ", and captures"
         status += ", and wins" if roll.won else meeting if roll.captured else ""
-        yield [grid.centre(square) for square in squares], status, 550
+        yield [layout.centre(square) for square in squares], status, 550
 
 
 def _token(seat: int, pixels: int, font: ImageFont.FreeTypeFont) -> tuple[Image.Image, Image.Image]:

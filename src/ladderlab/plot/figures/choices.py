@@ -14,9 +14,10 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from ladderlab.base.estimate import Estimate, note_on
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
 from ladderlab.boards.rolls import either
-from ladderlab.plot.artwork.board import TOO_LARGE, Grid, can_draw, draw_board
+from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, draw_board
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.panels import keyed_figure
 from ladderlab.plot.styling.style import (
@@ -49,20 +50,20 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     footer = caption(board, outcome, opening, "Pale squares are never reached under this policy.")
     if not can_draw(board):
         return notice(title, footer, TOO_LARGE)
-    grid, shown = Grid.of(board), policy[_rests(board) & (policy.square > 0)]
+    layout, shown = Layout.of(board), policy[_rests(board) & (policy.square > 0)]
     shown = shown[shown.square != board.winning_square]
     key = _dice_key(board, [_tint(die, 0.8) for die in range(len(_COLOURS))])
-    figure, axes = keyed_figure(title, footer, grid.aspect, key, 2)
+    figure, axes = keyed_figure(title, footer, layout.aspect, key, 2)
     shading = {
         row.square: _tint(row.die, 0.8 if row.visited else 0.25) for row in shown.itertuples()
     }
     draw_board(axes, board, shading, jump_opacity=0.45)
-    cell = 72 * mpl.rcParams["figure.figsize"][0] * min(1 / grid.columns, 1.5 / grid.rows)
+    cell = 72 * mpl.rcParams["figure.figsize"][0] * layout.side_within(1, 1.5)
     for row in shown.itertuples():
-        x, y = grid.centre(row.square)
+        _, y, x, _ = layout.room(row.square)
         look: dict[str, Any] = {"weight": "bold"} if row.visited else {"color": style.GREY}
         letter, size = ascii_uppercase[row.die], min(0.36 * cell, 14)
-        axes.text(x + 0.4, y - 0.38, letter, size=size, ha="right", in_layout=False, **look)
+        axes.text(x - 0.1, y + 0.12, letter, size=size, ha="right", in_layout=False, **look)
     return figure
 
 
@@ -76,7 +77,7 @@ def _ladders_figure(board: Board, policy: pd.DataFrame) -> Figure:
         return notice(title, footer, TOO_LARGE)
     tints = _tint(0, 0.4), _tint(1, 0.9)  # one pale and one dark, for print in grey
     key = [Patch(color=tints[0], label="climb"), Patch(color=tints[1], label="decline")]
-    figure, axes = keyed_figure(title, footer, Grid.of(board).aspect, key, 2)
+    figure, axes = keyed_figure(title, footer, Layout.of(board).aspect, key, 2)
     declined = set(policy.square[policy.declines_ladder])
     shading = {foot: tints[foot in declined] for foot in board.ladders}
     draw_board(axes, board, shading, jump_opacity=0.45)

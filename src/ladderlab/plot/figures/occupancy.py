@@ -9,9 +9,9 @@ from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, draw_board, draw_squares
-from ladderlab.plot.artwork.grid import Grid
 from ladderlab.plot.artwork.inscriptions import inscribe
 from ladderlab.plot.artwork.special_squares import explained
 from ladderlab.plot.styling import style
@@ -37,15 +37,17 @@ def board_picture(board: Board, tables: Tables | None = None) -> Figure:
     notes = [counts, ending_note(tables) if tables else ""]
     if not can_draw(board):
         return notice(title, caption(board, *notes), TOO_LARGE)
-    grid, points = Grid.of(board), 0.97 * 72 * mpl.rcParams["figure.figsize"][0]
-    writing = inscribe(board, _SMALLEST_WORDS / grid.side_within(points, grid.aspect * points))
+    layout, points = Layout.of(board), 0.97 * 72 * mpl.rcParams["figure.figsize"][0]
+    writing = inscribe(board, _SMALLEST_WORDS / layout.side_within(points, layout.aspect * points))
     key = [
         *explained(board),
         *(f"{entry.letter}: {isolated(entry.label)}." for entry in writing.key),
     ]
     if len(key) > MAX_KEY_ENTRIES:
         key[MAX_KEY_ENTRIES:] = ["The rules card has the rest."]
-    figure, (_, bottom, _, height) = blank_figure(title, caption(board, *notes, *key), grid.aspect)
+    figure, (_, bottom, _, height) = blank_figure(
+        title, caption(board, *notes, *key), layout.aspect
+    )
     axes = figure.add_axes((0.015, bottom + 0.015 * height, 0.97, 0.97 * height))
     draw_board(style.main_panel(axes), board, writing=writing)
     return figure
@@ -82,7 +84,7 @@ def after_turn(board: Board, chances: NDArray[np.float64], turn: int) -> Figure:
     title, footer = f"Where a token may be after turn {turn:,}", caption(board, "Exact.")
     if not can_draw(board):
         return notice(title, footer, TOO_LARGE)
-    figure, axes = new_figure(title, footer, 0.8 * Grid.of(board).aspect)
+    figure, axes = new_figure(title, footer, 0.8 * Layout.of(board).aspect)
     held = np.flatnonzero(chances)
     draw_board(
         axes, board, dict(zip(held, CLOUD.to_rgba(chances[held]), strict=True)), jump_opacity=0.45
@@ -96,11 +98,11 @@ def occupancy(board: Board, tables: Tables) -> Figure:
     title, footer = "Where a token may be", caption(board, "Exact.", ending_note(tables))
     if not can_draw(board):
         return notice(title, footer, TOO_LARGE)
-    grid = Grid.of(board)
-    across = 4 if grid.aspect > 0.5 else 2
+    layout = Layout.of(board)
+    across = 4 if layout.aspect > 0.5 else 2
     # Heights are in figure widths, as the figure's own height is not yet known.
     label, scale = style.aspect_for_lines(1.7), style.aspect_for_lines(5.2)
-    panel = 0.94 / across * grid.aspect
+    panel = 0.94 / across * layout.aspect
     aspect = (1 + len(TURNS)) // across * (panel + label) + scale
     figure, (_, bottom, _, height) = blank_figure(title, footer, aspect)
     unit, colours = height / aspect, cloud_colours(board, tables["occupancy"])
@@ -112,6 +114,6 @@ def occupancy(board: Board, tables: Tables) -> Figure:
         if turn is None:
             draw_board(axes, board, numbers=False, line=0.1)
         else:
-            draw_squares(axes, grid, colours[turn])
+            draw_squares(axes, layout, colours[turn])
     add_cloud_scale(figure, (0.15, bottom + 0.72 * scale * unit, 0.7, 0.14 * scale * unit))
     return figure

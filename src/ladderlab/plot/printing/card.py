@@ -8,7 +8,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.inscriptions import KeyEntry
-from ladderlab.plot.artwork.themes import Theme
+from ladderlab.plot.artwork.themes import CLASSIC, Theme
 from ladderlab.plot.printing.forms import Size
 from ladderlab.plot.printing.page import MARGIN, Page
 from ladderlab.plot.printing.rules_card import INDENT, instructions, playing_times, time_note
@@ -32,10 +32,13 @@ class _Cell(NamedTuple):
 Row = list[_Cell]
 
 
-def card_rows(board: Board, tables: Tables | None, key: Sequence[KeyEntry] = ()) -> list[Row]:
+def card_rows(
+    board: Board, tables: Tables | None, key: Sequence[KeyEntry] = (), theme: Theme = CLASSIC
+) -> list[Row]:
     """The card's lines. Without tables it gives no playing time."""
     times = _time_rows(tables) if tables else []
-    return [*_side_by_side(_rule_rows(board, len(times)), times), *_key_rows(board, key)]
+    rules = _side_by_side(_rule_rows(instructions(board, theme), len(times)), times)
+    return [*rules, [], *key_rows(board, key)] if key else rules
 
 
 def card_height(rows: Sequence[Row]) -> float:
@@ -72,11 +75,11 @@ def zoom_for(size: Size) -> float:
     return max((size[0] - 2 * MARGIN) / WIDTH, 1) if size[0] > 1.2 * WIDTH else 1
 
 
-def _rule_rows(board: Board, narrow_rows: int) -> list[Row]:
+def _rule_rows(rules: list[str], narrow_rows: int) -> list[Row]:
     """The rules run beside the playing times, and then across the whole card."""
     rows, numbers = [[_Cell(PADDING, "How to play", _HEADING)]], count(1)
     left = PADDING + _NUMBER_WIDTH
-    for rule in instructions(board):
+    for rule in rules:
         indent = 10 * rule.startswith(INDENT)
         right = _TIMES_AT - PADDING if len(rows) < narrow_rows else WIDTH - PADDING
         first, *rest = lines_of(rule, (right - left - indent) / _TEXT)
@@ -102,10 +105,10 @@ def _wrapped(x: float, text: str, size: float, room: float) -> list[Row]:
     return [[_Cell(x, line, size)] for line in lines_of(text, room / size)]
 
 
-def _key_rows(board: Board, key: Sequence[KeyEntry]) -> Iterator[Row]:
+def key_rows(board: Board, key: Sequence[KeyEntry]) -> Iterator[Row]:
     """Two entries abreast, in reading order."""
     if key:
-        yield from ([], [_Cell(PADDING, "Key", _HEADING)])
+        yield [_Cell(PADDING, "Key", _HEADING)]
     lefts = (PADDING, WIDTH / 2 + PADDING / 2)
     for first in range(0, len(key), 2):
         pair = zip(key[first : first + 2], lefts, strict=False)

@@ -1,36 +1,41 @@
 """A sheet to cut out: counters, and a spinner for each die."""
 
 import math
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 import numpy as np
-from matplotlib.colors import to_rgb
 from matplotlib.patches import Circle, Wedge
 
 from ladderlab.boards.die import Die
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.themes import Theme
 from ladderlab.plot.printing.forms import MM, Size
-from ladderlab.plot.printing.page import MARGIN, Page
-from ladderlab.plot.styling.colours import lightness
+from ladderlab.plot.printing.page import MARGIN, Page, ink_on, on_white
 from ladderlab.plot.styling.lettering import lines_of, width
 
 MIN_SECTOR = 3  # degrees; a paper clip cannot point at less
 _COUNTER_SIZES = (22 * MM, 14 * MM)  # for a poster, and for A4
 _SYMBOLS = "●■▲◆★✚♥♣"  # which tell players apart without colour
+_SEATS_OF_MANY_TOKENS, _LEAST_FOR_SPINNERS = 4, 220
 _HOW = "Hold a paper clip at the centre with the point of a pencil, and flick it."
 
 
 def counters(board: Board, size: Size, theme: Theme) -> list[Page]:
-    page = Page(size, theme.model_copy(update={"paper": "white", "ink": "black"}))  # it is cut away
-    room = page.width - 2 * MARGIN
+    """Every token of each seat, in each size, and then the spinners."""
+    pages = [page := Page(size, on_white(theme))]
+    room, abreast = page.width - 2 * MARGIN, len(_SYMBOLS)
     top = page.height - MARGIN
     top -= page.write_title(board, top, 18, room) + 10
-    for diameter in _COUNTER_SIZES:
-        for player in range(len(_SYMBOLS)):
-            x = MARGIN + room * (player + 0.5) / len(_SYMBOLS)
+    seats = len(board.paths) or (abreast if board.rules.tokens == 1 else _SEATS_OF_MANY_TOKENS)
+    players = [seat for seat in range(seats) for _ in range(board.rules.tokens)]
+    for diameter, first in product(_COUNTER_SIZES, range(0, len(players), abreast)):
+        for place, player in enumerate(players[first : first + abreast]):
+            x = MARGIN + room * (place + 0.5) / abreast
             _draw_counter(page, player, x, top - diameter / 2, diameter / 2)
         top -= diameter + 14
+        if top < _LEAST_FOR_SPINNERS:
+            pages.append(page := Page(size, page.theme))
+            top = page.height - MARGIN
     page.write(page.width / 2, MARGIN, _HOW, 9.5, ha="center")
     dice = board.rules.dice_on_offer
     columns = math.isqrt(len(dice) - 1) + 1
@@ -39,7 +44,7 @@ def counters(board: Board, size: Size, theme: Theme) -> list[Page]:
         row, column = divmod(index, columns)
         centre = complex(MARGIN + (column + 0.5) * across, top - (row + 0.5) * down + 12)
         _draw_spinner(page, die, centre, min(0.46 * across, 0.5 * down - 20))
-    return [page]
+    return pages
 
 
 def sectors(die: Die) -> tuple[int, list[tuple[int, float, float]]]:
@@ -55,10 +60,10 @@ def sectors(die: Die) -> tuple[int, list[tuple[int, float, float]]]:
 
 
 def _draw_counter(page: Page, player: int, x: float, y: float, radius: float) -> None:
-    colour = page.theme.counters[player % len(page.theme.counters)]
+    colour = page.theme.counter(player)
     page.paper.add_patch(Circle((x, y), radius, fc=colour, ec="black", linewidth=0.6))
-    look = {"color": _ink_on(colour), "ha": "center"}
-    page.write(x, y - 0.02 * radius, _SYMBOLS[player], 0.9 * radius, **look)
+    look = {"color": ink_on(colour), "ha": "center"}
+    page.write(x, y - 0.02 * radius, _SYMBOLS[player % len(_SYMBOLS)], 0.9 * radius, **look)
     page.write(x, y - 0.68 * radius, str(player + 1), 0.6 * radius, **look)
 
 
@@ -78,11 +83,7 @@ def _draw_spinner(page: Page, die: Die, centre: complex, radius: float) -> None:
         size = radius * min(0.24, 0.65 * math.radians(last - first) / width(text))
         place = centre + 1j * (0.93 * radius - size) * np.exp(1j * math.radians(turn))
         look = {"rotation": turn, "ha": "center"}
-        page.write(place.real, place.imag, text, size, color=_ink_on(colour), **look)
+        page.write(place.real, place.imag, text, size, color=ink_on(colour), **look)
     page.paper.add_patch(Circle((x, y), 0.035 * radius, fc="white", ec="black", linewidth=0.8))
     words = f"Spin {spins} times, and add." if spins > 1 else str(die).capitalize()
     page.write(x, y - radius - 16, words, min(11, 2 * radius / width(words)), ha="center")
-
-
-def _ink_on(colour: str) -> str:
-    return "white" if lightness(to_rgb(colour)) < 0.5 else "black"

@@ -10,10 +10,14 @@ from ladderlab.base.fields import Keyword, Schema, Whole, shown
 
 Size = tuple[float, float]
 Paper = Literal["a4", "letter", "a3"]
-Form = Literal["a4", "letter", "a3", "poster", "square", "counters", "rules_card"]
+Form = Literal["a4", "letter", "a3", "poster", "shop", "square", "counters", "cards", "rules_card"]
 
-MEASURES_OF = {"poster": ("paper", "across"), "square": ("side", "bleed"), "counters": ("paper",)}
-WITHOUT_CARD = ("square", "counters")
+MEASURES_OF = {
+    "poster": ("paper", "across"),
+    **dict.fromkeys(("shop", "square"), ("side", "width", "height", "bleed")),
+    **dict.fromkeys(("counters", "cards"), ("paper",)),
+}
+WITHOUT_CARD = ("shop", "square", "counters", "cards")
 MM = 72 / 25.4
 PAPERS: dict[str, Size] = {
     "a4": (210 * MM, 297 * MM),
@@ -21,6 +25,7 @@ PAPERS: dict[str, Size] = {
     "a3": (297 * MM, 420 * MM),
 }
 MAX_SHEETS_ACROSS = 6
+MIN_SIDE, MAX_SIDE = 100, 2000  # millimetres
 _MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
 
 
@@ -38,9 +43,11 @@ def _millimetres(least: float, most: float) -> BeforeValidator:
 
 
 class Measures(Schema):
-    """What the forms leave open. `side` and `bleed` are in millimetres."""
+    """What the forms leave open. Lengths are in millimetres."""
 
     paper: Annotated[Paper, Keyword] = "a4"
     across: Annotated[Whole, Field(ge=1, le=MAX_SHEETS_ACROSS)] = 2
-    side: Annotated[float, _millimetres(100, 2000)] = 300.0
+    side: Annotated[float, _millimetres(MIN_SIDE, MAX_SIDE)] = 300.0
+    width: Annotated[float, _millimetres(MIN_SIDE, MAX_SIDE)] | None = None
+    height: Annotated[float, _millimetres(MIN_SIDE, MAX_SIDE)] | None = None
     bleed: Annotated[float, _millimetres(0, 25)] = 3.0

@@ -1,4 +1,4 @@
-"""Boards larger than a printer's page: a poster to join up, and a square for a print shop."""
+"""Boards larger than a printer's page: a poster to join up, and one page for a print shop."""
 
 import math
 from itertools import product
@@ -8,15 +8,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from ladderlab.boards.layout import Box, Layout
 from ladderlab.boards.model import Board
-from ladderlab.plot.artwork.grid import Grid
-from ladderlab.plot.artwork.inscriptions import Box
+from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.artwork.themes import Theme
-from ladderlab.plot.printing.card import card_pages, card_rows
-from ladderlab.plot.printing.forms import MM, PAPERS, Measures
+from ladderlab.plot.printing.card import WIDTH, card_pages, card_rows, key_rows
+from ladderlab.plot.printing.decks import deck_pages
+from ladderlab.plot.printing.forms import MIN_SIDE, MM, PAPERS, Measures, Size
 from ladderlab.plot.printing.page import Page
 from ladderlab.plot.printing.playing_area import (
     START_HEIGHT,
+    draw_above_card,
     draw_background,
     draw_playing_area,
     writing_within,
@@ -24,32 +26,43 @@ from ladderlab.plot.printing.playing_area import (
 from ladderlab.plot.styling.tables import Tables
 
 _UNPRINTED, _OVERLAP = 14 * MM, 4 * MM  # round a tile, and of that, what repeats its neighbour
-_BORDER, _TITLE = 14, 20
+_BORDER, _TITLE, _TITLES_ACROSS = 14, 20, 30
 _SAFE = 7 * MM  # inside the trim, since a cut may stray
 
 
-def square(board: Board, measures: Measures, theme: Theme) -> list[Page]:
-    """One square page, whose colour runs past the trim. The rules are left to the card."""
-    side, bleed = measures.side * MM, measures.bleed * MM
-    page = Page((side + 2 * bleed,) * 2, theme)
-    page.bleed = bleed
+def shop(board: Board, measures: Measures, theme: Theme, is_square: bool = False) -> list[Page]:
+    """One page whose colour runs past the trim, with a key if it needs one, but not the rules."""
+    width, height = _trimmed_size(board, measures, is_square)
+    bleed = measures.bleed * MM
+    page = Page((width + 2 * bleed, height + 2 * bleed), theme)
+    page.bleed, inset = bleed, bleed + _SAFE
     draw_background(page, Box(0, 0, page.width, page.height))
-    near, far = bleed + _SAFE, bleed + side - _SAFE
-    top = far - page.write_title(board, far, side / 36, far - near)
-    room = Box(near, near + START_HEIGHT, far, top)
-    draw_playing_area(
-        page, board, room, writing_within(board, theme, far - near, top - room.bottom)
-    )
-    return [page]
+    room, top = width - 2 * _SAFE, page.height - inset
+    top -= page.write_title(board, top, min(width, 1.5 * height) / _TITLES_ACROSS, room)
+    area, zoom = Box(inset, inset, inset + room, top), min(room / WIDTH, max(height / 700, 1))
+    rest = draw_above_card(page, board, area, lambda key: list(key_rows(board, key)), zoom)
+    if rest:
+        page.write(page.width / 2, inset, "The key is on a page of its own.", 9.5, ha="center")
+    return [page, *card_pages(board, rest, PAPERS["a4"], theme)]
+
+
+def _trimmed_size(board: Board, measures: Measures, is_square: bool) -> Size:
+    """In points. A length that is not given follows from the other and the board's shape."""
+    width, height = measures.width, measures.height
+    if is_square:
+        return (width or measures.side) * MM, (height or measures.side) * MM
+    shape = Layout.of(board).aspect + 0.08 if can_draw(board) else 1  # with the title
+    width = width or (max(height / shape, MIN_SIDE) if height else measures.side)
+    return width * MM, (height or max(round(width * shape), MIN_SIDE)) * MM
 
 
 def poster(board: Board, tables: Tables | None, measures: Measures, theme: Theme) -> list[Page]:
     """A page for each tile, row by row from the top, and then the card."""
-    paper, across, grid = PAPERS[measures.paper], measures.across, Grid.of(board)
+    paper, across, layout = PAPERS[measures.paper], measures.across, Layout.of(board)
     tile_width, tile_height = (length - 2 * _UNPRINTED for length in paper)
     width, title = across * tile_width, across * _TITLE
     frame = 2 * _BORDER + START_HEIGHT + 2.5 * title
-    tallest = min((width - 2 * _BORDER) * grid.height / grid.columns, 2 * width)
+    tallest = min((width - 2 * _BORDER) * layout.height / layout.width, 2 * width)
     down = max(math.ceil((tallest + frame) / tile_height - 0.15), 1)  # rather shrink it a little
     height = min(tallest + frame, down * tile_height)
     writing = writing_within(board, theme, width - 2 * _BORDER, height - frame)
@@ -67,11 +80,12 @@ def poster(board: Board, tables: Tables | None, measures: Measures, theme: Theme
         tile = Box(_UNPRINTED, max(_UNPRINTED, whole.bottom), *np.subtract(paper, _UNPRINTED))
         _mark_tile(page, tile, row, column, down, across)
         pages.append(page)
-    return [*pages, *card_pages(board, card_rows(board, tables, writing.key), paper, theme)]
+    card = card_pages(board, card_rows(board, tables, writing.key, theme), paper, theme)
+    return [*pages, *card, *deck_pages(board, paper, theme)]
 
 
 def _drop_text_off_the_page(area: Axes, page: Page) -> None:
-    a_square = area.bbox.width / area.get_xlim()[1]
+    a_square = area.bbox.width / np.ptp(area.get_xlim())
     for text in list(area.texts):
         if not page.bbox.padded(a_square).contains(*area.transData.transform(text.get_position())):
             text.remove()

@@ -9,13 +9,16 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.colors import to_rgb
 
 from ladderlab.base.atomic import atomic
+from ladderlab.boards.layout import Box
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.themes import Theme
 from ladderlab.plot.printing.forms import Size
+from ladderlab.plot.styling.colours import lightness
 from ladderlab.plot.styling.fonts import FALLBACK, check_font
-from ladderlab.plot.styling.lettering import lines_of, width
+from ladderlab.plot.styling.lettering import lines_of, width, words_of
 from ladderlab.plot.styling.saving import Picture
 from ladderlab.plot.styling.typesetting import TRUETYPE, PlacedText
 
@@ -34,6 +37,10 @@ class Page(Picture):
         self.theme, self.bleed = theme, 0.0
         self.paper = self.layer()
 
+    def savefig(self, fname: Any, **options: Any) -> None:
+        with mpl.rc_context({"savefig.bbox": "standard"}):  # a user's `tight` would change its size
+            super().savefig(fname, **options)
+
     def layer(self) -> Axes:
         """New axes over all that is there."""
         axes = self.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(0, self.height))
@@ -49,6 +56,17 @@ class Page(Picture):
             x -= _ALIGNMENTS[look.pop("ha", "left")] * size * width(text)
             self.paper.add_artist(PlacedText(x, y, text, **look))
 
+    def write_within(self, box: Box, text: str, largest: float, colour: str = "") -> None:
+        """In the middle of a box, as large as fits. Words are cut only at half that size."""
+        room, longest = box.right - box.left, max(map(width, words_of(text)), default=1)
+        size = min(largest, max(room / longest, largest / 2))
+        while 1.2 * size * len(lines := lines_of(text, 1.001 * room / size)) > box.top - box.bottom:
+            size *= 0.94
+        x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
+        for row, line in enumerate(lines):
+            drop = size * (1.2 * (row - (len(lines) - 1) / 2) + 0.35)
+            self.write(x, y - drop, line, size, ha="center", color=colour or self.theme.ink)
+
     def write_title(
         self, board: Board, top: float, size: float, room: float, middle: float | None = None
     ) -> float:
@@ -62,6 +80,15 @@ class Page(Picture):
         for row, line in enumerate(lines):
             self.write(x, top - (0.95 + 1.3 * row) * size, line, size, ha="center")
         return 1.3 * size * len(lines) + 8
+
+
+def on_white(theme: Theme) -> Theme:
+    """For a sheet that is cut up."""
+    return theme.model_copy(update={"paper": "white", "ink": "black"})
+
+
+def ink_on(colour: str) -> str:
+    return "white" if lightness(to_rgb(colour)) < 0.5 else "black"
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 import base64
 import io
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
 from PIL import Image, ImageOps
 
+from ladderlab.boards.layout import Box, Layout
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.board import (
     TOO_LARGE,
@@ -17,14 +18,18 @@ from ladderlab.plot.artwork.board import (
     draw_squares,
     draw_writing,
     shapes_of_jumps,
+    shapes_of_way,
     square_colours,
 )
-from ladderlab.plot.artwork.grid import Grid
-from ladderlab.plot.artwork.inscriptions import SMALLEST_PRINT, Box, Inscriptions, inscribe
+from ladderlab.plot.artwork.inscriptions import SMALLEST_PRINT, Inscriptions, KeyEntry, inscribe
 from ladderlab.plot.artwork.themes import Theme
+from ladderlab.plot.printing.card import Row, card_height, draw_card
 from ladderlab.plot.printing.page import Page
 
+_LEAST_ZOOM = SMALLEST_PRINT / 8  # of a card, whose smallest words have 8 points
 START_HEIGHT = 22  # points below the board
+MAX_CARD_SHARE = 0.37
+"""Of a page's height. A longer card goes on the next page, to leave the board its size."""
 _PICTURE_SIDE, _PICTURE_DROP = 0.66, 0.13  # of a square, to lie below its number
 
 
@@ -32,9 +37,41 @@ def writing_within(board: Board, theme: Theme, width: float, height: float) -> I
     """What the squares have room for, if the board is fitted to a rectangle."""
     if not can_draw(board):
         return Inscriptions()
-    side = Grid.of(board).side_within(width, height)
+    side = Layout.of(board).side_within(width, height)
     keyed, pictured = theme.labels == "key", _pictures_on(board, theme)
     return inscribe(board, SMALLEST_PRINT / side, tags=True, keyed=keyed, wordless=pictured)
+
+
+def draw_above_card(
+    page: Page,
+    board: Board,
+    room: Box,
+    rows_for: Callable[[list[KeyEntry]], list[Row]],
+    zoom: float,
+) -> list[Row]:
+    """The board, and under it the card for its key. A card that does not fit is given back."""
+
+    def fitted(below: float) -> tuple[Box, Inscriptions]:
+        area = room._replace(bottom=room.bottom + below + START_HEIGHT)
+        return area, writing_within(
+            board, page.theme, area.right - area.left, area.top - area.bottom
+        )
+
+    # A longer key shrinks the board, which may send more labels to the key.
+    shown_height = 0.0
+    while True:
+        area, writing = fitted(shown_height)
+        rows = rows_for(writing.key)
+        if (height := zoom * card_height(rows) * bool(rows)) <= shown_height:
+            if rows:
+                draw_card(page, rows, room.bottom, zoom)
+            draw_playing_area(page, board, area, writing)
+            return []
+        if height > MAX_CARD_SHARE * page.height or zoom < _LEAST_ZOOM:
+            area, writing = fitted(START_HEIGHT)
+            draw_playing_area(page, board, area, writing)
+            return rows_for(writing.key)
+        shown_height = height
 
 
 def draw_playing_area(page: Page, board: Board, room: Box, writing: Inscriptions) -> Axes | None:
@@ -43,24 +80,25 @@ def draw_playing_area(page: Page, board: Board, room: Box, writing: Inscriptions
     if not can_draw(board):
         page.write(middle[0], middle[1], TOO_LARGE, 12, ha="center")
         return None
-    grid, theme = Grid.of(board), page.theme
-    side = grid.side_within(room.right - room.left, room.top - room.bottom)
-    size, whole = side * np.array([grid.columns, grid.height]), (page.width, page.height)
+    layout, theme = Layout.of(board), page.theme
+    side = layout.side_within(room.right - room.left, room.top - room.bottom)
+    size, whole = side * np.array([layout.width, layout.height]), (page.width, page.height)
     corner = middle - size / 2
     axes = page.add_axes((*corner / whole, *size / whole))
     fills, line = square_colours(board, theme=theme), min(side / 80, 1.5)
-    draw_squares(axes, grid, fills, max(line, 0.6), theme)
+    if theme.corners == "square" or layout.is_ribbon:
+        border = [(outline, "none", theme.ink) for outline in layout.outlines[layout.drawn.start :]]
+        draw_shapes(axes, border, line=max(side / 14, 2.5))
+    draw_squares(axes, layout, fills, max(line, 0.6), theme)
     _draw_pictures(axes, board, theme)
-    if theme.corners == "square":
-        frame = Rectangle((0, 0), grid.columns, grid.rows, fill=False, ec=theme.ink, lw=1.5)
-        axes.add_patch(frame).set_clip_on(False)
-    _mark_turns(axes, grid, side, writing)
+    draw_shapes(axes, shapes_of_way(board, writing, theme), line=line / 2)
+    if board.track == "rows" and not (board.paths or board.rules.starts):
+        start = f"Start on {board.rules.start}" if board.rules.start else "▲ Start"
+        if board.rules.start or not layout.with_start:
+            page.write(corner[0], corner[1] - 15, start, 11)
     draw_shapes(axes, shapes_of_jumps(board, writing, theme), line=line)
     draw_writing(axes, writing, fills, theme, side)
-    axes.set(xlim=(0, grid.columns), ylim=(grid.bottom, grid.rows))
-    if board.rules.start or not grid.bottom:
-        start = f"Start on {board.rules.start}" if board.rules.start else "▲ Start"
-        page.write(corner[0], corner[1] - 15, start, 11)
+    axes.set(xlim=layout.bounds[::2], ylim=layout.bounds[1::2])
     return axes
 
 
@@ -86,9 +124,10 @@ def _pictures_on(board: Board, theme: Theme) -> dict[int, str]:
 
 def _draw_pictures(axes: Axes, board: Board, theme: Theme) -> None:
     for square, held in _pictures_on(board, theme).items():
-        picture, (x, middle) = _decoded(held), Grid.of(board).centre(square)
-        across, up = _PICTURE_SIDE / 2 * np.array(picture.size) / max(picture.size)
-        y = middle - _PICTURE_DROP
+        picture, (left, bottom, right, top) = _decoded(held), Layout.of(board).room(square)
+        side = min(right - left, top - bottom)
+        across, up = side * _PICTURE_SIDE / 2 * np.array(picture.size) / max(picture.size)
+        x, y = (left + right) / 2, (bottom + top) / 2 - side * _PICTURE_DROP
         _show(axes, picture, Box(x - across, y - up, x + across, y + up), zorder=1)
 
 
@@ -103,12 +142,3 @@ def _show(axes: Axes, picture: Image.Image, box: Box, zorder: int) -> None:
 def _decoded(held: str) -> Image.Image:
     with Image.open(io.BytesIO(base64.b64decode(held))) as picture:
         return ImageOps.exif_transpose(picture).convert("RGBA")
-
-
-def _mark_turns(axes: Axes, grid: Grid, side: float, writing: Inscriptions) -> None:
-    """An arrowhead on the line where the track climbs to the next row, unless a sign is there."""
-    signed = {each.square for each in writing.written if each.kind == "sign"}
-    last_in_rows = range(grid.columns, grid.squares, grid.columns)
-    ends = [grid.centre(square) for square in last_in_rows if square not in signed]
-    across, up = [x + 0.36 for x, _ in ends], [y + 0.5 for _, y in ends]
-    axes.plot(across, up, "^", mfc="black", mec="white", ms=0.15 * side, mew=side / 60, zorder=1)

@@ -8,7 +8,7 @@ const turns = (value, signDisplay = "auto") =>
 
 function cloud(widget, { chances, finished, colours, faintest }) {
   const slider = widget.querySelector("input");
-  const squares = all("rect", widget);
+  const squares = all(".squares polygon", widget);
   let pointed = 0;
 
   function colourOf(chance) {
