@@ -9,7 +9,7 @@ from reference_player import roll, token_on
 from simulated import ONE_TRAP, assert_mean, assert_shares
 from strategies import boards
 
-from ladderlab import Board, InputError, analyse, analyse_race
+from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race
 from ladderlab.simulation import record
 from ladderlab.simulation.races import reason_not_to_race, simulate_race
 from ladderlab.simulation.record import record_games
@@ -85,6 +85,17 @@ def test_finished_tokens_are_not_captured():
 def test_races_stop_when_every_token_left_is_trapped():
     run = simulate_race(ONE_TRAP, 2, 40_000, 0, turn_cap=10**9)
     assert_shares([*run.seat_wins, run.not_all_finished], run.games, [1 / 2, 1 / 4, 3 / 4])
+
+
+def test_tokens_that_can_only_swap_beyond_the_goal_do_not_play_on():
+    board = Board(24, {3: 11, 17: 5}, {"meeting": "swap"}, goal=20)
+    crowd = simulate_race(board, 6, 1000, seed=1, turn_cap=200)
+    assert (crowd.games, crowd.unfollowed) == (1000, 0)
+    exact, played = analyse_race(board, 3), simulate_race(board, 3, 20_000, seed=1)
+    chances = [*exact.seat_wins, exact.nobody_wins]
+    counts = [*played.seat_wins, played.games - played.seat_wins.sum()]
+    assert np.divide(counts, played.games) == pytest.approx(chances, abs=4 * 0.5 / 20_000**0.5)
+    assert analyse_excitement(board, 6, games=1000).lead_changes > 0
 
 
 def test_capture_frees_a_trapped_token():

@@ -86,16 +86,24 @@ def possible_states(table: MoveTable, starts: list[int]) -> Flags:
 NOT_TRAPPED, BEYOND_HELP = -1, 0
 
 
-def trap_groups(table: MoveTable, starts: list[int]) -> Integers:
+def trap_groups(table: MoveTable, starts: list[int], promptly: bool = True) -> Integers:
     """For each state: NOT_TRAPPED, BEYOND_HELP, or the positive label of a trap that it is in.
 
-    Only another token with the same label could free a token that has one.
+    Only another token with the same label could free a token that has one. Unless `promptly`, a
+    token that meetings might move counts as trapped only once it can go nowhere new.
     """
     can_finish = find_reach(table).can_finish
     if can_finish.all() or len(starts) == 1 or not _meetings_help(table, starts, can_finish):
         return np.where(can_finish, NOT_TRAPPED, BEYOND_HELP).astype(np.int32)
-    # Label the traps that lead nowhere new, alike wherever two tokens might share a square.
-    closed = np.flatnonzero(~can_finish & ~_leads_elsewhere(table))
+    groups = _labelled(table, ~can_finish & ~_leads_elsewhere(table))
+    if promptly:
+        groups[_labelled(table, ~can_finish) == BEYOND_HELP] = BEYOND_HELP
+    return groups
+
+
+def _labelled(table: MoveTable, traps: Flags) -> Integers:
+    """Label traps that no move leaves, alike wherever two tokens might share a square."""
+    closed = np.flatnonzero(traps)
     ends = table.square[table.rows.take(closed, table.moves.next)]
     begins = table.rows.subset(closed).each(table.square[closed])
     links = coo_array((np.ones(len(ends)), (begins, ends)), (table.squares + 1,) * 2)

@@ -95,7 +95,8 @@ def make_race(
         width=np.uintp(table.rows.width),
         following=table.moves.next.astype(np.uint32),
         square=table.square.astype(np.uint32),
-        trap_group=trap_groups(table, starts),
+        # Stored races are checked by replaying some of two, so those must use the same rolls.
+        trap_group=trap_groups(table, starts, promptly=len(starts) > 2),
         meet=meet,
         meetings=Meetings(*(np.array(part, np.int32) for part in met)),
         starts=np.array(starts, np.uint32),
