@@ -188,13 +188,14 @@ class _SquareWriter:
 
     def sign(self, text: str, seat: int | None) -> bool:
         """Large, beside the number, if there is room. In a seat's colour, it is a little card."""
-        text = text if seat is None else f"\N{THIN SPACE}{text}\N{THIN SPACE}"
-        room = self._free.right - self._number.right - 3 * _PADDING
+        rim = 0 if seat is None else _PADDING
+        room = self._free.right - self._number.right - 3 * _PADDING - 2 * rim
         size = min(_SIGN_SIZE, room / width(text))
         if size < 1.2 * _TAG_SIZE:
             return False
-        left = self._free.right - size * width(text) - 2 * _PADDING
-        self._line("sign", text, left, self._free.top - _PADDING - _CAPITALS * size, size, seat)
+        left = self._free.right - size * width(text) - 2 * _PADDING - rim
+        top = self._free.top - _PADDING - rim
+        self._line("sign", text, left, top - _CAPITALS * size, size, seat, rim)
         return True
 
     def seats(self, seat: int, players: str, smallest: float) -> None:
@@ -245,10 +246,17 @@ class _SquareWriter:
         self._free = Box(left, box.top + _PADDING, right, top)
 
     def _line(
-        self, kind: Kind, text: str, x: float, y: float, size: float, seat: int | None = None
+        self,
+        kind: Kind,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        seat: int | None = None,
+        rim: float = 0,
     ) -> Box:
         right = x + size * width(text) + 2 * _PADDING
-        box = Box(x, y - _PADDING, right, y + _CAPITALS * size + _PADDING)
+        box = Box(x - rim, y - _PADDING - rim, right + rim, y + _CAPITALS * size + _PADDING + rim)
         self._written.append(
             Inscription(kind, self._square, box, [Line(text, x + _PADDING, y, size)], seat)
         )
