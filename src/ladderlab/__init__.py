@@ -11,12 +11,16 @@ __version__ = "0.2.0"
 # Imported on first use, so that reading a board does not pay for Numba or pandas.
 _HOMES = {
     "Board": "boards.model",
+    "Deck": "game.games",
+    "Game": "game.games",
     "InputError": "base.errors",
+    "NOBODY": "game.games",
     "Rules": "boards.rules",
     "SNAKEFILE": "workflow.launch",
     "analyse": "exact.analysis",
     "analyse_excitement": "analysis.excitement",
     "analyse_race": "analysis.races",
+    "analyse_skill": "analysis.skill",
     "design_board": "design.search",
     "explore": "game.exploring",
     "pyrat_bot": "pyrat.bot",
@@ -24,6 +28,7 @@ _HOMES = {
     "read_boards": "formats.files",
     "read_brief": "design.brief",
     "read_maze": "pyrat.maze_files",
+    "read_model": "game.games",
     "simulate": "simulation.run",
     "solve_choices": "exact.choices.solution",
     "solve_maze": "pyrat.solution",
@@ -36,6 +41,7 @@ if TYPE_CHECKING:  # with no __getattr__ in sight, a type checker refuses a miss
     from ladderlab import plot as plot
     from ladderlab.analysis.excitement import analyse_excitement as analyse_excitement
     from ladderlab.analysis.races import analyse_race as analyse_race
+    from ladderlab.analysis.skill import analyse_skill as analyse_skill
     from ladderlab.analysis.sweep import sweep_jumps as sweep_jumps
     from ladderlab.base.errors import InputError as InputError
     from ladderlab.boards.model import Board as Board
@@ -48,6 +54,10 @@ if TYPE_CHECKING:  # with no __getattr__ in sight, a type checker refuses a miss
     from ladderlab.formats.files import read_boards as read_boards
     from ladderlab.formats.writing import write_board as write_board
     from ladderlab.game.exploring import explore as explore
+    from ladderlab.game.games import NOBODY as NOBODY
+    from ladderlab.game.games import Deck as Deck
+    from ladderlab.game.games import Game as Game
+    from ladderlab.game.games import read_model as read_model
     from ladderlab.pyrat.bot import pyrat_bot as pyrat_bot
     from ladderlab.pyrat.maze_files import read_maze as read_maze
     from ladderlab.pyrat.proofs.solver import solve_position as solve_position

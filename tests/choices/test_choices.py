@@ -15,7 +15,7 @@ from strategies import DICE, boards
 from ladderlab import Board, InputError, analyse, solve_choices
 from ladderlab.analysis import played_choices as choice_simulation
 from ladderlab.analysis.choice_tables import choice_tables
-from ladderlab.exact.choices import race as choice_race
+from ladderlab.exact import layers
 from ladderlab.exact.races import pair_wins
 
 
@@ -185,13 +185,13 @@ def test_where_finishing_is_uncertain_the_likeliest_die_is_picked():
 
 
 def test_a_very_slow_game_is_solved_alone_and_given_up_as_a_race(monkeypatch):
-    monkeypatch.setattr(choice_race, "MAX_WORK", 1e7)
+    monkeypatch.setattr(layers, "MAX_WORK", 1e7)
     monkeypatch.setattr(choice_simulation, "MAX_ROLLS", 10_000)
     choices = solve_choices(Board(2, rules={"dice": [[0], {0: 10**12 - 1, 1: 1}]}))
     assert choices.mean == pytest.approx(2e12)
     tables, note = choice_tables(choices, games=100, races=100, seed=1)
     assert tables["race"].empty
-    assert "outlast the limit" in note
+    assert "too long for best play" in note
     assert math.isnan(tables["summary"].z[0])
 
 

@@ -119,7 +119,8 @@ def test_optional_ladders():
     kept = {start: end for start, end in board.jumps.items() if start not in best.declined}
     assert best.fractions == analyse(board.with_jumps(kept)).fractions
     tables, note = choice_tables(best, 20_000, 10, seed=1)
-    assert tables["summary"].agrees[0] and "optional ladders" in note
+    assert tables["summary"].agrees[0] and not note
+    assert len(tables["race"]) == 36**2
     with pytest.raises(InputError, match="solve_choices"):
         analyse(best.board)
 

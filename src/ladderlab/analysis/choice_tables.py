@@ -64,21 +64,19 @@ def policy_table(choices: Choices) -> pd.DataFrame:
         "win_probability": choices.win_chances,
         "visited": choices.visited,
     }
-    unsolved = np.zeros((2, len(choices.policy)), np.intp)
-    sure = _sure_columns(*(unsolved if choices.board.rules.optional_ladders else choices.sure))
     declines = {"declines_ladder": np.isin(columns["square"], choices.declined)}
-    return pd.DataFrame(columns | sure | by_die | declines)
+    return pd.DataFrame(columns | _sure_columns(choices) | by_die | declines)
 
 
 def _race_table(race: ChoiceRace) -> pd.DataFrame:
     arrays = race.win_chances, race.policy, race.solo_policy, race.gain, race.gain > NOTICEABLE
     columns = zip(_RACE_COLUMNS, [*np.indices(race.policy.shape), *arrays], strict=True)
-    return pd.DataFrame(
-        {name: array.ravel() for name, array in columns} | _sure_columns(*race.sure)
-    )
+    return pd.DataFrame({name: array.ravel() for name, array in columns} | _sure_columns(race))
 
 
-def _sure_columns(turns: np.ndarray, die: np.ndarray) -> dict[str, Any]:
+def _sure_columns(best: Choices | ChoiceRace) -> dict[str, Any]:
+    unsolved = np.zeros((2, *best.policy.shape), np.intp)
+    turns, die = unsolved if best.board.rules.optional_ladders else best.sure
     return {
         name: pd.arrays.IntegerArray(values.ravel(), mask=turns.ravel() == 0)
         for name, values in {"sure_turns": turns, "sure_die": die}.items()
@@ -96,6 +94,8 @@ def _solo_checks(choices: Choices, played: Played) -> list[Check]:
 
 def _race_checks(choices: Choices, races: int, random: np.random.Generator) -> list[Check]:
     race, starts = choices.race, choices.board.rules.starts_for(2)
+    if choices.board.rules.optional_ladders:  # the kernel picks only dice
+        return []
     policies = dict(zip(("racing", "solo"), race.policies_by_state, strict=True))
     checks = []
     for first, second in [("racing", "racing"), ("racing", "solo"), ("solo", "racing")]:

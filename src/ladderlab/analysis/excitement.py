@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+from ladderlab.analysis.games import Pairing
 from ladderlab.analysis.measures import MAX_MEETING_STATES, MAX_STATES, NEED_CHANCES
-from ladderlab.analysis.played_excitement import count_excitement, estimates
+from ladderlab.analysis.played_excitement import Counted, count_excitement, estimates
 from ladderlab.analysis.races import MAX_PLAYERS
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
@@ -15,11 +16,16 @@ from ladderlab.base.fields import shown, suggestion
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.excitement import TwoPlayerRace, standing
+from ladderlab.exact.game_chain import TwoSeatGame
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import ListedChain, NotSolved
 from ladderlab.exact.storage import MAX_SPARSE_MOVES, Limits, choose_chain
+from ladderlab.game.board_games import game_of, is_game
+from ladderlab.game.games import Game
 from ladderlab.game.models import Model
+from ladderlab.game.policies import by_seat
 from ladderlab.simulation.limits import MAX_SEED, checked, checked_cap
+from ladderlab.simulation.playing import STOPPED
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -88,10 +94,11 @@ FIGURES = tuple(each.name for each in fields(Excitement) if each.type is float)
 
 
 def analyse_excitement(
-    board: Board | Model,
-    players: int = 2,
+    board: Board | Model | Game,
+    players: int | None = None,
     *,
-    games: int | float = 10**5,
+    policies: Any = None,
+    games: int | float | None = None,
     seed: int = 0,
     turn_cap: int | float | None = None,
 ) -> Excitement:
@@ -100,13 +107,42 @@ def analyse_excitement(
     `comeback` is the chance that the winner was last at half time, and `waiting_share` the share
     of turns lost to an overshoot. For two players all are exact. For more, or on a very large
     board, `games` races are played with `seed`, and the three that need winning chances are NaN.
+    There are two players by default, and 100,000 games. `policies` are as for `analyse_race`.
     """
-    players = checked("players", players, 2, MAX_PLAYERS)
-    games, seed = checked("games", games, 1, MAX_GAMES), checked("seed", seed, 0, MAX_SEED)
+    games = None if games is None else checked("games", games, 1, MAX_GAMES)
+    seed = checked("seed", seed, 0, MAX_SEED)
+    if is_game(board):
+        pairing = Pairing(game_of(board, players), policies)
+        return _game_excitement(pairing, games, seed, checked_cap(turn_cap))
+    by_seat(policies, MAX_PLAYERS)  # there is nothing to pick, but a wrong name is still wrong
+    players = checked("players", 2 if players is None else players, 2, MAX_PLAYERS)
+    games = games or 10**5
     found = excitement_of(analyse(board), players, games, seed, checked_cap(turn_cap))
     if found.games and found.games < games:
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", found.games)
     return found
+
+
+def _game_excitement(
+    pairing: Pairing, games: int | None, seed: int, turn_cap: int | None
+) -> Excitement:
+    """A game does not say which of its moves overshoot, and with no `progress` nobody leads."""
+    game = pairing.game
+    if game.seats < 2:
+        raise InputError("a game of one seat has no race to watch; use analyse_race for its length")
+    unknown = {"waiting_share", *(() if game.progress else ("lead_changes", "comeback"))}
+    try:
+        if game.seats > 2:
+            raise NotSolved("only two players are solved")
+        race = TwoSeatGame(*pairing.exact())
+        return _solved({name: getattr(race, name) for name in FIGURES if name not in unknown})
+    except NotSolved as reason:
+        note = f"Not solved, as {reason}."
+    played = pairing.play(games, seed, turn_cap, game.progress is not None)
+    rounds = played.turns // (game.seats if game.rounds else 1)
+    watched = played.lead_changes, played.comeback > 0, played.winner == STOPPED
+    counted = Counted(rounds, played.turns, 0 * rounds, *watched)
+    return replace(_played(counted, game.seats, turn_cap, unknown), note=note)
 
 
 def excitement_of(
@@ -129,7 +165,10 @@ def excitement_of(
 def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excitement:
     """These figures of a race of two, exactly. It may raise `NotSolved`."""
     race = two_player_race(exact)
-    figures = {name: getattr(race, name) for name in names if _applies(exact, name)}
+    return _solved({name: getattr(race, name) for name in names if name not in _unknown(exact)})
+
+
+def _solved(figures: dict[str, Any]) -> Excitement:
     unknown = math.isnan(figures.get("comeback", 0))
     return Excitement(2, "exact", **figures, note="Too long to follow for comebacks." * unknown)
 
@@ -139,20 +178,24 @@ def play_excitement(
 ) -> Excitement:
     """The figures that can be counted. Races that are not played to their end raise `NotSolved`."""
     counted = count_excitement(exact._table, standing(exact), players, games, seed, turn_cap)
+    return _played(counted, players, turn_cap, _unknown(exact))
+
+
+def _played(counted: Counted, players: int, turn_cap: int | None, unknown: set[str]) -> Excitement:
     if capped := int(counted.capped.sum()):
         races = f"{capped:,} of {len(counted.capped):,} races of {players} were still going"
         fix = "raise turn_cap" if turn_cap else "set a turn_cap far above that to wait for them"
         raise NotSolved(
             f"{races} after {counted.rounds.max():,} rounds; {fix}, or shorten the game"
         )
-    found = {name: each for name, each in estimates(counted).items() if _applies(exact, name)}
+    found = {name: each for name, each in estimates(counted).items() if name not in unknown}
     values: dict[str, Any] = {name: estimate.value for name, estimate in found.items()}
     return Excitement(players, "simulated", **values, games=len(counted.turns), _estimates=found)
 
 
-def _applies(exact: LoneGame, name: str) -> bool:
+def _unknown(exact: LoneGame) -> set[str]:
     """A model does not say which of its moves overshoot."""
-    return name != "waiting_share" or exact._table.board is not None
+    return set() if exact._table.board else {"waiting_share"}
 
 
 def two_player_race(exact: LoneGame) -> TwoPlayerRace:

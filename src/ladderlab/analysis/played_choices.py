@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ladderlab.base.estimate import UNPLAYED, Estimate
-from ladderlab.exact.choices.policies import Policy
 from ladderlab.exact.choices.solution import Choices
-from ladderlab.game.table import Flags
+from ladderlab.game.table import Flags, Indices
 from ladderlab.simulation.races import simulate_policies
 from ladderlab.simulation.run import reason_not_to_simulate, simulate
 
@@ -36,15 +35,15 @@ def play_alone(choices: Choices, games: int, random: np.random.Generator) -> Pla
             return Played(0, (0,), UNPLAYED)
         run = simulate(choices.game, min(games, MAX_ROLLS // 100), seed)
         return Played(run.games, (run.games - run.capped,), Estimate.of_histogram(run.counts))
-    best = choices.by_state
-    policy = np.append(choices.policy, best.policy[len(choices.policy) :])  # as it is published
-    hopeless = (best.win_chances == 0)[None, :, None]
+    waiting = choices.policy_by_state[len(choices.policy) :]
+    policy = np.append(choices.policy, waiting)  # as it is published
+    hopeless = (choices.chances_by_state == 0)[None, :, None]
     return play_race(choices, policy[None, :, None], hopeless, games, random)
 
 
 def play_race(
     choices: Choices,
-    policies: list[Policy] | Policy,
+    policies: list[Indices] | Indices,
     hopeless: Flags,
     games: int,
     random: np.random.Generator,

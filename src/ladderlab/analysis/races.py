@@ -1,6 +1,7 @@
 """Races of several players: exact where that is possible, and simulated where it is not."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ladderlab.analysis.games import Pairing
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.boards.model import Board
@@ -17,11 +19,16 @@ from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved
 from ladderlab.exact.races import solve_race
 from ladderlab.exact.turns import turns_are_rolls
+from ladderlab.game.board_games import game_of, is_game
+from ladderlab.game.games import Game
 from ladderlab.game.models import Model, square_of, table_of
+from ladderlab.game.policies import by_seat
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
     DEFAULT_STREAM,
     MAX_EXACT_STATES,
+    MAX_GAMES,
+    MAX_SEED,
     SERIAL_STREAM,
     TooLong,
     checked,
@@ -37,12 +44,13 @@ MAX_TIMED_RACES = 200_000
 
 
 def analyse_race(
-    board: Board | Model,
+    board: Board | Model | Game,
     players: int | None = None,
     *,
+    policies: Any = None,
     starts: Sequence[Any] | None = None,
     exact_states: int | float = DEFAULT_EXACT_STATES,
-    games: int | float = 10**6,
+    games: int | float | None = None,
     seed: int = 0,
     stream: int = DEFAULT_STREAM,
 ) -> Race:
@@ -52,7 +60,22 @@ def analyse_race(
     or `players` says otherwise. Tokens that meet are solved exactly if their joint chain has at
     most `exact_states` states. If not, `games` races are played with `seed`; `method` says which.
     `stream=1` plays other races from that seed, several times more slowly.
+
+    In a `Game`, or on a board with choices, `policies` has one for each seat: "best" (the default),
+    "reply", "greedy", "random" or a function of (state, options). `games` is 10**6 by default, or
+    up to 10,000 for these, which are played in Python.
     """
+    if is_game(board):
+        if starts is not None:
+            raise InputError("starts is for games without choices; set the rule `starts` instead")
+        most: float = checked("exact_states", exact_states, 0, MAX_EXACT_STATES)
+        most = math.inf if most == DEFAULT_EXACT_STATES else most  # the game has its own limit
+        games = None if games is None else checked("games", games, 1, MAX_GAMES)
+        seed = checked("seed", seed, 0, MAX_SEED)
+        return Pairing(game_of(board, players), policies).race(most, games, seed)
+    assert not isinstance(board, Game)
+    by_seat(policies, MAX_PLAYERS)  # there is nothing to pick, but a wrong name is still wrong
+    games = 10**6 if games is None else games
     exact, stream = analyse(board), checked_stream(stream)
     squares = _start_squares(board, exact, players, starts)
     try:

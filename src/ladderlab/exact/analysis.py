@@ -25,8 +25,11 @@ from ladderlab.exact.lengths import ShortestGame, shortest_game
 from ladderlab.exact.linear import as_fractions
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.formats.latex import matrix_as_latex
+from ladderlab.game.exploring import model_of
+from ladderlab.game.games import Game
 from ladderlab.game.graph import find_reach, graph_of, reached_from
-from ladderlab.game.models import ByState, Model, ends_of, square_of, states_after, table_of
+from ladderlab.game.models import Model, ends_of, square_of, states_after, table_of
+from ladderlab.game.options import ByState
 from ladderlab.game.table import Flags, Floats, Integers, MoveTable
 
 if TYPE_CHECKING:
@@ -44,10 +47,10 @@ _USUAL_START: Any = object()  # None may be one of a model's states
 @overload
 def analyse(board: Board) -> "Analysis": ...
 @overload
-def analyse(board: Model) -> "Analysis[Mapping[Any, float]]": ...
-def analyse(board: Board | Model) -> "Analysis[Any]":
+def analyse(board: Model | Game) -> "Analysis[Mapping[Any, float]]": ...
+def analyse(board: Board | Model | Game) -> "Analysis[Any]":
     """Analyse a board or a model exactly. Each figure is worked out when it is first asked for."""
-    return Analysis(board)
+    return Analysis(model_of(board))
 
 
 class Analysis(LoneGame, Drawn, Generic[ByPlace]):
@@ -208,7 +211,7 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
         """The expected turns left for a token that is free; infinite if the game may not end."""
         left: Any = self._turns_left
         game: Any = self.game
-        return left if isinstance(game, Board) else ByState(game, left.tolist(), when_won=0.0)
+        return left if isinstance(game, Board) else ByState(game._explored, left.tolist(), [0.0])
 
     @cached_property
     def visits(self) -> ByPlace:

@@ -197,6 +197,8 @@ class Wait(Protocol):
 DURATIONS = ("rounds", "turns", "rounds_to_end", "turns_to_end")
 NEVER = Duration(np.zeros(1), certain=False)
 UNKNOWN = Duration(np.zeros(1), complete=False)
+NOT_COUNTED = Duration(np.zeros(1), complete=False)
+"""What has no meaning in a game, such as its rounds."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -206,6 +208,9 @@ class Race(Drawn):
     `rounds` and `turns` run until someone wins, and `rounds_to_end` and `turns_to_end` until
     everyone has finished. Turns are those of all players together, and so are `rolls` and
     `rolls_to_end`, which are worked out when they are first asked for.
+
+    A `Game`, or a board with choices, stops at its first win. A draw that `winner` declares ends
+    its `turns` too, and only a board has rounds.
     """
 
     method: Literal["exact", "simulated"]
@@ -226,6 +231,8 @@ class Race(Drawn):
     """Why it was simulated."""
     storage: str = ""
     """How its chain was held, if it was solved: "product", "sparse" or "dense"."""
+    policies: tuple[str, ...] = ()
+    """By seat, if the players had choices."""
     _count_rolls: Callable[[], tuple[Wait, Wait]] | None = None
     """None if every turn is one roll."""
 
@@ -238,8 +245,15 @@ class Race(Drawn):
             nobody, turns = found["nobody_wins"].text(percent=True), found["mean_turns"].text()
         seats = ", ".join(chances[:6]) + ", ..." * (len(chances) > 6)
         draws = f", nobody {nobody}" if self.nobody_wins else ""
-        to_win = f"; {turns} turns to a win" if self.turns.chance else ""
+        to_win = (
+            f"; {turns} turns{' to a win' * (not self._ends_drawn)}" if self.turns.chance else ""
+        )
         return f"<Race of {len(chances)} ({how}): seats win {seats}{draws}{to_win}>"
+
+    @property
+    def _ends_drawn(self) -> bool:
+        """Whether `turns` counts games that end with no winner."""
+        return self.turns.chance > self.seat_wins.sum() + COMPLETE
 
     @property
     def note(self) -> str:
@@ -249,7 +263,7 @@ class Race(Drawn):
             waits["everyone to finish"] = self.turns_to_end
         if not (self.turns_to_draw.complete or self.games):
             waits["a draw"] = self.turns_to_draw
-        whys = ((what, wait.why_no_mean) for what, wait in waits.items())
+        whys = ((what, wait.why_no_mean) for what, wait in waits.items() if wait is not NOT_COUNTED)
         notes = [f"The wait for {what} {why}." for what, why in whys if why]
         return " ".join([f"Not solved, as {self.unsolved}."] * bool(self.unsolved) + notes)
 
@@ -334,7 +348,7 @@ class Race(Drawn):
     @property
     def mean_turns_played(self) -> float:
         """The mean turns until someone wins or nobody can. Unlike `mean_turns`, it allows draws."""
-        if not self.nobody_wins:
+        if self.turns.certain or not self.nobody_wins:
             return self.turns.mean_if_finished
-        drawn = self.nobody_wins * self.turns_to_draw.mean_if_finished
+        drawn = self.turns_to_draw.chance * self.turns_to_draw.mean_if_finished
         return drawn + (self.turns.chance * self.turns.mean_if_finished if self.turns.chance else 0)

@@ -74,6 +74,9 @@ class TwoPlayerRace:
     Each figure is worked out when it is first asked for, and may raise `TooSlow`.
     """
 
+    _next_view = (1, 0, 2)
+    """The outcomes of `chances` as they are a turn later, when the other seat is the mover."""
+
     def __init__(self, chain: ListedChain, standing: Floats) -> None:
         self.chain, positions = chain, chain.positions
         mover, other = (positions.by_token(standing, token) for token in (0, 1))
@@ -94,7 +97,18 @@ class TwoPlayerRace:
 
     @cached_property
     def _turn_visits(self) -> Floats:
-        return self._round_visits + self.chain.forward(self._round_visits).going_on
+        visits = self._round_visits
+        return visits + self.chain.forward(visits).going_on if self.chain.players > 1 else visits
+
+    @cached_property
+    def _turn_wins(self) -> Floats:
+        """`[outcome, position]`: the chance that this turn ends the race so."""
+        return self.chain.wins_now[None]
+
+    @cached_property
+    def _round_wins(self) -> Floats:
+        """`[seat, position]`: its chance of winning in the round that starts there."""
+        return np.array([self.chain.wins_now, self.chain.backward(self.chain.wins_now)])
 
     def total(self, reward: Floats) -> float:
         """The mean sum over a race of this reward for a turn from each position."""
@@ -128,9 +142,8 @@ class TwoPlayerRace:
             led = self._round_visits * leads
             if staying is not None:
                 led[level] = spsolve(staying.T.tocsc(), chain.a_round(led, forwards=True)[level])
-            halfway = chain.forward(led).going_on
-            overtaken = chain.forward(halfway).going_on @ self._leads[1 - seat]
-            changes += float(overtaken + (halfway, led)[seat] @ chain.wins_now)
+            overtaken = chain.a_round(led, forwards=True) @ self._leads[1 - seat]
+            changes += float(overtaken + led @ self._round_wins[1 - seat])
         return changes
 
     @cached_property
@@ -140,7 +153,8 @@ class TwoPlayerRace:
             halves, work = self._product_halves(self.chain), 2 * self.chain.size
         else:
             halves, work = self._halves(), 50 * self.chain.size
-        comebacks, left, history = 0.0, self.total(self.chain.wins_now), list[tuple[float, float]]()
+        comebacks, history = 0.0, list[tuple[float, float]]()
+        left = self.total(self._turn_wins.sum(axis=0))
         for half in islice(halves, int(MAX_COMEBACK_WORK / (work + _CALL_WORK))):
             share = half.from_behind / half.won if half.won else math.nan
             history.append((share, half.won / left if left > 0 else 0.0))
@@ -158,8 +172,7 @@ class TwoPlayerRace:
         come backwards to meet them.
         """
         chain, chances, behind = self.chain, self._start, self._leads[::-1]
-        wins = np.array([chain.wins_now, chain.backward(chain.wins_now)])  # by seat, in one round
-        sooner = np.zeros_like(wins)
+        sooner, wins = np.zeros_like(self._round_wins), self._round_wins
         while True:
             both = (sooner + wins) * chances
             yield Half(float(both.sum()), float(both.sum(where=behind)))
@@ -193,15 +206,16 @@ class TwoPlayerRace:
 
     @cached_property
     def _swings(self) -> Swings:
-        now, size, wins = self.chances, self.chain.size, self.chain.wins_now
-        sums, going_on, later = np.zeros((3, size)), np.zeros(size), now[[1, 0, 2]]
+        now, size, wins = self.chances, self.chain.size, self._turn_wins
+        sums, going_on, later = np.zeros((3, size)), np.zeros(size), now[list(self._next_view)]
         for source, target, chance in self.chain.moves():
             going_on += np.bincount(source, chance, size)
             swings = _swing(now.take(source, axis=1), later.take(target, axis=1))
             sums += [np.bincount(source, chance * swing, size) for swing in swings]
-        win, _, draw = np.eye(3)[:, :, None]
-        drawn = 1 - wins - going_on
-        sums += wins * _swing(now, win)
+        *certain, draw = np.eye(3)[:, :, None]
+        drawn = 1 - wins.sum(axis=0) - going_on
+        for chances, win in zip(wins, certain, strict=False):
+            sums += chances * _swing(now, win)
         sums += np.where(drawn > _LEAST_DRAW, drawn, 0) * _swing(now, draw)
         changes, squares, distances = sums
         return Swings(*map(self.total, (changes, np.sqrt(squares), distances)))

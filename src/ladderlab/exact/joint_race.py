@@ -7,6 +7,7 @@ round (the quasi-stationary distribution), every later round is the last one tim
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -41,21 +42,12 @@ _FAR_FROM_DONE = 1e-6
 """A share of races left, or a change in their hazard, that meetings will not make negligible."""
 
 
-class JointRace:
-    """Two or more tokens from these squares. Raises `TooSlow` if they outlast the work allowed.
+class FirstWin:
+    """The wait until a chain is first left, from one position. It may raise `TooSlow`."""
 
-    On a `RollChain`, what is said here of turns holds for rolls.
-    """
-
-    def __init__(self, chain: RaceChain, starts: Sequence[int]) -> None:
-        self._top, self._starts, self._players = chain, starts, chain.players
-        self._start, self._by_roll = chain.positions.number_of(starts), isinstance(chain, RollChain)
-        self._chains = [chain]
-        while self._chains[0].players > 1:
-            self._chains.insert(0, self._chains[0].fewer())
-        self._by_turn = LastHome(self._chains[:-1], by_round=False)
-        by_round = [] if self._by_roll else [LastHome(self._chains[:-1], by_round=True)]
-        self._clocks = [*by_round, self._by_turn]
+    def __init__(self, chain: RaceChain, start: int) -> None:
+        self._top, self._start, self._players = chain, start, chain.players
+        self._chains, self._clocks, self._by_roll = [chain], list[LastHome](), False
         self._wins: list[list[float]] = []
         self._draws: list[list[float]] = []
         self._seat_wins, self._drawn = np.zeros(self._players), 0.0
@@ -64,42 +56,11 @@ class JointRace:
         self._hazard = 0.0
         """If not 0, each round after those listed is the one before, less this share."""
 
-    def solve(self) -> Race:
-        wins, (rounds_to_end, turns_to_end) = self.follow()
-        draws, positions = self._timing(self._draws, certain=False), self._top.positions
-        drawn_at_once = self._start in self._top.drawn
-        count_rolls = partial(_count_rolls, positions.table, positions.possible, self._starts)
-        return Race(
-            "exact",
-            wins.by_seat,
-            wins.rounds,
-            wins.turns,
-            rounds_to_end,
-            turns_to_end,
-            nobody_wins=1.0 if drawn_at_once else float(draws.by_seat.sum()),
-            turns_to_draw=Duration(np.ones(1)) if drawn_at_once else draws.turns,
-            storage=self._top.storage,
-            _count_rolls=None if turns_are_rolls(positions.table) else count_rolls,
-        )
-
-    def follow(self) -> tuple[Timing, list[Duration]]:
-        """When someone wins, and on each clock the wait for all to finish."""
+    def timings(self, certain: bool) -> tuple[Timing, Timing]:
+        """When it is left, which may be `certain`; and when it no longer can be."""
         with Progress(f"Solving a race of {self._players}", -math.log(TAIL)) as progress:
             self._until_someone_wins(progress)
-        with Progress("Following the others home"):
-            to_end = self._until_all_are_home()
-        return self._timing(self._wins, self._certainty[0]), to_end
-
-    def is_hopeless(self, rounds_apart: Callable[[], Duration]) -> bool:
-        """Whether, even if nobody met, the work would run out before the race ends or settles."""
-        if (most := self._most_rounds(self._chains)) > FEWEST_ROUNDS:
-            return False  # so small a chain is soon tried
-        pmf = rounds_apart().pmf
-        if len(pmf) <= most or pmf[most:].sum() < _FAR_FROM_DONE:
-            return False
-        earlier = most - ROUNDS_BETWEEN_TESTS
-        now, before = (pmf[rounds] / pmf[rounds:].sum() for rounds in (most, earlier))
-        return not now or not math.isclose(now, before, rel_tol=_FAR_FROM_DONE)
+        return self._timing(self._wins, certain), self._timing(self._draws, certain=False)
 
     def _most_rounds(self, chains: list[RaceChain]) -> int:
         work = self._players * (max(chain.work for chain in chains) + _CALL_WORK)
@@ -151,6 +112,63 @@ class JointRace:
         for clock in self._clocks:
             clock.play_round([scale * won for won, _ in self._last_round])
 
+    def _timing(self, by_round: list[list[float]], certain: bool) -> Timing:
+        stored, hazard = np.array(by_round), self._hazard
+        later, over_by = partial(_fading, stored, hazard), partial(_over_by_turn, stored, hazard)
+        return Timing(stored, certain, True, hazard, later, over_by)
+
+
+class JointRace(FirstWin):
+    """Two or more tokens from these squares. Raises `TooSlow` if they outlast the work allowed.
+
+    On a `RollChain`, what is said here of turns holds for rolls.
+    """
+
+    def __init__(self, chain: RaceChain, starts: Sequence[int]) -> None:
+        super().__init__(chain, chain.positions.number_of(starts))
+        self._starts, self._by_roll = starts, isinstance(chain, RollChain)
+        while self._chains[0].players > 1:
+            self._chains.insert(0, self._chains[0].fewer())
+        self._by_turn = LastHome(self._chains[:-1], by_round=False)
+        by_round = [] if self._by_roll else [LastHome(self._chains[:-1], by_round=True)]
+        self._clocks = [*by_round, self._by_turn]
+
+    def solve(self) -> Race:
+        wins, (rounds_to_end, turns_to_end) = self.follow()
+        draws, positions = self._timing(self._draws, certain=False), self._top.positions
+        drawn_at_once = self._start in self._top.drawn
+        count_rolls = partial(_count_rolls, positions.table, positions.possible, self._starts)
+        return Race(
+            "exact",
+            wins.by_seat,
+            wins.rounds,
+            wins.turns,
+            rounds_to_end,
+            turns_to_end,
+            nobody_wins=1.0 if drawn_at_once else float(draws.by_seat.sum()),
+            turns_to_draw=Duration(np.ones(1)) if drawn_at_once else draws.turns,
+            storage=self._top.storage,
+            _count_rolls=None if turns_are_rolls(positions.table) else count_rolls,
+        )
+
+    def follow(self) -> tuple[Timing, list[Duration]]:
+        """When someone wins, and on each clock the wait for all to finish."""
+        wins = self.timings(certain=False)[0]
+        with Progress("Following the others home"):
+            to_end = self._until_all_are_home()
+        return replace(wins, certain=self._certainty[0]), to_end
+
+    def is_hopeless(self, rounds_apart: Callable[[], Duration]) -> bool:
+        """Whether, even if nobody met, the work would run out before the race ends or settles."""
+        if (most := self._most_rounds(self._chains)) > FEWEST_ROUNDS:
+            return False  # so small a chain is soon tried
+        pmf = rounds_apart().pmf
+        if len(pmf) <= most or pmf[most:].sum() < _FAR_FROM_DONE:
+            return False
+        earlier = most - ROUNDS_BETWEEN_TESTS
+        now, before = (pmf[rounds] / pmf[rounds:].sum() for rounds in (most, earlier))
+        return not now or not math.isclose(now, before, rel_tol=_FAR_FROM_DONE)
+
     def _until_all_are_home(self) -> list[Duration]:
         most = min(self._most_rounds(self._chains[:-1]), MAX_STORED_ROUNDS)
         clocks, last_wins = self._clocks, [won for won, _ in self._last_round]
@@ -173,11 +191,6 @@ class JointRace:
             if can_draw:
                 return chain is not self._top, False
         return True, not self._by_turn.stuck
-
-    def _timing(self, by_round: list[list[float]], certain: bool) -> Timing:
-        stored, hazard = np.array(by_round), self._hazard
-        later, over_by = partial(_fading, stored, hazard), partial(_over_by_turn, stored, hazard)
-        return Timing(stored, certain, True, hazard, later, over_by)
 
 
 def _count_rolls(

@@ -1,33 +1,56 @@
-"""Finding every state of a model, by calling the user's functions."""
+"""Finding every state of a game, by calling the user's functions, and checking what they give."""
 
 import math
+import operator
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, islice
 from numbers import Rational, Real
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import shown, whole
+from ladderlab.base.fields import shown
 from ladderlab.base.progress import Progress
 from ladderlab.boards.special import MAX_MISSED_TURNS
-from ladderlab.game.models import WON, Listing, Model, OptionRows
+from ladderlab.game.games import MAX_STATES, Game, ModelError, asked, failure
+from ladderlab.game.graph import reached_from
+from ladderlab.game.models import Model
+from ladderlab.game.options import WON, Explored, Graph
+from ladderlab.game.rows import Rows
 from ladderlab.game.table import Weights
 
-MAX_STATES = 2_000_000
 MAX_OUTCOMES = 100_000_000
-"""The most options times the outcomes of each state's widest: what `solve_choices` holds."""
-_CHANCE_SUM_TOLERANCE = 1e-9
+"""Of all states and options together."""
+MAX_WIDTH = 1_000_000
+"""The most outcomes that are read from a generator, which might never stop."""
+CHANCE_SUM_TOLERANCE = 1e-9
 """How far from 1 the sum of some floats may be."""
 _LEAST_CHANCE = 1e-300
 """Floats cannot hold much less, and would take a move that is possible for one that is not."""
-_STATES_PER_REPORT = 4096
+_BETWEEN_CHECKS = 2048
+"""States that are found between two looks at the memory."""
+_BYTES_AN_OUTCOME = 40
+"""What the graph and its solver need, once all is found."""
 _FORM = "give (chance, next state) or (chance, next state, turns it costs)"
 
 State = TypeVar("State", bound=Hashable)
-Answer = TypeVar("Answer")
 Outcomes = Iterable[tuple[Any, ...]]
+
+
+class TooLarge(InputError):
+    """A game has too many states to be solved, but can be played."""
+
+    def __init__(self, why: str) -> None:
+        play = "analyse_race(game, games=10_000), which takes a ladderlab.Game"
+        super().__init__(
+            f"{why}; keep less in a state, raise max_states, or simulate it with {play}"
+        )
+        self.why = why
 
 
 def explore(
@@ -37,128 +60,253 @@ def explore(
     *,
     max_states: int | float = MAX_STATES,
 ) -> Model:
-    """Map out a game, for `analyse`, `simulate`, `analyse_race` and `solve_choices`.
+    """Map out one token's game, for `analyse`, `simulate`, `analyse_race` and `solve_choices`.
 
     `moves(state)` lists `(chance, next state)` or `(chance, next state, turns it costs)`. Where the
     player chooses, it gives `{option: outcomes}`. `won(state)` says whether the game is over.
     """
-    return explore_from([start], moves, won, whole(max_states))
+
+    def winner(state: State) -> int | None:
+        return asked("won", lambda state: 0 if won(state) else None, state)
+
+    game = Game(start, moves, winner, max_states=max_states)
+    game._kept["states"] = found = explore_from(game, [start])
+    return Model(found)
 
 
-def explore_from(
-    starts: list[Any],
-    moves: Callable[[Any], Any],
-    won: Callable[[Any], Any],
-    most: int = MAX_STATES,
-) -> Model:
-    """As `explore`. The game begins at the first of `starts`, and the others are mapped out too."""
-    explorer = _Explorer(moves, won, most)
-    first, *_ = map(explorer.number, starts)
-    if first <= WON:
-        raise InputError(f"the start {shown(starts[0])} is already won; start before the end")
+def model_of(game: Any) -> Any:
+    """A `Game` of one seat as a model. Anything else is left as it is."""
+    if not isinstance(game, Game):
+        return game
+    if game.seats > 1:
+        raise InputError(f"this game has {game.seats} seats, and not one; use analyse_race")
+    return Model(explored(game))
+
+
+def explored(game: Game, most: float = math.inf) -> Explored:
+    """The game's states, which are looked for only once. It raises `TooLarge` past `most`."""
+    kept, most = game._kept, min(most, game.max_states)
+    tried, why = kept.get("too large", (0, "its states are too many to list"))
+    if "states" not in kept and most > tried:
+        try:
+            found = explore_from(game, [game.start], most)
+            kept["states"] = found if game.rounds else _with_turns_that_end(found)
+        except TooLarge as refusal:  # which is not kept, since its traceback holds every state
+            kept["too large"] = most, (why := refusal.why)
+    if "states" not in kept:
+        raise TooLarge(why)
+    if (count := len(kept["states"].states)) > most:
+        raise TooLarge(f"it has {count:,} states, and the limit is {most:,}")
+    return kept["states"]
+
+
+def explore_from(game: Game, starts: Sequence[Any], most: float = math.inf) -> Explored:
+    """The game begins at the first of `starts`, and the others are mapped out too."""
+    check_start(game, starts[0])
     with Progress("Exploring", unit="states") as progress:
-        for count, state in enumerate(explorer.states, 1):  # the list grows as it is read
-            explorer.expand(state)
-            if count % _STATES_PER_REPORT == 0:
-                progress.update(_STATES_PER_REPORT)
-    rows = OptionRows(explorer.listing, explorer.odds)
-    table = rows.table(0) if rows.most_options == 1 else None
-    return Model(
-        explorer.states, explorer.won_states, explorer.numbers, explorer.options, rows, table
-    )
+        explorer = _Explorer(game, min(most, game.max_states), progress)
+        try:
+            for start in starts:
+                explorer.number(start)
+            explorer.expand_all()
+            return explorer.result()
+        except MemoryError:
+            count = len(explorer)
+            explorer.clear()
+            explorer.states.clear()
+            raise TooLarge(f"memory ran out after {count:,} states") from None
 
 
-class _Explorer:
-    def __init__(self, moves: Callable[[Any], Any], won: Callable[[Any], Any], most: int) -> None:
-        self._moves, self._won, self._most_states = moves, won, most
+def check_start(game: Game, start: Any) -> None:
+    if game._winner_of(start) is not None:
+        raise InputError(f"the start {shown(start)} is already won; start before the end")
+
+
+class _Explorer(dict[Any, int]):
+    """Each state's number. To look up a new state is to add it; ended ones count down from WON."""
+
+    def __init__(self, game: Game, most: float, progress: Progress) -> None:
+        self._game, self._most, self._progress = game, most, progress
         self.states: list[Any] = []
-        self.numbers: dict[Any, int] = {}
-        self.won_states: dict[Any, int] = {}
-        self.options: list[tuple[Hashable, ...]] = []
-        self.odds: list[Weights] = []
-        self.listing = Listing(*(array("i") for _ in Listing._fields))
+        self._ended: dict[Any, int] = {}
+        self._names: list[tuple[Hashable, ...]] = []
+        self._winners, self._odds_of, self._reached = array("i"), array("i"), array("i")
+        self._odds: list[Weights] = []
+        self._costs: list[tuple[int, ...]] = []
         self._odds_numbers: dict[tuple[Any, ...], int] = {}
-        self._most_options, self._widest_outcomes = 1, 0
+        self._next_check, self._most_bytes = min(most, _BETWEEN_CHECKS), 0
+
+    def __missing__(self, state: Any) -> int:
+        if (winner := self._game._winner_of(state)) is not None:
+            if (number := self._ended.setdefault(state, len(self._ended))) == len(self._winners):
+                self._winners.append(winner)
+            return WON - number
+        if (number := len(self)) >= self._next_check:
+            self._check_size(state)
+        self[state] = number
+        self.states.append(state)
+        return number
 
     def number(self, state: Any) -> int:
-        """The state's number, which is new if the state is. Won states count down from WON."""
         try:
-            if (number := self.numbers.get(state)) is not None:
-                return number
+            hash(state)
         except Exception as error:  # a state's own `__hash__` may raise anything
             fix = "use tuples, frozensets or frozen dataclasses"
             raise InputError(f"state {shown(state)} cannot be hashed; {fix}") from error
-        if state in self.won_states or _ask("won", lambda: bool(self._won(state)), state):
-            return WON - self.won_states.setdefault(state, len(self.won_states))
-        if len(self.states) >= self._most_states:
-            cause = f"state {shown(state)} is past the limit of {self._most_states:,} states"
-            raise InputError(f"{cause}; keep less in a state, or raise max_states")
-        self.numbers[state] = len(self.states)
-        self.states.append(state)
-        return len(self.states) - 1
+        return self[state]
 
-    def expand(self, state: Any) -> None:
-        """List the state's options and their outcomes."""
-        names, options = _ask("moves", lambda: _listed(self._moves(state)), state)
-        if not options:
-            raise InputError(f"state {shown(state)} has no options; give one, or make it won")
-        self.options.append(names)
-        self.listing.options.append(len(options))
-        for index, outcomes in enumerate(options):
-            try:
-                self._add(outcomes)
-            except InputError as error:
-                option = f", option {shown(names[index])}" if names else ""
-                message = f"from state {shown(state)}{option}: {error}"
-                raise InputError(message) from error.__cause__
-        self._most_options = max(self._most_options, len(options))
-        self._widest_outcomes += max(self.listing.outcomes[-len(options) :])
-        if self._most_options * self._widest_outcomes > MAX_OUTCOMES:
-            size = f"states times options times outcomes passes the limit of {MAX_OUTCOMES:,}"
-            raise InputError(f"at state {shown(state)}, {size}; merge outcomes or states")
+    def expand_all(self) -> None:
+        """Most options share their chances and costs with an earlier one, so need no checks."""
+        game, known, shared = self._game, self._odds_numbers, dict[Any, Any]()
+        add_names, add_odds, reached = self._names.append, self._odds_of.append, self._reached
+        next_check = _BETWEEN_CHECKS * 100
+        for state in self.states:  # the list grows as it is read
+            names, options = options_in(game, state)
+            earlier = shared.setdefault(names, names)
+            add_names(earlier if all(map(operator.is_, earlier, names)) else names)  # as 1 == True
+            for index, outcomes in enumerate(options):
+                try:
+                    odds = known[tuple([(o[0].as_integer_ratio(), o[2:]) for o in outcomes])]
+                    reached.fromlist([self[outcome[1]] for outcome in outcomes])
+                except (TooLarge, MemoryError):
+                    raise
+                except Exception:
+                    with blamed_on(state, names, index):
+                        odds = self._add_with_checks(outcomes)
+                add_odds(odds)
+            if len(reached) > next_check:
+                next_check += _BETWEEN_CHECKS * 100
+                self._check_size(state, is_new=False)
 
-    def _add(self, outcomes: list[Any]) -> None:
-        chances, listing = [], self.listing
-        for outcome in outcomes:
-            if not isinstance(outcome, tuple | list) or not 2 <= len(outcome) <= 3:
-                raise InputError(f"{shown(outcome)} is not an outcome; {_FORM}")
-            chance = outcome[0]
-            if type(chance) not in (Fraction, float):
-                chance = _plain_number(chance)
-            if chance:
-                chances.append(chance)
-                listing.targets.append(self.number(outcome[1]))
-                listing.costs.append(1 if len(outcome) == 2 else _cost(outcome[2]))
-        listing.outcomes.append(len(chances))
-        listing.odds.append(self._odds_number(chances))
+    def _add_with_checks(self, outcomes: Sequence[Any]) -> int:
+        kept = possible_outcomes(outcomes)
+        self._reached.fromlist([self.number(outcome[1]) for outcome in kept])
+        key = tuple((outcome[0].as_integer_ratio(), outcome[2:]) for outcome in kept)
+        if key not in self._odds_numbers:
+            check_chances(chances := tuple(outcome[0] for outcome in kept))
+            self._odds_numbers[key] = len(self._odds)
+            self._odds.append(chances)
+            self._costs.append(tuple(map(cost_of, kept)))
+        return self._odds_numbers[key]
 
-    def _odds_number(self, chances: list[Any]) -> int:
-        # A Fraction is slow to hash, and its two parts are not.
-        key = tuple(c if type(c) is float else (c.numerator, c.denominator) for c in chances)
-        if (number := self._odds_numbers.get(key)) is None:
-            _check_chances(chances)
-            number = self._odds_numbers[key] = len(self.odds)
-            self.odds.append(tuple(chances))
-        return number
+    def _check_size(self, state: Any, is_new: bool = True) -> None:
+        from ladderlab.base.memory import free_memory, used_memory  # small games do without
+
+        count, outcomes = len(self), len(self._reached)
+        if is_new and count >= self._most:
+            raise TooLarge(f"state {shown(state)} is past the limit of {self._most:,} states")
+        if outcomes > MAX_OUTCOMES:
+            raise TooLarge(f"at state {shown(state)}, outcomes pass the limit of {MAX_OUTCOMES:,}")
+        self._most_bytes = self._most_bytes or int(0.7 * free_memory()) + used_memory()
+        if used_memory() + _BYTES_AN_OUTCOME * outcomes > self._most_bytes:
+            raise TooLarge(f"at state {shown(state)}, its {count:,} states nearly fill the memory")
+        self._next_check = min(self._most, count + _BETWEEN_CHECKS)
+        self._progress.update(count - self._progress.done)
+
+    def result(self) -> Explored:
+        game, size = self._game, len(self)
+        odds_of, reached, winners = (
+            np.asarray(each, np.int32) for each in (self._odds_of, self._reached, self._winners)
+        )
+        odds = Rows.of_lengths(np.array([len(chances) for chances in self._odds]))
+        chances = np.fromiter(chain.from_iterable(self._odds), float)
+        chances /= odds.each(odds.sums(chances))
+        cost = odds.take(odds_of, np.fromiter(chain.from_iterable(self._costs), np.uint8))
+        target, ends = reached.copy(), np.flatnonzero(reached <= WON)
+        target[ends] = size + winners[WON - reached[ends]]
+        cost[ends] = cost[ends].clip(1)  # the last turn always counts
+        graph = Graph(
+            seats=game.seats,
+            mover=np.fromiter(map(game._mover_of, self.states), np.int8, size),
+            options=Rows.of_lengths(np.fromiter(map(len, self._names), np.int32, size).clip(1)),
+            outcomes=odds.subset(odds_of),
+            target=target,
+            chance=odds.take(odds_of, chances),
+            cost=cost,
+        )
+        found = self.states, dict(self), self._names, self._ended, winners, reached
+        return Explored(game, graph, *found, self._odds, odds_of)
 
 
-def _ask(name: str, call: Callable[[], Answer], state: Any) -> Answer:
+def _with_turns_that_end(found: Explored) -> Explored:
+    graph = found.graph
+    pays = graph.options.any(graph.outcomes.any(graph.cost > 0))
+    if not pays.all():
+        moves = graph.under(np.ones(graph.options.size)).matrix[:, : graph.size]
+        if not (can_pay := reached_from(moves.T.tocsr(), np.flatnonzero(pays))).all():
+            raise endless_turn(found.states[can_pay.argmin()])
+    return found
+
+
+# What `moves` gives
+
+
+def endless_turn(state: Any) -> InputError:
+    cause = f"from state {shown(state)}, free moves go on for ever"
+    return InputError(f"{cause}; let one of them cost a turn, or end the game")
+
+
+def options_in(game: Game, state: Any) -> tuple[tuple[Hashable, ...], list[Sequence[Any]]]:
+    """The names of a state's options, if they have any, and the outcomes of each, unchecked."""
     try:
-        return call()
+        given = game.moves(state)
+        if type(given) is list or not (type(given) is dict or isinstance(given, Mapping)):
+            return (), [given if type(given) is list else _listed(given)]
+        options = [each if type(each) is list else _listed(each) for each in given.values()]
+    except (ModelError, MemoryError):
+        raise
     except Exception as error:
-        cause = f"{name}({shown(state)}) raised {type(error).__name__}: {error}"
-        raise InputError(f"{cause}; make it work for that state") from error
+        raise failure("moves", state, error) from error
+    if not options:
+        raise ModelError(f"state {shown(state)} has no options; give one, or make it won")
+    return tuple(given), options
 
 
-def _listed(given: Any) -> tuple[tuple[Hashable, ...], list[list[Any]]]:
-    """The names of the options, if they have any, and the outcomes of each."""
-    if isinstance(given, Mapping):
-        return tuple(given), [_outcomes(outcomes) for outcomes in given.values()]
-    return (), [_outcomes(given)]
+def _listed(given: Any) -> list[Any]:
+    return list(islice(given, MAX_WIDTH)) if isinstance(given, Iterable) else [given]
 
 
-def _outcomes(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) else [given]
+@contextmanager
+def blamed_on(state: Any, names: Sequence[Hashable], index: int) -> Iterator[None]:
+    try:
+        yield
+    except TooLarge:
+        raise
+    except InputError as error:
+        option = f", option {shown(names[index])}" if names else ""
+        raise ModelError(f"from state {shown(state)}{option}: {error}") from error.__cause__
+
+
+def checked_outcomes(
+    state: Any, names: Sequence[Hashable], index: int, outcomes: Sequence[Any]
+) -> tuple[list[float], Sequence[Any]]:
+    """For a game that is played: an option's possible outcomes, after their chances as floats."""
+    try:
+        chances = [math.ldexp(o[0], 0) if 2 <= len(o) <= 3 else 0 for o in outcomes]
+        if min(chances) > 0 and abs(sum(chances) - 1) <= CHANCE_SUM_TOLERANCE:
+            return chances, outcomes
+    except (TypeError, ValueError, LookupError):
+        pass
+    with blamed_on(state, names, index):
+        kept = possible_outcomes(outcomes)
+        check_chances([outcome[0] for outcome in kept])
+    return [float(outcome[0]) for outcome in kept], kept
+
+
+def possible_outcomes(outcomes: Sequence[Any]) -> list[tuple[Any, ...]]:
+    """Those with a chance, as tuples of plain numbers."""
+    kept = []
+    for outcome in outcomes:
+        if not isinstance(outcome, tuple | list) or not 2 <= len(outcome) <= 3:
+            raise InputError(f"{shown(outcome)} is not an outcome; {_FORM}")
+        chance, after, *cost = outcome
+        if type(chance) not in (Fraction, float):
+            chance = _plain_number(chance)
+        if type(chance) is float and not math.isfinite(chance):
+            raise InputError(f"an outcome has the chance {chance}; use numbers from 0 to 1")
+        if chance:
+            kept.append((chance, after, cost_of(outcome)) if cost else (chance, after))
+    return kept
 
 
 def _plain_number(chance: Any) -> Fraction | float:
@@ -169,19 +317,20 @@ def _plain_number(chance: Any) -> Fraction | float:
     raise InputError(f"{shown(chance)} is not a chance; {_FORM}")
 
 
-def _cost(turns: Any) -> int:
+def cost_of(outcome: Sequence[Any]) -> int:
+    turns = outcome[2] if len(outcome) > 2 else 1
     if hasattr(turns, "__len__") or turns not in range(MAX_MISSED_TURNS + 1):
         raise InputError(f"a move costs {shown(turns)}; use 0 to {MAX_MISSED_TURNS} whole turns")
     return int(turns)
 
 
-def _check_chances(chances: list[Any]) -> None:
+def check_chances(chances: Sequence[Any]) -> None:
     for chance in chances:
         if not chance > 0:
             raise InputError(f"an outcome has the chance {chance}; use numbers from 0 to 1")
         if chance < _LEAST_CHANCE:
             raise InputError(f"an outcome's chance is below {_LEAST_CHANCE}; leave it out")
     total = sum(chances)
-    is_close = isinstance(total, float) and math.isclose(total, 1, rel_tol=_CHANCE_SUM_TOLERANCE)
+    is_close = isinstance(total, float) and math.isclose(total, 1, rel_tol=CHANCE_SUM_TOLERANCE)
     if not (is_close or total == 1):
         raise InputError(f"the chances sum to {total}; make them sum to 1")

@@ -1,14 +1,14 @@
-"""Models: games written as a Python function, and stored as sparse rows of (state, option).
+"""Models: games for one token alone, whose states are known.
 
-Picking an option in each state makes a move table like a board's. The model's own states come
-first in it, then the goal. A move that costs two turns or more leads through states that wait, and
-one that costs none leads to a copy of its target in the middle of a turn.
+With no choice left, a model has a move table like a board's. The model's own states come first in
+it, then the goal. A move that costs two turns or more leads through states that wait, and one that
+costs none leads to a copy of its target in the middle of a turn.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,122 +16,32 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown
 from ladderlab.boards.model import Board
 from ladderlab.game.compiler import compile_moves
+from ladderlab.game.games import Game
+from ladderlab.game.options import WON, Explored
 from ladderlab.game.rows import Rows
-from ladderlab.game.table import Integers, Moves, MoveTable, Weights
-
-WON = -1
-"""The first won state; the second is one less, and so on. In a table they are all the goal."""
+from ladderlab.game.table import Integers, Moves, MoveTable
 
 
-class Listing(NamedTuple):
-    """Flat lists of whole numbers, each in the order of the one before."""
-
-    options: Any
-    """By state: how many options it has."""
-    outcomes: Any
-    """By option: how many outcomes it has."""
-    odds: Any
-    """By option: the number of its chances."""
-    targets: Any
-    """By outcome: the next state, or a won one."""
-    costs: Any
-
-
-class _Added(NamedTuple):
-    """The states after the goal."""
-
-    waits_on: Integers
-    waits_for: Integers
-    """The state that follows each one that waits."""
-    copies: Integers
-    """The model's state behind each one in the middle of a turn."""
-
-
-class OptionRows:
-    """A row of outcomes for each (state, option). The goal and each state that waits have one."""
-
-    def __init__(self, listing: Listing, odds: Sequence[Weights]) -> None:
-        listing = Listing(*(np.asarray(values, np.int32) for values in listing))
-        self._goal = goal = len(listing.options)
-        following, added = _with_costs(listing, goal)
-        waits_for = np.append(goal, added.waits_for)
-        # A state that waits rolls as the start does, and goes the same way whatever comes.
-        waits, width = np.ones(len(waits_for), np.int32), len(odds[0])
-        self._odds, self._odds_of = odds, np.append(listing.odds, 0 * waits)
-        self._rows = Rows.of_lengths(np.append(listing.outcomes, width * waits))
-        self._next = np.append(following, waits_for.repeat(width)).astype(np.int32)
-        self._won = None
-        if listing.targets.min() < WON:
-            self._won = np.append(WON - listing.targets, -waits.repeat(width))
-
-        options = Rows.of_lengths(np.append(listing.options, waits))
-        self._turn_states, self.most_options = len(options), int(listing.options.max())
-        plays_as: Any = np.append(np.arange(len(options)), added.copies)
-        self._first_option, self._options = options.first[plays_as], options.lengths[plays_as]
-        squares: list[Any] = [np.arange(goal + 1), added.waits_on, added.copies]
-        self._square = np.concatenate(squares).astype(np.int32)
-
-    def table(self, picked: Any) -> MoveTable:
-        """With this option picked, in all states or in each. A state with fewer takes its last."""
-        option = self._first_option + np.minimum(picked, self._options - 1)
-        rows, misses_turn = self._rows.subset(option), np.zeros(len(option), bool)
-        misses_turn[self._goal + 1 : self._turn_states] = True
-        no_jumps, never = (np.broadcast_to(none, rows.size) for none in (np.int32(0), False))
-        return MoveTable(
-            start=0,
-            goal=self._goal,
-            squares=self._goal,
-            turn_states=self._turn_states,
-            square=self._square,
-            rows=rows,
-            moves=Moves(self._rows.take(option, self._next), no_jumps, no_jumps, never),
-            rolls=tuple(range(1, self._rows.lengths.max() + 1)),
-            odds=self._odds,
-            odds_of=self._odds_of[option],
-            misses_turn=misses_turn,
-            variants={} if self._won is None else {"won": self._rows.take(option, self._won)},
-        )
-
-
-def _with_costs(listing: Listing, goal: int) -> tuple[Integers, _Added]:
-    """The table's state after each outcome, and the states that had to be added."""
-    targets = np.where(listing.targets <= WON, goal, listing.targets)
-    longest_wait = np.zeros(goal + 1, np.int32)
-    slow = np.flatnonzero(listing.costs > 1)
-    np.maximum.at(longest_wait, targets[slow], listing.costs[slow] - 1)
-    # A target's waiting states lie together: one turn left to wait, then two, and so on.
-    first_wait = goal + 1 + np.cumsum(longest_wait) - longest_wait
-    waits_on = np.repeat(np.arange(goal + 1, dtype=np.int32), longest_wait)
-    waits = goal + 1 + np.arange(len(waits_on))
-    waits_for = np.where(waits == first_wait[waits_on], waits_on, waits - 1)
-
-    free = (listing.costs == 0) & (targets != goal)  # the winning turn always counts
-    copies, copy = np.unique(targets[free], return_inverse=True)
-    following = targets.copy()
-    following[slow] = first_wait[targets[slow]] + listing.costs[slow] - 2
-    following[free] = goal + 1 + len(waits) + copy
-    return following, _Added(waits_on, waits_for, copies)
-
-
-Value = TypeVar("Value")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A game that `explore` has mapped out."""
+    """A game that `explore` has mapped out. To it, a game that is lost is one that never ends."""
 
     states: Sequence[Any]
-    """The states in which the game goes on, in the order found. The start is the first."""
-    _won_numbers: Mapping[Any, int]
-    _numbers: Mapping[Any, int]
-    _options: Sequence[tuple[Hashable, ...]]
-    _rows: OptionRows
-    _table: MoveTable | None
-    """None while there are choices to make."""
+    """The states in which the game is not won, in the order found. The start is the first."""
+
+    def __init__(self, explored: Explored) -> None:
+        self._explored = _lost_as_traps(explored)
+        self.states, self._numbers = self._explored.states, self._explored.numbers
+        self._won_numbers = self._explored.ended
+        self._game: Game = explored.game
 
     @cached_property
     def won_states(self) -> frozenset[Any]:
         return frozenset(self._won_numbers)
+
+    @cached_property
+    def _table(self) -> MoveTable | None:
+        """None while there are choices to make."""
+        return None if offers_choices(self) else _as_table(self._explored)
 
     def __repr__(self) -> str:
         choices = ", with choices" * offers_choices(self)
@@ -139,28 +49,76 @@ class Model:
         return f"<Model: {size} from {shown(self.states[0])}{choices}>"
 
 
-class ByState(Mapping[Any, Value]):
-    """A value for each of a model's states; `when_won` is that of any won state."""
+def _lost_as_traps(found: Explored) -> Explored:
+    """The same game, in which each lost state goes on by leading to itself."""
+    graph, is_lost = found.graph, found.winners > 0
+    if not is_lost.any():
+        return found
+    lost = [state for state, flag in zip(found.ended, is_lost, strict=True) if flag]
+    won = [state for state, flag in zip(found.ended, is_lost, strict=True) if not flag]
+    states, ones = [*found.states, *lost], np.ones(len(lost), np.uint8)
+    renumbered = np.where(is_lost, graph.size - 1 + is_lost.cumsum(), -(~is_lost).cumsum())
+    reached = np.append(np.arange(graph.size), renumbered[::-1])[found.reached]
+    reached = np.append(reached, np.arange(graph.size, len(states))).astype(np.int32)
+    graph = replace(
+        graph,
+        mover=np.zeros(len(states), np.int8),
+        options=Rows.of_lengths(np.append(graph.options.lengths, ones)),
+        outcomes=Rows.of_lengths(np.append(graph.outcomes.lengths, ones)),
+        target=np.where(reached <= WON, len(states), reached),
+        chance=np.append(graph.chance, ones),
+        cost=np.append(graph.cost, ones),
+    )
+    numbers, ended = ({state: n for n, state in enumerate(each)} for each in (states, won))
+    labels = states, numbers, [*found.names, *[()] * len(lost)], ended, found.winners[~is_lost]
+    odds_of = np.append(found.odds_of, np.full(len(lost), len(found.odds), np.int32))
+    return Explored(found.game, graph, *labels, reached, [*found.odds, (1,)], odds_of)
 
-    def __init__(
-        self, model: Model, values: Sequence[Value], when_won: Value | None = None
-    ) -> None:
-        self._model, self._values, self._when_won = model, values, when_won
 
-    def __getitem__(self, state: Any) -> Value:
-        if self._when_won is not None and state in self._model.won_states:
-            return self._when_won
-        return self._values[self._model._numbers[state]]
+def _as_table(found: Explored) -> MoveTable:
+    graph, goal = found.graph, found.graph.size
+    following, waits_on, waits_for = with_waits(graph.target, graph.cost, goal + 1)
+    copies, copy = np.unique(following[graph.cost == 0], return_inverse=True)
+    following[graph.cost == 0] = goal + 1 + len(waits_on) + copy
+    waits_for = np.append(goal, waits_for)
+    # A state that waits rolls as the start does, and goes the same way whatever comes.
+    waits, width = np.ones(len(waits_for), np.int32), len(found.odds[0])
+    own = Rows.of_lengths(np.append(graph.outcomes.lengths, width * waits))
+    plays_as = np.append(np.arange(len(own)), copies)
+    rows, states = own.subset(plays_as), np.arange(len(plays_as))
+    following = own.take(plays_as, np.append(following, waits_for.repeat(width)).astype(np.int32))
+    no_jumps, never = (np.broadcast_to(none, rows.size) for none in (np.int32(0), False))
+    won = np.append(WON - found.reached, -waits.repeat(width))
+    squares: list[Any] = [np.arange(goal + 1), waits_on, copies]
+    return MoveTable(
+        start=0,
+        goal=goal,
+        squares=goal,
+        turn_states=len(own),
+        square=np.concatenate(squares).astype(np.int32),
+        rows=rows,
+        moves=Moves(following, no_jumps, no_jumps, never),
+        rolls=tuple(range(1, max(map(len, found.odds)) + 1)),
+        odds=found.odds,
+        odds_of=np.append(found.odds_of, 0 * waits)[plays_as],
+        misses_turn=(goal < states) & (states < len(own)),
+        variants={"won": own.take(plays_as, won)} if len(found.ended) > 1 else {},
+    )
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._model.states)
 
-    def __len__(self) -> int:
-        return len(self._model.states)
+def with_waits(targets: Integers, costs: Any, size: int) -> tuple[Integers, Integers, Integers]:
+    """Lead each move that costs two turns or more through new states, numbered from `size`.
 
-    def __repr__(self) -> str:
-        first = ", ".join(f"{state!r}: {self[state]!r}" for state in self._model.states[:5])
-        return f"{{{first}{', ...' * (len(self) > 5)}}}"
+    Gives where each move now leads; and by new state, the target that it is on and the next state.
+    """
+    longest_wait, slow = np.zeros(size, np.int32), np.flatnonzero(costs > 1)
+    np.maximum.at(longest_wait, targets[slow], costs[slow] - 1)
+    # A target's waiting states lie together: one turn left to wait, then two, and so on.
+    first_wait = size + np.cumsum(longest_wait) - longest_wait
+    waits_on = np.repeat(np.arange(size, dtype=np.int32), longest_wait)
+    waits, following = size + np.arange(len(waits_on)), targets.copy()
+    following[slow] = first_wait[targets[slow]] + costs[slow] - 2
+    return following, waits_on, np.where(waits == first_wait[waits_on], waits_on, waits - 1)
 
 
 def check_game(game: object) -> None:
@@ -170,7 +128,7 @@ def check_game(game: object) -> None:
 
 
 def offers_choices(model: Model) -> bool:
-    return model._table is None
+    return model._explored.has_choices
 
 
 def table_of(game: Board | Model) -> MoveTable:
@@ -217,22 +175,3 @@ def states_after(model: Model, squares: list[int], rolls: list[int]) -> list[Any
     """The model's own states along a won game, from the table's squares and rolls."""
     won = _won_by(model)[table_of(model).rows.of([0, *squares][-2])][: rolls[-1]][-1]
     return [*(model.states[square] for square in squares[:-1]), list(model._won_numbers)[won]]
-
-
-def option_tables(model: Model) -> Iterator[MoveTable]:
-    """A table for each state's first option, its second, ... One with fewer repeats its last."""
-    if model._table is not None:
-        return iter([model._table])
-    return map(model._rows.table, range(model._rows.most_options))
-
-
-def option_names(model: Model, picked: Sequence[int]) -> list[Hashable]:
-    """What the model calls the option picked in each state; None where it offers none."""
-    pairs = zip(model._options, picked, strict=False)
-    return [names[min(pick, len(names) - 1)] if names else None for names, pick in pairs]
-
-
-def under_policy(model: Model, picked: Any) -> Model:
-    """The model with no choices left, given the option to pick in each of its tables' states."""
-    table = model._table or model._rows.table(picked)
-    return replace(model, _options=[()] * len(model.states), _table=table)

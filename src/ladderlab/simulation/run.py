@@ -18,6 +18,8 @@ from scipy.sparse.linalg import splu
 
 from ladderlab.base.progress import Progress
 from ladderlab.boards.model import Board
+from ladderlab.game.exploring import model_of
+from ladderlab.game.games import Game
 from ladderlab.game.graph import Reach, find_reach
 from ladderlab.game.models import Model, table_of
 from ladderlab.game.table import MoveTable
@@ -55,7 +57,7 @@ _CAP_FIX = "set a turn_cap to play them all, cut at that many turns"
 
 
 def simulate(
-    board: Board | Model,
+    board: Board | Model | Game,
     games: int | float,
     seed: int = 0,
     *,
@@ -77,7 +79,7 @@ def simulate(
     size = checked("shard_games", shard_games, 1, MAX_GAMES)
     threads = checked("threads", threads, 1, MAX_THREADS)
     checked_stream(stream)
-    player = _ShardPlayer(board, seed, turn_cap, method)
+    player = _ShardPlayer(model_of(board), seed, turn_cap, method)
     if (most := player.most_games(total)) < total:
         logging.getLogger(__name__).warning(fewer_games_note(total := most))
     if player.make_engine is None or method == "multinomial":

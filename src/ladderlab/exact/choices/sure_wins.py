@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderlab.base.errors import InputError
 from ladderlab.exact.arena import attractor
 from ladderlab.game.meetings import NOWHERE, meetings_by_move
 from ladderlab.game.table import MoveTable
@@ -27,6 +28,8 @@ class _Turns:
     """Where turns with one die can end, without regard to chance."""
 
     def __init__(self, table: MoveTable) -> None:
+        if table.board and table.board.rules.optional_ladders:
+            raise InputError("sure wins are not solved with optional ladders; make them compulsory")
         rescued, *met = meetings_by_move(table)
         moves = np.column_stack([table.moves.next, *met]).tolist()
         self.moves = [moves[table.rows.of(state)] for state in range(table.states)]

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from ladderlab.base.estimate import share_bounds
 from ladderlab.exact.analysis import Analysis
-from ladderlab.exact.durations import Race
+from ladderlab.exact.durations import NOT_COUNTED, Race
 from ladderlab.game.table import Floats
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.style import legend_above, new_figure, notice, percent
@@ -70,8 +70,10 @@ def race_summary(race: Race) -> Figure:
     wins.set(xlabel="Seat, in order of play", ylabel="Chance of winning")
     style.whole_ticks(wins.xaxis, 8)
     percent(wins.yaxis)
-    rounds.plot(*_curve(race.rounds.pmf))
-    _label_distribution(rounds, "Rounds until someone wins", "Share of races")
+    in_turns = race.rounds is NOT_COUNTED
+    rounds.plot(*_curve((race.turns if in_turns else race.rounds).pmf))
+    across = "Length of a game (turns)" if in_turns else "Rounds until someone wins"
+    _label_distribution(rounds, across, "Share of races")
     return figure
 
 
@@ -81,6 +83,10 @@ def _race_note(race: Race) -> str:
         draws = f"Nobody wins {nobody.text(percent=True)} of races. " * bool(race.nobody_wins)
         return f"{draws}From {nobody.source}; lines and ± give 95% intervals."
     draws = f"Nobody wins {share(race.nobody_wins)} of races. " * bool(race.nobody_wins)
+    if race.rounds is NOT_COUNTED:
+        return (
+            f"{draws}A game that ends takes {number(race.turns.mean_if_finished)} turns on average."
+        )
     return f"{draws}A win takes {number(race.rounds.mean_if_finished)} rounds on average."
 
 

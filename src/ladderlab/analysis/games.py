@@ -1,0 +1,110 @@
+"""A game under some policies: exactly where its states fit, and otherwise by playing it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ladderlab.exact.choices.games import solve_game, weights_under
+from ladderlab.exact.durations import NEVER, NOT_COUNTED, Duration, Race
+from ladderlab.exact.game_chain import game_race
+from ladderlab.exact.race_chain import NotSolved
+from ladderlab.game.exploring import TooLarge, explored
+from ladderlab.game.games import Game
+from ladderlab.game.options import Explored
+from ladderlab.game.policies import (
+    SOLVED,
+    NoBestPlay,
+    Picker,
+    Policy,
+    by_seat,
+    check_policies,
+    following,
+    name_of,
+    picker,
+)
+from ladderlab.game.rows import Floats
+from ladderlab.simulation.playing import STOPPED, PlayedGames, play_games
+
+
+class Pairing:
+    """A game with a policy for each seat."""
+
+    def __init__(self, game: Game, policies: Any) -> None:
+        self.game, self.policies = game, by_seat(policies, game.seats)
+        check_policies(game, self.policies)
+        self._needs_solving = any(policy in SOLVED for policy in self.policies)
+        self._fixed = following(game, list(map(self._picker, self.policies, range(game.seats))))
+        self._weights: Floats | None = None
+        self._has_choices = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Those of the policies, if any has been asked to pick."""
+        asked = self._has_choices or "has chosen" in self._fixed._kept
+        return tuple(map(name_of, self.policies)) if asked else ()
+
+    def exact(self, most: float = math.inf) -> tuple[Explored, Floats]:
+        """Its states, and the chance of each option. It raises `NotSolved` if they are too many."""
+        # Functions may keep to a small part of a game, or of one that has no bounds.
+        narrowed = any(map(callable, self.policies)) and not self._needs_solving
+        game = self._fixed if narrowed and "states" not in self.game._kept else self.game
+        if self.game.seats > 2 and "best" in self.policies and "states" not in game._kept:
+            play_games(self._fixed, 1, 0, 1000)  # which refuses at the first choice, so saves time
+        try:
+            found = explored(game, most)
+        except TooLarge as refusal:
+            raise NotSolved(refusal.why) from None
+        self._has_choices = found.has_choices
+        return found, weights_under(found, self.policies)
+
+    def play(self, games: int | None, seed: int, *watching: Any) -> PlayedGames:
+        return play_games(self._fixed, games, seed, *watching)
+
+    def race(self, exact_states: float, games: int | None, seed: int) -> Race:
+        try:
+            race = game_race(*self.exact(exact_states))
+        except NotSolved as reason:
+            race = replace(_played_race(self.game, self.play(games, seed)), unsolved=str(reason))
+        return replace(race, policies=self.names)
+
+    def _picker(self, policy: Policy, seat: int) -> Picker:
+        def as_solved(state: Any, names: Any, options: Any) -> Sequence[float]:
+            if policy == "best":
+                best = solve_game(self.game).policy[state]
+                return [float(name == best) for name in names]
+            try:
+                found = explored(self.game)
+            except TooLarge as refusal:
+                raise NoBestPlay(f"the game is too large ({refusal.why})", "reply") from None
+            if self._weights is None:
+                self._weights = weights_under(found, self.policies)
+            return self._weights[found.graph.options.of(found.numbers[state])].tolist()
+
+        return as_solved if policy in SOLVED else picker(self.game, policy, seat)
+
+
+def _played_race(game: Game, played: PlayedGames) -> Race:
+    games, ended = len(played.winner), played.winner != STOPPED
+    wins, capped = np.bincount(played.winner[ended], minlength=game.seats + 1), int((~ended).sum())
+
+    def wait(lengths: np.ndarray) -> Duration:
+        return Duration(
+            np.bincount(lengths[ended], minlength=1) / games, games=games, cut=capped > 0
+        )
+
+    return Race(
+        "simulated",
+        wins[:-1] / games,
+        wait(-(-played.turns // game.seats)) if game.rounds else NOT_COUNTED,
+        wait(played.turns),
+        NOT_COUNTED,
+        NOT_COUNTED,
+        nobody_wins=float(wins[-1] / games),
+        turns_to_draw=NEVER,
+        games=games,
+        capped=capped,
+        _count_rolls=lambda: (wait(played.rolls), NOT_COUNTED),
+    )

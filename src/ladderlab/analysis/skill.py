@@ -1,0 +1,106 @@
+"""How much choice matters: what best play gains on other policies, and how often it decides."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ladderlab.analysis.games import Pairing
+from ladderlab.analysis.races import analyse_race
+from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate
+from ladderlab.boards.model import Board
+from ladderlab.exact.choices.games import solve_game
+from ladderlab.exact.durations import Race
+from ladderlab.exact.game_chain import GameChain
+from ladderlab.exact.race_chain import NotSolved
+from ladderlab.game.board_games import game_of, is_game
+from ladderlab.game.games import Game
+from ladderlab.game.models import Model
+from ladderlab.game.policies import Policy, as_policies, check_policies, name_of
+
+NEGLIGIBLE = 0.001
+"""A decision is empty if its options' chances of winning differ by no more than this."""
+
+
+@dataclass(frozen=True)
+class Skill:
+    """What the choices of a game are worth."""
+
+    best_against: Mapping[str, float]
+    """For two seats: the chance that best play beats each policy, over both orders of seats."""
+    decisions: float
+    """The mean times in a game, under best play, that a player has two options or more."""
+    empty_share: float
+    """The share of those in which no option changes the chance of winning by over 0.001."""
+    alone: Mapping[str, float] = field(default_factory=dict)
+    """For one seat: the chance of a win under "best" and under each policy."""
+    method: Literal["exact", "simulated"] = "exact"
+    estimates: Mapping[str, Estimate] = field(default_factory=dict)
+    """The figures that were simulated, by their names in `row`."""
+
+    def row(self) -> dict[str, Any]:
+        """The figures as plain values, with the ends of any intervals."""
+        row: dict[str, Any] = {f"best_against_{name}": p for name, p in self.best_against.items()}
+        row |= {f"{name}_alone": chance for name, chance in self.alone.items()}
+        row |= {"decisions": self.decisions, "empty_share": self.empty_share}
+        for name, estimate in self.estimates.items():
+            row |= estimate.columns(name)
+        return row
+
+
+def analyse_skill(
+    board: Board | Model | Game, players: int | None = None, *, against: Any = None
+) -> Skill:
+    """`best_against` each policy, the number of `decisions` in a game, and their `empty_share`.
+
+    `against` lists policies: by default "random", and "greedy" if the game has `progress`.
+    """
+    if isinstance(board, Board) and not is_game(board):
+        return _without_choices(analyse_race(board, players), _rivals(against, True))
+    game = game_of(board, players)
+    rivals = _rivals(against, game.progress is not None)
+    check_policies(game, list(rivals.values()))
+    try:
+        found, weights = Pairing(game, "best").exact()
+    except NotSolved:
+        found = None  # playing it is refused at the first choice
+    if found is None or not found.has_choices:
+        return _without_choices(analyse_race(game), rivals)
+    graph, worth = found.graph, solve_game(game)._worth
+    moves = GameChain(graph.under(weights), game.seats).state_visits * (graph.options.lengths > 1)
+    empty = graph.most(worth) + graph.most(-worth) <= NEGLIGIBLE
+    decisions = float(moves.sum())
+    counts = decisions, float(moves @ empty) / decisions if decisions else math.nan
+
+    def wins(seat: int, *policies: Policy) -> float:
+        found, weights = Pairing(game, policies).exact()
+        return float(GameChain(found.graph.under(weights), game.seats).seat_wins[seat])
+
+    if game.seats == 1:
+        alone = {name: wins(0, policy) for name, policy in ({"best": "best"} | rivals).items()}
+        return Skill({}, *counts, alone)
+    beats = {name: (wins(0, "best", p) + wins(1, p, "best")) / 2 for name, p in rivals.items()}
+    return Skill(beats, *counts)
+
+
+def _rivals(against: Any, has_progress: bool) -> dict[str, Policy]:
+    usual: list[Policy] = ["random", "greedy"] if has_progress else ["random"]
+    policies = usual if against is None else as_policies(against)
+    rivals = {name_of(policy): policy for policy in policies}
+    if any(rivals[name_of(policy)] != policy for policy in policies):
+        raise InputError("two policies in `against` have one name; define each with its own")
+    return rivals
+
+
+def _without_choices(race: Race, rivals: Mapping[str, Policy]) -> Skill:
+    """Every policy plays alike."""
+    seats, won = len(race.seat_wins), race.estimates.get("win_probability")
+    if seats > 2:
+        return Skill({}, 0.0, math.nan, method=race.method)
+    names = ["best", *rivals] if seats == 1 else list(rivals)
+    chances = dict.fromkeys(names, (1 - race.nobody_wins) / seats)
+    label = "{}_alone" if seats == 1 else "best_against_{}"
+    estimates = {label.format(name): won.scaled(1 / seats) for name in names} if won else {}
+    against, alone = ({}, chances) if seats == 1 else (chances, {})
+    return Skill(against, 0.0, math.nan, alone, race.method, estimates)

@@ -1,0 +1,175 @@
+"""A game with no choices left as a chain of the one race, whose positions start a turn.
+
+With F the free moves and C those that cost a turn, a turn is Q = (I - F)^-1 C. A move that costs
+more leads through positions that wait. Unlike a board's, a position says whose turn it is, and the
+chain's exits are each seat's win and then a declared draw.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from ladderlab.exact.durations import NOT_COUNTED, UNKNOWN, Duration, Race
+from ladderlab.exact.excitement import TwoPlayerRace
+from ladderlab.exact.joint_race import FirstWin
+from ladderlab.exact.race_chain import TooSlow
+from ladderlab.exact.storage import SparseChain
+from ladderlab.game.graph import reached_from
+from ladderlab.game.models import with_waits
+from ladderlab.game.options import Explored, Graph
+from ladderlab.game.rows import Flags, Floats, Indices
+
+_UNFOLDED = 1e-30
+"""Free moves are folded into their turn until a longer run of them is less likely than this."""
+_SINGLE_MOVES = 1000
+"""They are followed one at a time up to here, which fills nothing in, and then by doubling."""
+
+
+class GameChain(SparseChain):
+    """`players` is the turns that count as a round. The start is position 0."""
+
+    def __init__(self, graph: Graph, players: int) -> None:
+        target, waits_on, waits_for = with_waits(graph.target, graph.cost, graph.nobody + 1)
+        source, nodes = graph.outcomes.owners(), graph.nobody + 2 + len(waits_on)
+        free, waits, endless = graph.cost == 0, np.arange(graph.nobody + 1, nodes - 1), nodes - 1
+
+        def moves(*parts: tuple[Floats, Indices, Indices]) -> csr_array:
+            chances, sources, targets = map(np.concatenate, zip(*parts, strict=True))
+            return csr_array((chances, (sources, targets)), (nodes, nodes))
+
+        again = moves((graph.chance[free], source[free], target[free]))
+        ending = [(graph.chance[~free], source[~free], target[~free])]
+        ending.append((np.ones(len(waits)), waits, waits_for))
+        stuck = np.zeros(0, np.intp)
+        if again.nnz:  # a turn that can never end is left at once, by the last column
+            can_end = reached_from(again.T.tocsr(), np.unique(source[~free]))
+            stuck = np.flatnonzero(~can_end[: graph.size])
+            again = csr_array(again.multiply(can_end[:, None]))
+        ends = moves(*ending, (np.ones(len(stuck)), stuck, np.full(len(stuck), endless)))
+
+        exits = np.r_[graph.size : graph.nobody + 1, endless]
+        reached = reached_from(ends + again, 0)
+        starts = np.setdiff1d(np.append(ends[reached].indices, 0), exits)
+        self.states = np.append(np.arange(graph.nobody + 1), waits_on)[starts]
+        """By position: the graph's state or end, or the one that it waits for."""
+        self._within = _visits_in_a_turn(eye_array(nodes, format="csr")[starts], again)
+        self._matrix = (self._within @ ends)[:, np.append(starts, exits)]
+        self._forwards, self.work = self._matrix.T.tocsr(), self._matrix.nnz
+        self.players, self.size, self.exits = players, len(starts), graph.seats + 1
+        self._graph_size = graph.size
+
+    @property
+    def has_draws(self) -> bool:
+        """Whether a game may go on for ever."""
+        return bool(len(self.drawn) or self._forwards[[-1]].nnz)
+
+    @cached_property
+    def start(self) -> Floats:
+        return np.eye(1, self.size)[0] * self.can_be_won
+
+    @cached_property
+    def exits_now(self) -> Floats:
+        """`[exit, position]`: the chance that this turn takes it."""
+        return self._forwards[self.size : -1].toarray()
+
+    @cached_property
+    def visits(self) -> Floats:
+        """The expected turns from each position, until the game ends or no longer can."""
+        total = chances = self.over_rounds(self.start, forwards=True)
+        for _ in range(self.players - 1):
+            chances = self.forward(chances).going_on
+            total = total + chances
+        return total
+
+    @property
+    def state_visits(self) -> Floats:
+        """The expected moves from each of the graph's states."""
+        return (self.visits @ self._within)[: self._graph_size]
+
+    @property
+    def seat_wins(self) -> Floats:
+        return (self.exits_now[:-1] @ self.visits).clip(0, 1)
+
+
+def _visits_in_a_turn(rolling: csr_array, again: csr_array) -> csr_array:
+    """These rows times (I - F)^-1."""
+    total = rolling
+    for _ in range(_SINGLE_MOVES):
+        if not (rolling := rolling @ again).nnz or rolling.data.max() < _UNFOLDED:
+            return total
+        total = total + rolling
+    rest = rolling @ again
+    for _ in range(64):
+        rest, again = rest + rest @ again, again @ again
+        if not again.nnz or again.data.max() < _UNFOLDED:
+            return total + rest
+    raise TooSlow
+
+
+def game_race(found: Explored, weights: Floats) -> Race:
+    """Seats and length, if each option has this chance. It may raise `TooSlow`."""
+    graph, game = found.graph, found.game
+    chain = GameChain(graph.under(weights), graph.seats)
+    ends, endless = FirstWin(chain, 0).timings(certain=not chain.has_draws)
+    never_ends = 1.0 if 0 in chain.drawn else float(endless.by_seat.sum())
+
+    def count_rolls() -> tuple[Duration, Duration]:
+        states, costs = [*found.states, *reversed(list(found.ended))], np.ones_like(graph.cost)
+        if game.rounds:
+            sources = graph.outcomes.each(graph.options.owners()).tolist()
+            moves = zip(sources, found.reached.tolist(), strict=True)
+            costs[:] = [game.is_roll(states[now], states[after]) for now, after in moves]
+        try:
+            by_rolls = GameChain(replace(graph, cost=costs).under(weights), graph.seats)
+            return FirstWin(by_rolls, 0).timings(not by_rolls.has_draws)[0].turns, NOT_COUNTED
+        except TooSlow:
+            return UNKNOWN, NOT_COUNTED
+
+    return Race(
+        "exact",
+        chain.seat_wins,
+        ends.rounds if game.rounds else NOT_COUNTED,
+        ends.turns,
+        NOT_COUNTED,
+        NOT_COUNTED,
+        nobody_wins=min(never_ends + float(chain.exits_now[-1] @ chain.visits), 1),
+        turns_to_draw=Duration(np.ones(1)) if 0 in chain.drawn else endless.turns,
+        storage=chain.storage,
+        _count_rolls=count_rolls,
+    )
+
+
+class TwoSeatGame(TwoPlayerRace):
+    """The excitement of a game of two seats. Without rounds, the lead is judged after each turn."""
+
+    chain: GameChain
+    _next_view = (0, 1, 2)
+
+    def __init__(self, found: Explored, weights: Floats) -> None:
+        self.chain = GameChain(found.graph.under(weights), 2 if found.game.rounds else 1)
+        self._start, self._found = self.chain.start, found
+
+    @cached_property
+    def _leads(self) -> Flags:  # type: ignore[override]
+        states, progress = self._found.states, self._found.game._progress_of
+        rows = [progress(states[n]) if n < len(states) else [0, 0] for n in self.chain.states]
+        first, second = np.transpose(rows)
+        return np.array([first > second, second > first])
+
+    @cached_property
+    def _turn_wins(self) -> Floats:
+        return self.chain.exits_now[:2]
+
+    @cached_property
+    def _round_wins(self) -> Floats:
+        wins = now = self._turn_wins
+        for _ in range(self.chain.players - 1):
+            wins = now + [self.chain.backward(seat) for seat in wins]
+        return wins
+
+    @cached_property
+    def chances(self) -> Floats:
+        first, second = (self.chain.over_rounds(wins, forwards=False) for wins in self._round_wins)
+        return np.clip([first, second, 1 - first - second], 0, 1)

@@ -1,0 +1,165 @@
+"""A game as sparse rows of (state, option), each with its outcomes.
+
+States are numbered from 0. After them come the ends: a win for each seat, and then nobody's. With
+one option left in each state, the game is a Markov chain.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ladderlab.game.games import Game
+from ladderlab.game.rows import Flags, Floats, Indices, Integers, Rows
+from ladderlab.game.table import Weights
+
+WON = -1
+"""The first state in which a game is over; the second is one less, and so on."""
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    seats: int
+    mover: NDArray[np.int8]
+    options: Rows
+    """By state."""
+    outcomes: Rows
+    """By option."""
+    target: Integers
+    chance: Floats
+    cost: NDArray[np.uint8]
+    """By outcome, as are the two before it: the turns that it takes."""
+
+    @staticmethod
+    def of_matrix(matrix: csr_array, options: Rows, mover: Any, cost: Any = 1) -> "Graph":
+        """From a row for each option, with a column for each state and end. `cost` is by option."""
+        outcomes = Rows.of_lengths(np.diff(matrix.indptr))
+        costs = outcomes.each(np.broadcast_to(np.uint8(cost), len(outcomes)))
+        movers, seats = np.full(len(options), mover, np.int8), matrix.shape[1] - len(options) - 1
+        targets = matrix.indices.astype(np.int32, copy=False)
+        return Graph(seats, movers, options, outcomes, targets, matrix.data, costs)
+
+    @property
+    def size(self) -> int:
+        """The states in which the game goes on. It is also the number of the first end."""
+        return len(self.options)
+
+    @property
+    def nobody(self) -> int:
+        return self.size + self.seats
+
+    @property
+    def has_choices(self) -> bool:
+        return self.options.size > self.size
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        """The chance that each option leads to each state and end. Entries may repeat."""
+        entries = self.chance, self.target, self.outcomes.first
+        return csr_array(entries, shape=(len(self.outcomes), self.nobody + 1))
+
+    def first_of(self, flags: Flags) -> Integers:
+        """Each state's first option with the flag, or else its first of all."""
+        places = np.where(flags, np.arange(len(flags), dtype=np.int32), len(flags))
+        first = np.minimum.reduceat(places, self.options.first[:-1])
+        return np.where(first < len(flags), first, self.options.first[:-1])
+
+    def most(self, by_option: Floats) -> Floats:
+        """The greatest of each state's options."""
+        return np.maximum.reduceat(by_option, self.options.first[:-1])
+
+    def weights_of(self, picked: Indices) -> Floats:
+        """The chance of each option, if these are picked."""
+        return np.bincount(picked, minlength=self.options.size).astype(float)
+
+    def under(self, weights: Floats, free: Flags | None = None) -> "Graph":
+        """With each state's options mixed into one by these chances. `free` states keep theirs."""
+        free = np.zeros(self.size, bool) if free is None else free
+        stays, owner = self.options.each(free), self.options.owners()
+        weights = np.where(stays, 1.0, weights)
+        used = np.flatnonzero(weights)
+        rows = self.outcomes.subset(used)
+        begins = stays[used] | (np.diff(owner[used], prepend=-1) > 0)
+        target, chance, cost = (
+            self.outcomes.take(used, each) for each in (self.target, self.chance, self.cost)
+        )
+        return replace(
+            self,
+            options=Rows.of_lengths(np.where(free, self.options.lengths, 1)),
+            outcomes=Rows.of_lengths(np.diff(rows.first[:-1][begins], append=rows.size)),
+            target=target,
+            chance=chance * rows.each(weights[used]),
+            cost=cost,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Explored:
+    """A game's graph, and what the game calls its states and options. The start is the first."""
+
+    game: Game
+    graph: Graph
+    states: Sequence[Any]
+    numbers: Mapping[Any, int]
+    names: Sequence[tuple[Hashable, ...]]
+    """By state: its options, or none if `moves` gave plain outcomes."""
+    ended: Mapping[Any, int]
+    """The states in which the game is over, each with its number from 0."""
+    winners: Integers
+    """By those."""
+    reached: Integers
+    """By outcome: the number of the next state, or WON less that of an ended one."""
+    odds: Sequence[Weights]
+    odds_of: Integers
+    """By option: its exact chances, as an entry of `odds`."""
+
+    @property
+    def has_choices(self) -> bool:
+        return self.graph.has_choices
+
+    def picking(self, picked: Indices) -> "Explored":
+        """The game in which each state has only its picked option."""
+        return replace(
+            self,
+            graph=self.graph.under(self.graph.weights_of(picked)),
+            names=[()] * len(self.states),
+            reached=self.graph.outcomes.take(picked, self.reached),
+            odds_of=self.odds_of[picked],
+        )
+
+    @cached_property
+    def progress(self) -> Floats:
+        """`[state, seat]`. The ended states come last and backwards, so `reached` indexes it."""
+        states = [*self.states, *reversed(list(self.ended))]
+        row = np.dtype((float, (self.game.seats,)))
+        return np.fromiter(map(self.game._progress_of, states), row, len(states))
+
+
+class ByState(Mapping[Any, Value]):
+    """A value for each state that goes on. `at_end` has those of the others, by their winner."""
+
+    def __init__(self, explored: Explored, values: Any, at_end: Sequence[Value] = ()) -> None:
+        """`values` is a sequence, or a function of the state's number."""
+        self._explored, self._at_end = explored, at_end
+        self._value = values if callable(values) else values.__getitem__
+
+    def __getitem__(self, state: Any) -> Value:
+        explored = self._explored
+        if self._at_end and state in explored.ended:
+            return self._at_end[explored.winners[explored.ended[state]]]
+        return self._value(explored.numbers[state])
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._explored.states)
+
+    def __len__(self) -> int:
+        return len(self._explored.states)
+
+    def __repr__(self) -> str:
+        first = ", ".join(f"{state!r}: {self[state]!r}" for state in self._explored.states[:5])
+        return f"{{{first}{', ...' * (len(self) > 5)}}}"
