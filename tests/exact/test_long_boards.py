@@ -37,7 +37,7 @@ def test_jumps_in_and_out_of_the_span(monkeypatch):
     assert spanned == pytest.approx(analyse(board).pmf, rel=1e-9, abs=1e-250)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_TURNS", 5000), ("MAX_WORK", 2e7)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_TURNS", 5000), ("QUICK_WORK", 2e7)])
 def test_a_median_out_of_reach_is_given_up_at_once(monkeypatch, limit, value):
     monkeypatch.setattr(lengths, "_SLIGHT_WORK", 1e5)
     monkeypatch.setattr(lengths, limit, value)

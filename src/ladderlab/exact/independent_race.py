@@ -105,7 +105,8 @@ _Beyond = Callable[[_Lengths, Any], _Progress]
 def independent_race(seats: Sequence[LoneGame]) -> Race:
     """The race when tokens do not meet. Seats that start alike should share one object."""
     games = list(dict.fromkeys(seats))
-    kinds, size = [games.index(game) for game in seats], max(len(game.pmf) for game in games)
+    kinds = [games.index(game) for game in seats]
+    size = max(len(game._whole_distribution[0]) for game in games)
     lone = _aligned([_followed(game, size) for game in games])
     someone, everyone = (test(game.ending == "always" for game in games) for test in (any, all))
     wins, all_home = _first(lone, kinds, someone), _last(lone, kinds, everyone)
@@ -131,7 +132,7 @@ def independent_race(seats: Sequence[LoneGame]) -> Race:
 
 def _followed(game: LoneGame, size: int) -> _Lengths:
     """A short game is followed as far as the others: its last few hold their chances of a win."""
-    pmf, tail = game.pmf, game.tail
+    pmf, tail = game._whole_distribution
     if tail and len(pmf) < size <= MAX_STORED_ROUNDS:
         pmf, tail = game._walk.distribution(at_least=size - 1)
     return _Lengths(pmf, tail, game.trap_probability)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,10 +17,10 @@ from ladderlab.game.table import Flags, Floats, MoveTable
 TAIL = 1e-15
 """The distribution is followed until less than this share of the winnable games is left."""
 MAX_TURNS = 200_000
-MAX_WORK = 2e10
-"""Multiplications to spend on a very large board's distribution."""
+QUICK_WORK, MAX_WORK = 3e9, 2e10
+"""Multiplications to spend on a very large board's distribution: for itself, and for a race."""
 MAX_DENSE_SQUARES = 400
-MAX_SQUARED_SQUARES = 2000
+MAX_QUICKLY_SQUARED, MAX_SQUARED_SQUARES = 1000, 2000
 _SLIGHT_WORK = 3e8
 """Multiplications that take a moment, and so are never worth saving."""
 _OUTLYING = 1e-25
@@ -59,7 +60,11 @@ class Walk:
         return cls(moves, wins_next, wins_ever[states], (states == start).astype(float))
 
     def distribution(
-        self, middle: float = 0, at_least: int = 0, at_most: int | None = None
+        self,
+        middle: float = 0,
+        at_least: int = 0,
+        at_most: int | None = None,
+        most_work: float = MAX_WORK,
     ) -> tuple[Floats, float]:
         """The chance of each length from 0, and the chance of a win later than those.
 
@@ -72,10 +77,11 @@ class Walk:
         for block, tail, cost in follow():
             blocks.append(block)
             turns, work = (len(blocks) - 1) * _BLOCK, work + cost * _BLOCK
-            out_of_reach = middle > MAX_TURNS or work + cost * (middle - turns) > MAX_WORK
-            if tail <= enough * (turns >= at_least) or turns >= MAX_TURNS or work >= MAX_WORK:
+            out_of_reach = middle > MAX_TURNS or work + cost * (middle - turns) > most_work
+            if tail <= enough * (turns >= at_least) or turns >= MAX_TURNS or work >= most_work:
                 break
-            if (out_of_reach and work > _SLIGHT_WORK) or turns >= (at_most or MAX_TURNS):
+            is_narrowed = work - cost * _BLOCK > _SLIGHT_WORK  # so `cost` is what it will be
+            if (out_of_reach and is_narrowed) or turns >= (at_most or MAX_TURNS):
                 break
         pmf = np.concatenate(blocks)
         return (np.trim_zeros(pmf, "b") if tail == 0 and pmf.any() else pmf), tail
@@ -98,11 +104,14 @@ class Walk:
             if not work or wanted != span:
                 where[span.start : wanted.start] = where[wanted.stop : span.stop] = 0
                 span, part = wanted, forwards[wanted, wanted]
-            block, here, wins_next = np.empty(_BLOCK), where[span], self.wins_next[span]
+                last = np.flatnonzero(self.wins_next[span])
+            before, here = np.empty((_BLOCK, len(last))), where[span]
             for turn in range(_BLOCK):
-                block[turn], here = here @ wins_next, part @ here
+                before[turn], here = here[last], part @ here
             where[span] = np.where(here < _SUBNORMAL, 0, here)
-            yield _Block(block, float(where[span] @ self.wins_ever[span]), part.nnz)
+            # Not `@`, whose threads would cost more than so short a sum.
+            tail = float(np.einsum("i,i", where[span], self.wins_ever[span]))
+            yield _Block(before @ self.wins_next[span][last], tail, part.nnz)
             work += _BLOCK * max(part.nnz, 1)
             if work > _SLIGHT_WORK and not negligible:
                 negligible = _OUTLYING * float(self.start @ self.wins_ever)
@@ -122,15 +131,14 @@ class Walk:
 
         return span_of
 
-    def far_quantile(self, share: float) -> int | None:
+    def far_quantile(self, share: float, most_squares: int = MAX_SQUARED_SQUARES) -> int | None:
         """A quantile beyond the distribution's end, by repeated squaring.
 
         None if the board is too large, or the answer so far out that rounding would decide it.
         """
-        if len(self.start) > MAX_SQUARED_SQUARES:
+        if len(self.start) > most_squares:
             return None
-        left_over = self.start @ self.wins_ever - share
-        leaps = [self.moves.toarray()]
+        left_over, leaps = self.start @ self.wins_ever - share, self._leaps
         while self.start @ leaps[-1] @ self.wins_ever > left_over:
             if len(leaps) > 36:
                 return None
@@ -140,6 +148,11 @@ class Walk:
             if (later := where @ leap) @ self.wins_ever > left_over:
                 turns, where = turns + 2**power, later
         return turns + 1
+
+    @cached_property
+    def _leaps(self) -> list[Floats]:
+        """The matrices of 1, 2, 4, ... turns, as far as any quantile has needed them."""
+        return [self.moves.toarray()]
 
 
 class FarLengths:

@@ -36,10 +36,14 @@ NEARBY = 200
 TOLERANCE = 1e-14
 MAX_DIRECT_STATES = 30_000
 """Beyond this, long jumps can fill a full factorisation in until it takes minutes."""
+MAX_BAND = 2e7
+"""A model's states times its longest move, which is what its factors can fill in to."""
 MAX_QUICK_FRACTIONS = 400
 """Up to so many states, a solve in fractions is over before Ctrl-C would be missed."""
 _BALANCED = 1e-12
 _REFINEMENTS = 2
+_RETURNING, _PIVOT_PASSES = 0.99, 20
+"""A share of 1 would make the guide singular where a state has no move onward."""
 _MAX_CORRECTIONS = 40
 """Each reaches about a dozen more of the 308 decades of a float."""
 
@@ -87,7 +91,8 @@ class Solver:
             return chances
         if self.steps.max() > SLOW_STEPS and self.size <= MAX_ELIMINATED_STATES:
             return chances  # already eliminated with no subtraction
-        return _factorised(self._matrix(self._following < self.size), "COLAMD")(right, False)
+        matrix = self._matrix(self._following < self.size, self._rows.sums(self._chance))
+        return _factorised(matrix, "COLAMD")(right, False)
 
     def _imbalance(self, right: Floats, chances: Floats) -> Floats:
         """The residual of each equation that does not hold on its own scale, and 0 elsewhere."""
@@ -95,6 +100,27 @@ class Solver:
         residual = gained - self._rows.sums(self._chance) * chances
         holds = np.abs(residual) <= np.maximum(_BALANCED * gained, np.finfo(float).tiny)
         return np.where(holds, 0, residual)
+
+    def error_of(self, values: Floats, right: Floats, state: int) -> float:
+        """A proved bound on the error of one of the `values` that `solve(right)` gave.
+
+        The errors are N r for the residuals r, and N has no negative entry, so they are at most
+        max |r| times N 1, the true steps. The residuals of `steps` bound those in the same way.
+        """
+        worst = self._most_residual(self.steps, np.ones(self.size))
+        if not worst < 1:
+            return math.inf
+        own = worst if values is self.steps else self._most_residual(values, right)
+        return own * float(self.steps[state]) / (1 - worst)
+
+    def _most_residual(self, values: Floats, right: Floats) -> float:
+        """It allows for the rounding of each chance, and of its own sums."""
+        gains = np.append(values, 0)[self._following]
+        gains -= self._rows.each(values)
+        gains *= self._chance
+        residual = np.abs(right + self._rows.sums(gains))
+        rounding = (2 * int(self._rows.lengths.max()) + 8) * np.finfo(float).eps
+        return float((residual + rounding * (right + self._rows.sums(np.abs(gains, gains)))).max())
 
     def solve_left(self, start: Floats) -> Floats:
         """The expected visits to each state, from a starting distribution."""
@@ -147,23 +173,52 @@ class Solver:
         return _from_lu((factors, np.arange(self.size, dtype=np.int32)))
 
     def _sparse(self) -> Solve:
-        onward = self._following - self._rows.owners()
         inside = self._following < self.size
-        matrix = self._matrix(inside)
-        far = inside & (np.abs(onward) > NEARBY)
-        if not far.any():
-            return _factorised(matrix, "NATURAL")
-        # Either guide factors with no filling in: a track's short moves, or the moves onward.
-        guiding = onward > 0 if self._layered else ~far
-        return _Iterated(matrix, _factorised(self._matrix(inside & guiding), "NATURAL"))
+        onward = (self._following - self._rows.owners()) * inside
+        longest, leaving = max(int(onward.max()), -int(onward.min())), self._rows.sums(self._chance)
+        if longest <= NEARBY and not (self._layered and longest * self.size > MAX_BAND):
+            return _factorised(self._matrix(inside, leaving), "NATURAL")
+        # Either guide factors with no filling in.
+        if self._layered:
+            later, earlier = onward > 0, onward < 0
+            del onward
+            guide = self._incomplete(later, earlier)
+        else:
+            guide = _factorised(self._matrix(inside & (abs(onward) <= NEARBY), leaving), "NATURAL")
+        entries = self._chance, self._following, self._rows.first
+        return _Iterated(leaving, csr_array(entries, shape=(self.size, self.size + 1)), guide)
 
-    def _matrix(self, kept: NDArray[np.bool_]) -> csr_array:
-        dropped_before = np.searchsorted(np.flatnonzero(~kept), self._rows.first)
-        row_starts = (self._rows.first - dropped_before).astype(np.int32)
+    def _incomplete(self, later: NDArray[np.bool_], earlier: NDArray[np.bool_]) -> Solve:
+        """Modified incomplete LU (Gustafsson): (D - B) D^-1 (D - F), for moves back and forwards.
+
+        The pivots D take a step back and then one forwards for a return to the same state. So the
+        row sums are nearly those of I - Q, and slowly changing values are solved almost exactly.
+        """
+        back, onward = self._moves_among(earlier), self._moves_among(later).sum(axis=1)
+        leaving = pivots = self._rows.sums(self._chance)
+        for _ in range(_PIVOT_PASSES):
+            pivots = leaving - _RETURNING * (back @ (onward / pivots))
+        del back
+        lower, upper = (
+            _factorised(self._matrix(part, pivots), "NATURAL") for part in (earlier, later)
+        )
+
+        def solve(right: Floats, transposed: bool) -> Floats:
+            first, second = (upper, lower) if transposed else (lower, upper)
+            return second(pivots * first(right, transposed), transposed)
+
+        return solve
+
+    def _moves_among(self, kept: NDArray[np.bool_]) -> csr_array:
+        lengths = np.add.reduceat(kept, self._rows.first[:-1], dtype=np.int32)
+        row_starts = Rows.of_lengths(lengths).first
         entries = self._chance[kept], self._following[kept].astype(np.int32, copy=False), row_starts
-        moves = csr_array(entries, shape=(self.size, self.size))
+        return csr_array(entries, shape=(self.size, self.size))
+
+    def _matrix(self, kept: NDArray[np.bool_], diagonal: Floats) -> csr_array:
+        moves = self._moves_among(kept)
         moves.sum_duplicates()
-        return diags_array(self._rows.sums(self._chance), format="csr") - moves
+        return diags_array(diagonal, format="csr") - moves
 
 
 def _from_lu(factors: tuple[Floats, NDArray[np.int32]]) -> Solve:
@@ -181,10 +236,11 @@ def _factorised(matrix: csr_array, ordering: str) -> Solve:
 
 
 class _Iterated:
-    """BiCGSTAB, preconditioned by some of the moves; full LU takes over if the residual is poor."""
+    """BiCGSTAB, preconditioned by a guide; full LU takes over if the residual is poor."""
 
-    def __init__(self, matrix: csr_array, nearby: Solve) -> None:
-        self.matrix, self.nearby = matrix, nearby
+    def __init__(self, leaving: Floats, moves: csr_array, guide: Solve) -> None:
+        """`moves` has a last column for leaving the chain."""
+        self.leaving, self.moves, self.guide = leaving, moves, guide
         self.direct: Solve | None = None
 
     def __call__(self, right: Floats, transposed: bool) -> Floats:
@@ -193,21 +249,27 @@ class _Iterated:
         if self.direct is None:
             if (solution := self._iterate(right, transposed)) is not None:
                 return solution
-            self.direct = _factorised(self.matrix, "COLAMD")
+            matrix = diags_array(self.leaving, format="csr") - self.moves[:, :-1]
+            self.direct = _factorised(matrix, "COLAMD")
         return self.direct(right, transposed)
 
     def _iterate(self, right: Floats, transposed: bool) -> Floats | None:
-        matrix = self.matrix.T if transposed else self.matrix
-        guide = LinearOperator(matrix.shape, lambda x: self.nearby(x, transposed), dtype=float)
-        solution, residual = np.zeros_like(right), right
+        def times(x: Floats) -> Floats:
+            moved = (x @ self.moves)[:-1] if transposed else self.moves @ np.append(x, 0)
+            return np.subtract(self.leaving * x, moved, moved)
+
+        matrix = LinearOperator((len(right),) * 2, times, dtype=float)
+        guide = LinearOperator(matrix.shape, lambda x: self.guide(x, transposed), dtype=float)
+        solution, residual = np.zeros_like(right), right.copy()
         for _ in range(5):
             size = np.abs(residual).max()
-            if size <= TOLERANCE * np.abs(solution).max():
+            if size <= (enough := TOLERANCE * np.abs(solution).max()):
                 return solution
+            residual /= size
+            goal = max(1e-11, 0.1 * enough / size / np.linalg.norm(residual))
             with np.errstate(all="ignore"):
-                step = bicgstab(matrix, residual / size, rtol=1e-11, maxiter=150, M=guide)[0]
-            solution = solution + size * step
-            residual = right - matrix @ solution
+                solution += size * bicgstab(matrix, residual, rtol=goal, maxiter=250, M=guide)[0]
+            residual = right - times(solution)
         return None
 
 

@@ -59,6 +59,16 @@ class LoneGame:
         return self.mean_if_finished if self.ending == "always" else math.inf
 
     @property
+    def error(self) -> float:
+        """The true mean is proved to lie within this of `mean`."""
+        if self.ending != "always":
+            return 0.0
+        chain = self._chain
+        return chain.solver.error_of(
+            chain.turns_left, chain.starts_turn, chain.index[self._table.start]
+        )
+
+    @property
     def variance(self) -> float:
         return self.variance_if_finished if self.ending == "always" else math.inf
 
@@ -132,14 +142,14 @@ class LoneGame:
         found = self.quick_quantile(share)
         if found is None and share < self.win_probability:
             with Progress("Following the games"):
-                found = self._far.quantile(share, math.inf)
+                found = self._walk.far_quantile(share) or self._far.quantile(share, math.inf)
             if found is None:
                 cause = f"games are too long to follow to their quantile {share}"
                 raise InputError(f"{cause}; shorten them, or use their mean and deviation")
         return found
 
     def quick_quantile(self, share: float) -> int | None:
-        """As `quantile`, for tables: it is None too where that would take minutes."""
+        """As `quantile`, for tables: it is None too where that would take more than seconds."""
         if not isinstance(share, Real) or not 0 < share < 1:
             fix = "give a share between 0 and 1"
             raise InputError(f"cannot take the quantile {shown(share)}; {fix}")
@@ -147,13 +157,15 @@ class LoneGame:
         if found is not None or share >= self.win_probability:
             return found
         found = self._far.quantile(share, self._work_to_settle)
-        return self._walk.far_quantile(share) if found is None else found
+        return (
+            self._walk.far_quantile(share, lengths.MAX_QUICKLY_SQUARED) if found is None else found
+        )
 
     @property
     def _work_to_settle(self) -> float:
         """Games that spread as widely as they are long may soon end at a constant rate."""
         given_up = len(self.pmf) < lengths.MAX_TURNS < self._middle
-        return lengths.MAX_WORK / 4 * (given_up and self._middle <= self.mean_if_finished / 2)
+        return lengths.QUICK_WORK * (given_up and self._middle <= self.mean_if_finished / 2)
 
     @cached_property
     def _far(self) -> lengths.FarLengths:
@@ -237,11 +249,22 @@ class LoneGame:
 
     @cached_property
     def _distribution(self) -> tuple[Floats, float]:
+        return self._followed(lengths.QUICK_WORK)
+
+    @cached_property
+    def _whole_distribution(self) -> tuple[Floats, float]:
+        """For a race, which would take still longer to simulate."""
+        is_cut = (
+            self.tail > lengths.TAIL * self.win_probability and len(self.pmf) < lengths.MAX_TURNS
+        )
+        return self._followed(lengths.MAX_WORK) if is_cut else self._distribution
+
+    def _followed(self, most_work: float) -> tuple[Floats, float]:
         if self.ending == "never":
             return np.zeros(1), 0.0
         large = self._table.states > lengths.MAX_DENSE_SQUARES
         with Progress("Following the games") if large else nullcontext():
-            return self._walk.distribution(self._middle if large else 0)
+            return self._walk.distribution(self._middle if large else 0, most_work=most_work)
 
     @property
     def _middle(self) -> float:
