@@ -14,6 +14,7 @@ dependencies:
   - psutil>=6
   - pyarrow>=21
   - pydantic>=2.11
+  - pygraphviz>=2.0.3
   - python-flint>=0.8
   - pyyaml>=6.0.3
   - scipy>=1.15

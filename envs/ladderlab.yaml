@@ -17,6 +17,7 @@ dependencies:
   - psutil>=6
   - pyarrow>=21
   - pydantic>=2.11
+  - pygraphviz>=2.0.3
   - pypdf>=5
   - python-flint>=0.8
   - pyyaml>=6.0.3

@@ -188,5 +188,9 @@ def canonical_matrix(
     if name in "NB":
         row, column = np.nonzero(whole[:transient])
         rows, following = Rows.of_lengths(np.bincount(row)), np.minimum(column, transient)
-        block = solver_of(rows, following, whole[row, column]).solve(block.astype(whole.dtype))
+        solver, block = solver_of(rows, following, whole[row, column]), block.astype(whole.dtype)
+        if fractions:
+            block = solver.solve(block)
+        else:  # so that a small entry keeps its digits, and a zero is one
+            block = np.column_stack([solver.solve_for_chances(side) for side in block.T])
     return block, states[:transient], states[part]

@@ -31,6 +31,7 @@ __all__ = [
     "rules_card",
     "seats",
     "sheet",
+    "states",
     "sweep_map",
     "winning_chance",
 ]
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
         policy,
         removals,
         rule_comparison,
+        states,
         sweep_map,
     )
     from ladderlab.plot.pages import animate, printout, rules_card, sheet

@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
-from ladderlab.boards.model import Board
 from ladderlab.plot.figures.registry import entry_at
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.fonts import families_for
@@ -57,7 +56,7 @@ def drawn(ax: Any, drawing: Callable[..., Figure], *subject: Any) -> Any:
     return ax
 
 
-def registered(ax: Any, name: str, board: Board, tables: Tables, folder: str = "board") -> Any:
+def registered(ax: Any, name: str, board: Any, tables: Tables, folder: str = "board") -> Any:
     """As `drawn`, for the figure that the registry has under this name in a board's folder."""
     drawing = entry_at(PurePath(folder, name)).drawing
     return drawn(ax, lambda: draw(drawing, tables, board=board))

@@ -9,12 +9,13 @@ from ladderlab.analysis.sums import Sums
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
-from ladderlab.exact.analysis import Analysis
+from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import Choices, solve_choices
+from ladderlab.game.models import Model
 from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.canvas import Canvas, drawn, registered
+from ladderlab.plot.figures import chain, results
 from ladderlab.plot.figures import occupancy as board_figures
-from ladderlab.plot.figures import results
 from ladderlab.plot.tables import (
     Subject,
     analysis_of,
@@ -27,6 +28,7 @@ from ladderlab.plot.tables import (
 from ladderlab.simulation.run import simulate
 from ladderlab.simulation.tally import Run
 
+Chained = Board | Model | Analysis[Any]
 MAX_TURN = 10_000
 
 
@@ -79,9 +81,17 @@ def occupancy(exact: Subject, ax: Canvas | None = None, *, turn: int | None = No
     return drawn(ax, board_figures.after_turn, board_of(exact), chances, turn)
 
 
-def matrix(exact: Subject, ax: Canvas | None = None) -> Canvas:
-    """The transition matrix of one turn."""
-    return registered(ax, "matrix", board_of(exact), exact_tables(exact, "matrix"))
+def matrix(exact: Chained, ax: Canvas | None = None, *, name: str = "P") -> Canvas:
+    """The transition matrix of one turn, or Q, R, N or B. A small one shows its numbers."""
+    found = exact if isinstance(exact, Analysis) else analyse(exact)
+    if name == "P" and isinstance(found.game, Board):
+        return registered(ax, "matrix", found.game, exact_tables(found, "matrix"))
+    return drawn(ax, chain.numbered_matrix, found, name)
+
+
+def states(exact: Chained, ax: Canvas | None = None) -> Canvas:
+    """The state diagram of a small chain."""
+    return registered(ax, "states", exact, {})
 
 
 def matrix_excerpts(exact: Subject, ax: Canvas | None = None) -> Canvas:

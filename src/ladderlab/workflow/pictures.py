@@ -40,7 +40,9 @@ class FigurePlan:
     def chosen(self, group: Group) -> list[Entry]:
         """Those of a rule's figures that are to be made."""
         listed = group.figures.values()
-        return [entry for entry in listed if self._only is None or entry.chosen_as in self._only]
+        if self._only is None:
+            return [entry for entry in listed if not entry.on_request]
+        return [entry for entry in listed if entry.chosen_as in self._only]
 
 
 def _read_style(name: str, source: Document, find: Find) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The transition matrix: whole, in annotated excerpts, and as a sketch of one roll."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,6 +13,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
 
+from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.board import TOO_LARGE, can_draw
 from ladderlab.plot.styling import style
@@ -21,6 +23,7 @@ from ladderlab.plot.styling.tables import Tables, only_row
 from ladderlab.plot.styling.wording import jump_label, spelt_out
 
 _MAX_COLUMNS, _LABEL_COLUMNS, _ROW_LINES = 12, 1.7, 1.35
+_SMALL_SQUARES = 40
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,13 @@ class Excerpt:
 
 
 def matrix(board: Board, tables: Tables) -> Figure:
-    """Every entry of the matrix for one turn."""
+    """Every entry of the matrix for one turn; of a small one, as numbers."""
+    if board.squares <= _SMALL_SQUARES:
+        from ladderlab.plot.figures import chain  # which needs SciPy
+
+        with suppress(InputError):  # a turn that never ends has no row
+            if len((small := chain.analyse(board)).matrix()) <= chain.MAX_NUMBERED:
+                return chain.numbered_matrix(small, "P")
     title, exact, moves = "The transition matrix", only_row(tables["exact"]), tables["transitions"]
     if not can_draw(board):
         return notice(title, caption(board), TOO_LARGE)

@@ -40,6 +40,8 @@ class Entry(NamedTuple):
     paper: str = ""
     """Its caption in that section of the example paper, if it is to be there."""
     animated: bool = False
+    on_request: bool = False
+    """It suits few boards, so a run draws it only if `figures.only` names it."""
 
     @property
     def chosen_as(self) -> str:

@@ -41,6 +41,13 @@ plot_board:
       place: boards/more
       order: 4
       caption: Parts of that matrix, close up.
+    states:
+      drawing: plot.figures.chain:states
+      tables: [exact]
+      place: boards/more
+      order: 4
+      caption: Each place where a turn can begin, with the chance of each move from it.
+      on_request: true
     sweep_map:
       drawing: plot.figures.jumps:sweep_map
       tables: [exact, sweep]
