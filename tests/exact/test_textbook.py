@@ -1,12 +1,13 @@
 """The textbook's matrices, fractions and long runs, against answers worked by hand."""
 
+from collections import Counter
 from fractions import Fraction as F
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from ladderlab import Board, InputError, analyse, explore
+from ladderlab import Board, InputError, analyse, explore, read_model
 from ladderlab.exact import linear
 
 NORRIS = Board(9, {2: 7, 3: 5, 6: 1, 8: 4}, {"die": 2, "start": 1})
@@ -162,3 +163,17 @@ def test_a_model_on_a_grid_is_solved_by_iteration_within_its_error(monkeypatch):
     assert exact._chain.solver._solve.direct is None
     exact._chain.solver.steps[0] += 1e-3
     assert exact.error >= 1e-3
+
+
+def test_monopolys_most_visited_squares():
+    """Project Euler's problem 84 prints 6.24%, 3.18% and 3.09%, which are these cut short."""
+
+    def likeliest(faces):
+        shares = Counter()
+        for (square, _), share in analyse(read_model("monopoly", faces=faces)).long_run.items():
+            shares[square] += share
+        return shares.most_common(3)
+
+    cut = [(square, int(10_000 * share)) for square, share in likeliest(6)]
+    assert cut == [("JAIL", 624), ("E3", 318), ("GO", 309)]
+    assert [square for square, _ in likeliest(4)] == ["JAIL", "R2", "E3"]  # its answer, 101524

@@ -165,7 +165,7 @@ def _lines(label: Any) -> list[str]:
 
 
 def _width(text: str) -> float:
-    font = mpl.font_manager.FontProperties(families_for(text), size=_TYPE)
+    font = mpl.font_manager.FontProperties(family=families_for(text), size=_TYPE)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
