@@ -22,6 +22,7 @@ rule print_board:
     conda:
         ENVIRONMENT
     params:
+        track=lambda w: study.tracks.get(w.board),
         font=lambda w: study.config.figures.font,
         look=lambda w: study.printing.themes[study.printing.usual_theme],
     script:
@@ -45,6 +46,7 @@ rule print_form:
     conda:
         ENVIRONMENT
     params:
+        track=lambda w: study.tracks.get(w.board),
         font=lambda w: study.config.figures.font,
         look=lambda w: study.printing.themes[w.theme],
         measures=lambda w: study.printing.measures.get((w.board, w.theme, w.form), {}),

@@ -43,6 +43,7 @@ rule publish:
         ENVIRONMENT
     params:
         config=lambda w: study.config.model_dump(mode="json", exclude={"extra"}),
+        tracks=lambda w: study.tracks,
         own=lambda w: [result.as_setting() for result in study.config.publish],
         sources=leaf_sources(),
     script:

@@ -16,11 +16,12 @@ def draw_figures(
     entries: list[dict[str, Any]],
     tables: list[Path],
     of_every_board: list[Path],
+    track: Any,
     title: str | None,
     style: dict[str, Any],
     figures: list[Path],
 ) -> None:
-    loaded = read_tables(tables)
+    loaded = read_tables(tables, track)
     for entry in entries:
         own = {name: loaded[name] for name in entry["tables"]}
         by_board = {

@@ -15,6 +15,7 @@ from ladderlab.workflow.tables import read_tables
 
 def print_board(
     tables: list[Path],
+    track: Any,
     font: str,
     look: dict[str, Any],
     a4: Path,
@@ -23,7 +24,7 @@ def print_board(
     card: Path,
 ) -> None:
     use_style(font=font)
-    loaded = read_tables(tables)
+    loaded = read_tables(tables, track)
     board, theme = board_of(loaded), Theme.parse(look)
     on_a4 = pages_of(board, loaded, "a4", theme)
     save_pdf(on_a4, a4)

@@ -17,13 +17,14 @@ from ladderlab.workflow.tables import read_tables
 def print_form(
     tables: list[Path],
     form: Form,
+    track: Any,
     font: str,
     look: dict[str, Any],
     measures: dict[str, Any],
     pdf: Path,
 ) -> None:
     use_style(font=font)
-    loaded = read_tables(tables)
+    loaded = read_tables(tables, track)
     save_pdf(
         pages_of(board_of(loaded), loaded, form, Theme.parse(look), Measures.parse(measures)), pdf
     )

@@ -21,6 +21,7 @@ def publish(
     published: list[Path],
     printable: list[Path],
     config: dict[str, Any],
+    tracks: dict[str, Any],
     own: list[dict[str, Any]],
     page: Path,
     findings: Path,
@@ -28,6 +29,7 @@ def publish(
     archive: Path,
 ) -> dict[Path, bytes]:
     results = Results(page.parent, [*published, *printable], own_chapter(own))
+    results.tracks = tracks
     listings, home = all_listings(results), manifest.parent
     paper = {home / name: content for name, content in paper_files(results, listings).items()}
     store = {

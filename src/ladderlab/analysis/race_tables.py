@@ -1,6 +1,8 @@
 """Races of each size, exact beside simulated, as tables. `results/README.md` has the columns."""
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +22,11 @@ from ladderlab.exact.races import pair_wins, solve_race
 from ladderlab.game.table import Floats
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES, DEFAULT_STREAM
 from ladderlab.simulation.race_tally import RaceRun
+from ladderlab.simulation.races import simulate_race
+
+_TRIAL_RACES, _LONGEST_TIMED = 50, 5000  # rounds, which two players would need a day for
+_STATE_ROUNDS = 10**7  # states times rounds that take the solver about a second
+_TOO_LONG = f"Games can last over {_LONGEST_TIMED:,} rounds, which is too long to time."
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,30 @@ def compare_races(
         "race_lengths": pd.concat([_lengths(pair, name) for pair in pairs for name in DURATIONS]),
         "pair_wins": _pair_wins(exact),
     }
+
+
+def timing_table(
+    exact: Analysis, counts: Sequence[int], races: int, seconds_per_turn: float, seed: int
+) -> pd.DataFrame:
+    """Rows of `players` for a printed card, in a bounded time. Some may have no minutes."""
+    pairs = (_timed_soon(exact, players, races, seed) for players in counts)
+    return pd.DataFrame([_overview(pair, seconds_per_turn) for pair in pairs])
+
+
+def _timed_soon(exact: Analysis, players: int, races: int, seed: int) -> _Pair:
+    """Solved if that is quick, and otherwise played, unless a trial outlasts any real game."""
+    board, states = exact.board, DEFAULT_EXACT_STATES
+    if board.tokens_meet:
+        trial = simulate_race(board, players, _TRIAL_RACES, seed, _LONGEST_TIMED)
+        if trial.capped:
+            return _Pair(players, None, None, note=_TOO_LONG)
+        states = _STATE_ROUNDS // max(len(trial.first_rounds), len(exact.pmf))
+    with suppress(NotSolved):
+        return _Pair(players, solve_race(exact, players, states), None)
+    run = simulate_race(board, players, races, seed, _LONGEST_TIMED)
+    if run.capped > run.games // _TRIAL_RACES:
+        return _Pair(players, None, None, note=_TOO_LONG)
+    return _Pair(players, None, timed_race(run, board, seed, _LONGEST_TIMED))
 
 
 def _solve_beside(

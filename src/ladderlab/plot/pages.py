@@ -12,13 +12,12 @@ from ladderlab.plot.figures.registry import entry_at
 from ladderlab.plot.printing.forms import WITHOUT_CARD, Form, Measures, Paper
 from ladderlab.plot.printing.page import Page, as_pdf
 from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.printing.rules_card import USUAL_PLAYERS
 from ladderlab.plot.styling.gifs import save_gif
 from ladderlab.plot.styling.tables import draw
-from ladderlab.plot.tables import Subject, board_of, exact_tables, noted, with_races
+from ladderlab.plot.tables import Subject, board_of, exact_tables, noted, with_times
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate
-
-_PLAYERS_ON_A_CARD = 6
 
 ThemeName = str | os.PathLike[str]
 """A shipped theme's name, or the path of a theme file."""
@@ -75,7 +74,7 @@ def _pages(
 ) -> list[Page]:
     board, look, tables = board_of(subject), read_theme(theme), None
     if seconds_per_turn is not None and form not in WITHOUT_CARD and not board.rules.offers_choice:
-        tables = with_races(subject, _PLAYERS_ON_A_CARD, seconds_per_turn)
+        tables = with_times(subject, USUAL_PLAYERS, seconds_per_turn)
     return pages_of(board, tables, form, look, measures)
 
 

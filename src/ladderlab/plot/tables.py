@@ -1,12 +1,12 @@
 """The tables that the figures read, made in memory as the pipeline makes them on disk."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
 
-from ladderlab.analysis.race_tables import race_tables
+from ladderlab.analysis.race_tables import race_tables, timing_table
 from ladderlab.analysis.simulation_tables import simulation_tables
 from ladderlab.analysis.sweep import reason_not_to_sweep, sweep_jumps
 from ladderlab.base.errors import InputError
@@ -71,6 +71,15 @@ def with_races(subject: Subject, max_players: int, seconds_per_turn: float = 10)
     board, players = board_of(subject), whole(max_players)
     made, note = race_tables(board, players, RACES, seconds_per_turn, SEED, None)
     return exact_tables(subject) | noted(made, note=note, seconds_per_turn=seconds_per_turn)
+
+
+def with_times(subject: Subject, players: Sequence[int], seconds_per_turn: float) -> Tables:
+    """All that a card of rules needs."""
+    exact = analysis_of(subject)
+    table = timing_table(exact, players, RACES, seconds_per_turn, SEED)
+    untimed = next(iter(table.note[table.method == "none"]), "")
+    facts = {"seconds_per_turn": seconds_per_turn, "untimed": untimed}
+    return exact_tables(exact) | noted({"players": table}, **facts)
 
 
 def noted(made: Mapping[str, Any], **facts: Any) -> Tables:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -50,6 +50,8 @@ class Results:
 
     def __init__(self, root: Path, files: Iterable[Path], own: Chapter | None = None) -> None:
         self.root = root
+        self.tracks: Mapping[str, Any] = {}
+        """By board. No table holds them but a designed board's."""
         self.files = list(dict.fromkeys(path.relative_to(root) for path in files))
         self._folders_with: dict[tuple[str, str], list[str]] = defaultdict(list)
         for path in self.files:
@@ -97,7 +99,8 @@ class Results:
         return self.names("boards", "exact")
 
     def board(self, name: str) -> Board:
-        return Board.from_dict(self.table("summary").attrs["board"][name])
+        board = Board.from_dict(self.table("summary").attrs["board"][name])
+        return replace(board, track=self.tracks.get(name) or board.track)
 
     def board_of(self, table: str) -> Board:
         return Board.from_dict(self.table(table).attrs["board"])

@@ -43,7 +43,7 @@ class PairPlan:
         with document.blamed("pairs", "board"):
             path = find_file(pairs.board, "boards", BOARD_SUFFIXES, Path(document.source).parent)
         self.files = [path]
-        self.board = read_board(path, rules=campaign.rule_grid()[0])
+        self.board = replace(read_board(path, rules=campaign.rule_grid()[0]), track="rows")
         with document.blamed("pairs", "board"):
             _check_one_die(self.board)
             if self.board.squares > MAX_PAIRED_SQUARES:

@@ -1,6 +1,7 @@
 """The plan of a comparison, checked before the first job."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ladderlab.base.errors import InputError
@@ -31,5 +32,5 @@ def plan_comparison(
             raise InputError(f"two of its boards are called '{name}'; give one another 'name'")
         if board and board.rules.offers_choice:
             raise InputError(f"on {name} the player has choices; fix them under its 'rules'")
-        described[name] = board.as_dict() if board else None
+        described[name] = replace(board, track="rows").as_dict() if board else None
     return ComparisonPlan(described, {**race, "players": players})

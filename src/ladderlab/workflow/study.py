@@ -12,6 +12,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import suggestion
 from ladderlab.base.sources import local_files
 from ladderlab.boards.model import Board
+from ladderlab.boards.track import as_written
 from ladderlab.design.brief import read_study_brief
 from ladderlab.exact.choices.limits import check_choices_fit
 from ladderlab.formats.documents import Document, read_document
@@ -83,6 +84,8 @@ class Study:
         self.designed = {f"designed-{brief}": brief for brief in self.briefs}
         """The name under which each brief's best board goes through the pipeline."""
         self.boards: dict[str, Board] = {}
+        self.tracks: dict[str, Any] = {}
+        """Only the jobs that draw are given these, so a new track solves nothing again."""
         self.choice_boards: dict[str, Board] = {}
         """Boards on which the player picks, which have a stage of their own."""
         self.policies: dict[str, tuple[str, ...]] = {}
@@ -308,6 +311,8 @@ class Study:
                 if key == "choices" and not variant.rules.offers_choice:
                     fix = "give it 'dice' or 'optional_ladders' under 'rules'"
                     raise InputError(f"{entry.board[0]} offers no choice; {fix}")
+                self.tracks[name] = as_written(variant.track)
+                variant = replace(variant, track="rows")
                 (self.choice_boards if variant.rules.offers_choice else self.boards)[name] = variant
                 self._size_run(name, variant, entry)
                 self.policies[name] = entry.policies

@@ -112,9 +112,13 @@ class _Shared(dict[str, Any]):
         return self
 
 
-def read_tables(paths: Iterable[Path]) -> dict[str, "pd.DataFrame"]:
-    """Tables by name, as `write_tables` takes them."""
-    return {path.stem: read_table(path) for path in paths}
+def read_tables(paths: Iterable[Path], track: Any = None) -> dict[str, "pd.DataFrame"]:
+    """Tables by name, as `write_tables` takes them. Their board is put on the `track`, if any."""
+    tables = {path.stem: read_table(path) for path in paths}
+    for table in tables.values() if track else ():
+        if "board" in table.attrs:
+            table.attrs["board"]["track"] = track
+    return tables
 
 
 def read_row(path: Path) -> dict[str, Any]:

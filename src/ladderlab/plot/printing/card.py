@@ -18,7 +18,6 @@ from ladderlab.plot.styling.tables import Tables
 # Lengths are in points, before any enlargement.
 WIDTH, PADDING = 530, 12
 _TIMES_AT, _NUMBER_WIDTH = 345, 18
-_TIME_COLUMNS, _TIME_WIDTH = (0, 37, 109), 68
 _HEADING, _TEXT, _SMALL, _LINE = 12, 9.5, 8, 12.5
 
 
@@ -92,11 +91,13 @@ def _time_rows(tables: Tables) -> list[Row]:
     room, times = WIDTH - _TIMES_AT - PADDING, playing_times(tables)
     table = [("Players", "Average", "9 in 10 within"), *times] if times else []
     rows = [[_Cell(_TIMES_AT, "Playing time", _HEADING)]]
+    players = _SMALL * width("Players") + 7
+    time = (room - players) / 2
     for index, cells in enumerate(table):
         columns = []
-        for x, text in zip(_TIME_COLUMNS, cells, strict=True):
-            size = _TEXT if index and _TEXT * width(text) <= _TIME_WIDTH else _SMALL
-            columns.append(_wrapped(_TIMES_AT + x, text, size, _TIME_WIDTH))
+        for x, text in zip((0, players, players + time + 4), cells, strict=True):
+            size = _TEXT if index and _TEXT * width(text) <= time else _SMALL
+            columns.append(_wrapped(_TIMES_AT + x, text, size, time))
         rows += _side_by_side(*columns)
     return rows + _wrapped(_TIMES_AT, time_note(tables), _SMALL, room)
 

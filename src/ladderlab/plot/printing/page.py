@@ -25,6 +25,7 @@ from ladderlab.plot.styling.typesetting import TRUETYPE, PlacedText
 MARGIN = 32
 _MAX_TITLE_LINES, _MAX_TITLE_LETTERS = 3, 1000
 _PICTURE_DPI = 300
+_GENERIC_FONTS: Any = ("font.serif", "font.sans-serif", "font.monospace")
 _ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
 
 
@@ -36,9 +37,12 @@ class Page(Picture):
         super().__init__((self.width / 72, self.height / 72), facecolor=theme.paper)
         self.theme, self.bleed = theme, 0.0
         self.paper = self.layer()
+        fonts = {key: mpl.rcParams[key] for key in _GENERIC_FONTS}
+        self._settings: Any = fonts | {"savefig.bbox": "standard", "text.hinting": "no_hinting"}
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        with mpl.rc_context({"savefig.bbox": "standard"}):  # a user's `tight` would change its size
+        """As it was laid out. A user's settings could crop the page, or widen its lines."""
+        with mpl.rc_context(self._settings):
             super().savefig(fname, **options)
 
     def layer(self) -> Axes:

@@ -22,7 +22,7 @@ from ladderlab.plot.styling.wording import draws_in, duration, marked, whole
 
 INDENT = "\t"
 """Begins an instruction that belongs under the one before."""
-_USUAL_PLAYERS = (2, 3, 4, 6)
+USUAL_PLAYERS = (2, 3, 4, 6)
 
 
 def instructions(board: Board, theme: Theme = CLASSIC) -> list[str]:
@@ -294,7 +294,7 @@ def playing_times(tables: Tables) -> list[tuple[str, str, str]]:
 
 def _timed_races(tables: Tables) -> list[dict[Any, Any]]:
     races = tables["players"][tables["players"].minutes.notna()]
-    usual = races[races.players.isin(_USUAL_PLAYERS)]
+    usual = races[races.players.isin(USUAL_PLAYERS)]
     return (usual if len(usual) else races).to_dict("records")
 
 
@@ -306,7 +306,8 @@ def time_note(tables: Tables) -> str:
     draws = draws_in(races)
     if draws:
         draws += " Averages are of games that are won."
-    return " ".join(filter(None, [pace, draws or _length_note(tables), note_on(simulated)]))
+    why = tables["players"].attrs.get("untimed", "")
+    return " ".join(filter(None, [pace, why, draws or _length_note(tables), note_on(simulated)]))
 
 
 def _length_note(tables: Tables) -> str:

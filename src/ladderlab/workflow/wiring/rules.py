@@ -108,6 +108,7 @@ def figure_settings(study: Study, group: Group) -> dict[str, Any]:
         "entries": lambda w: [{key: getattr(entry, key) for key in used} for entry in chosen],
         SOURCES: sorted({entry.source for entry in chosen}),
         "style": lambda w: study.figures.style,
+        "track": lambda w: study.tracks.get(w.get("board") or w.get("choice")),
         "title": lambda w: titles.get(w.get("campaign") or w.get("experiment")),
     }
 
