@@ -62,7 +62,7 @@ def faults(layout):
     for square in layout.drawn:
         left, bottom, right, top = layout.room(square)
         step = abs(layout.points[square] - layout.points[max(square - 1, 0)])
-        if min(right - left, top - bottom) < 0.55 or step > 1.5:
+        if min(right - left, top - bottom) < 0.55 or step > 1.5 * layout.depth:
             yield square
 
 

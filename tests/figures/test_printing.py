@@ -2,9 +2,11 @@
 
 import io
 
+import matplotlib as mpl
 import numpy as np
 import pytest
-from matplotlib.patches import Wedge
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyBboxPatch, Wedge
 from PIL import Image
 from pypdf import PdfReader
 
@@ -119,3 +121,76 @@ def test_the_spinner_has_the_chances_of_the_die(rules, degrees, words, words_in)
     (page,) = pages_of(Board(16, rules=rules), None, "counters")
     assert [w.theta2 - w.theta1 for w in page.findobj(Wedge)] == pytest.approx(degrees)
     assert words in words_in(page)
+
+
+def pages_in(pdf):
+    return PdfReader(io.BytesIO(pdf)).pages
+
+
+@pytest.mark.parametrize(
+    ("measures", "millimetres", "pages"),
+    [
+        ({"width": 400, "height": "25cm"}, (400, 250), 1),
+        ({"width": 300}, (300, 204), 1),  # six rows of ten, and the title
+        ({"width": 100, "height": 100}, (100, 100), 2),
+    ],
+)
+def test_a_shop_gets_any_size_and_every_label(measures, millimetres, pages):
+    label = "Left the food uncovered in the sun all afternoon, and the flies got to it"
+    made = pages_in(plot.printout(Board(60, columns=10, labels={7: label}), "shop", **measures))
+    trim = made[0].trimbox
+    assert np.array([trim.width, trim.height], float) / MM == pytest.approx(millimetres)
+    assert len(made) == pages and label in " ".join(made[-1].extract_text().split())
+
+
+def test_every_card_is_printed_between_cut_marks_with_its_back(words_in):
+    luck = [{"count": 8, "move": 2, "label": "A tail wind"}, {"miss_turns": 1}]
+    decks = {"luck": luck, "sea": [{}], "unused": [{}]}
+    board = Board(16, special={3: {"draw": "luck"}, 9: {"draw": "sea"}}, cards=decks)
+    faces, backs, last, last_back = pages_of(board, None, "cards")
+    assert words_in(faces).count("A tail wind +2 Go forward 2 squares.") == 8
+    assert "Miss your next turn" in words_in(faces) and words_in(backs).count("?1 Luck") == 9
+    assert "Nothing happens" in words_in(last) and "?2 Sea" in words_in(last_back)
+    cuts = np.unique([x for x, other in map(Line2D.get_xdata, faces.paper.lines) if x == other])
+    assert np.diff(cuts) / MM == pytest.approx([63] * 3)
+    face, back = (page.findobj(FancyBboxPatch)[0].get_bbox() for page in (last, last_back))
+    assert (face.x0, face.y0) == pytest.approx((last.width - back.x1, back.y0))
+    assert "?2 on 9: draw a card from sea" in words_in(pages_of(board, None, "rules_card")[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "ladder", "snake"),
+    [
+        ("snakes: {look: arrow}\nladders: {look: arrow}", "forward arrow", "backward arrow"),
+        ("snakes: {name: slide}\nladders: {name: rocket}", "rocket", "slide"),
+    ],
+)
+def test_the_rules_call_jumps_what_the_theme_does(text, ladder, snake, tmp_path, words_in):
+    rules = {"finish": "overshoot", "ladder_chance": 0}
+    board = Board(16, {2: 11, 16: 4}, rules, special={7: {"repeat_move": True}, 8: {"move": -1}})
+    words = words_in(pages_of(board, None, "rules_card", theme_from(text, tmp_path))[0])
+    assert f"any {ladder} starts" in words and f"any {snake} starts" in words
+    assert "snake" not in words and "ladder" not in words
+
+
+def test_a_users_settings_change_no_saved_page(tmp_path):
+    theme_from("font: monospace", tmp_path)
+    (page,) = pages_of(BOARD, None, "a4", read_theme(tmp_path / "mine.yaml"))
+    own = {"savefig.bbox": "tight", "text.hinting": "force_autohint", "font.monospace": "cmss10"}
+    saved = []
+    for settings in ({"text.hinting": "no_hinting"}, own):
+        with mpl.rc_context(settings):
+            page.savefig(file := io.BytesIO(), format="png", dpi=50)
+        saved.append(file.getvalue())
+    assert saved[0] == saved[1] and Image.open(file).size == (413, 584)
+
+
+def test_a_card_does_not_try_to_time_games_that_outlast_their_players():
+    rules = {"meeting": "capture", "start": 1, "die": {1: 1, 2: 10**6}}
+    board = Board(20, {4: 12}, rules, special={5: {"hold": "rescue", "move": 3}})
+    assert "over 5,000 rounds" in pages_in(plot.printout(board, "rules_card"))[0].extract_text()
+
+
+def test_each_seat_gets_a_counter_for_each_token(shipped, words_in):
+    (page,) = pages_of(shipped("ur"), None, "counters")
+    assert [words_in(page).count(symbol) for symbol in "●■▲"] == [14, 14, 0]  # in two sizes

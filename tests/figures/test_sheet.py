@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from ladderlab import Board, analyse_race
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.special import Effects
 from ladderlab.plot.artwork.special_squares import signs_of
 from ladderlab.plot.figures.occupancy import board_picture
@@ -173,3 +175,35 @@ def test_the_card_promises_no_move_that_is_not_played():
     words = " ".join(instructions(Board(30, {}, rules)))
     assert "straight to 20" in words and "straight to 23" not in words
     assert "first to pass 30" in instructions(Board(30, {30: 2}, {"finish": "overshoot"}))[-1]
+
+
+def test_head_starts_are_on_the_board_and_in_its_rules(words_in):
+    (page,) = pages_of(Board(36, rules={"starts": [0, 1, 2], "capture": True}), None, "a4")
+    marks = [written_on(page, place) for place in ((0, -1), (0, 0), (1, 0))]
+    assert marks == [["Start", "Player 1"], ["1", "Player 2"], ["2", "Player 3+"]]
+    assert "player 2 on square 1, and everyone after on square 2" in words_in(page)
+    assert "“the start” is on Start" in words_in(page)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "words"),
+    [
+        ("ur", {}, "has 7 counters. Start off the board. Take turns to toss 4 coins"),
+        ("ur", {}, "On a safe square, you may not end a move on them"),
+        ("ur", {"stack": True}, "all their counters there go back to the start"),
+        ("ur-blitz", {}, "Capture a counter, and you roll again"),
+        ("ludo", {}, "roll 6 to leave the start, and then you put the counter on its first square"),
+        ("ludo", {}, "You may not end a move on a counter of your own"),
+        ("ludo", {}, "The first with every counter home, on 73, wins"),
+    ],
+)
+def test_the_rules_for_several_tokens(name, changes, words, shipped):
+    text = " ".join(instructions(shipped(name).with_rules(**changes)))
+    assert words in text and "Roll capture" not in text
+
+
+@pytest.mark.parametrize("name", ["ur", "ur-blitz", "ur-masters", "aseb", "ludo"])
+def test_a_shipped_path_goes_from_each_square_to_one_beside_it(name, shipped):
+    board = shipped(name)
+    for path in board.paths:
+        assert abs(np.diff(Layout.of(board).points[list(path[:-1])])).max() < 1.5

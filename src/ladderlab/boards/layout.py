@@ -22,7 +22,7 @@ Points = NDArray[np.complexfloating[Any, Any]]
 
 LONGEST_SIDE = 30
 _TILE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
-_SHAPES = np.array([0.9, 1, 1.12, 1.25])  # widths over heights
+_SHAPES = np.array([0.55, 0.7, 0.9, 1, 1.12, 1.25, 1.7])  # widths over heights
 _SHIFTS = np.add.outer(np.linspace(-0.14, 0.14, 5), np.linspace(-0.14j, 0.14j, 5)).ravel()
 _PITCH = 1.42  # between the middles of two arms of a ribbon
 _DISC = 0.68  # the radius of its ends
@@ -68,6 +68,11 @@ class Layout:
         """The squares that are on the picture."""
         return range(0 if self.with_start else 1, self.squares + 1)
 
+    @property
+    def depth(self) -> float:
+        """Across the track. A large ring has short squares, but room to make them deep."""
+        return _ring_depth(self.squares) if self.track == "ring" else 1
+
     @cached_property
     def points(self) -> Points:
         """The middle of each square."""
@@ -93,14 +98,14 @@ class Layout:
         return self._ribbon[1] if self.is_ribbon else list(self.points[:, None] + _TILE)
 
     def room(self, square: int) -> Box:
-        """About the largest upright rectangle in a square, to write in."""
+        """An upright rectangle in a square, to write in: large, and as little cramped as may be."""
         middle, across, up = self.points[square], 0.5, 0.5
         if self.is_ribbon:
             outline = self.outlines[square]
             edge = np.linspace(outline, np.roll(outline, 1), 16).ravel()
             edge = edge - (middles := middle + _SHIFTS)[:, None]
             ups = np.maximum(abs(edge.real) / _SHAPES[:, None, None], abs(edge.imag)).min(axis=2)
-            merit = _SHAPES[:, None] * ups**2.5 - 0.02 * abs(_SHIFTS)  # height counts for more
+            merit = (_SHAPES * _SHAPES.clip(max=1))[:, None] * ups**3 - 0.01 * abs(_SHIFTS)
             shape, shift = np.unravel_index(merit.argmax(), merit.shape)
             middle, up = middles[shift], float(ups[shape, shift])
             across = float(_SHAPES[shape] * up)
@@ -137,7 +142,7 @@ class Layout:
         between = self.squares - 1  # the last is a disc
         aspect = min(max(math.ceil(self.squares / self.columns) / self.columns, 0.4), 2.5)
         line = _line_of_length(_RIBBONS[self.track], between, aspect)
-        middles, outlines = _cut(line, between)
+        middles, outlines = _cut(line, between, self.depth)
         if self.track == "winding":
             return _swayed(middles), list(map(_swayed, outlines))
         return middles, outlines
@@ -171,8 +176,13 @@ def _winding(width: float, squares: int, aspect: float) -> Points:
 def _ring(width: float, squares: int, aspect: float) -> Points:
     """Anticlockwise from the bottom left, with a gap for the two discs."""
     height = max((squares + 6) / 2 * aspect / (1 + aspect), 2.4 * _PITCH)
-    corners = [1.4 * _DISC, width, width + 1j * height, 1j * height, 3j * _DISC]
+    disc = _DISC * _ring_depth(squares + 1)
+    corners = [1.4 * disc, width, width + 1j * height, 1j * height, 3j * disc]
     return _rounded(np.array(corners), 0.2 * min(width, height) + 0.5)
+
+
+def _ring_depth(squares: int) -> float:
+    return min(max(squares / 45, 1), 2.2)
 
 
 def _spiral(width: float, squares: int, aspect: float) -> Points:
@@ -224,21 +234,21 @@ def _line_of_length(shape: Shape, squares: int, aspect: float) -> Points:
     return shape(widths[bisect_left(widths, squares, key=length)], squares, aspect)
 
 
-def _cut(line: Points, squares: int, steps: int = 8) -> tuple[Points, list[Points]]:
+def _cut(line: Points, squares: int, depth: float, steps: int = 8) -> tuple[Points, list[Points]]:
     """The middles and outlines of so many squares along a line, and of a disc at each end."""
     travelled = _travelled(line)
     along = np.linspace(0, min(travelled[-1], 1.25 * squares), steps * squares + 1)
     middle = np.interp(along, travelled, line)
     ahead = np.interp(along + 0.02, travelled, line) - np.interp(along - 0.02, travelled, line)
     ahead /= abs(ahead)
-    left, right = middle + 0.5j * ahead, middle - 0.5j * ahead
+    left, right = middle + 0.5j * depth * ahead, middle - 0.5j * depth * ahead
     outlines = []
     for first in range(0, steps * squares, steps):
         part = slice(first, first + steps + 1)
         outlines.append(np.roll(np.append(left[part][::-1], right[part]), 1))
     neck = math.asin(0.5 / _DISC)
     disc = -_DISC * np.roll(np.exp(1j * np.linspace(neck, 2 * np.pi - neck, 33)), 1)
-    outward = np.array([-ahead[0], ahead[-1]])
+    outward = depth * np.array([-ahead[0], ahead[-1]])
     ends = middle[[0, -1]] + _DISC * math.cos(neck) * outward
     start, finish = ends[:, None] + outward[:, None] * disc
     return np.r_[ends[0], middle[steps // 2 :: steps], ends[1]], [start, *outlines, finish]

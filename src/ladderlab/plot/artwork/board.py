@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ladderlab.boards.layout import LONGEST_SIDE, Box, Layout, Points
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.inscriptions import Inscription, Inscriptions, deck_seat, inscribe
-from ladderlab.plot.artwork.jump_shapes import CIRCLE, Shape, shapes_of
+from ladderlab.plot.artwork.jump_shapes import CIRCLE, Shape, shapes_of, strip
 from ladderlab.plot.artwork.routes import routes
 from ladderlab.plot.artwork.special_squares import has_rosette
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
@@ -130,12 +130,16 @@ def shapes_of_way(
             middle, across = (one + other) / 2, 1j * (other - one) / abs(other - one)
             heading = across * np.sign((across / heading).real)
         elif (gap := abs(there - here) - 1 / max(abs(heading.real), abs(heading.imag))) > 0.01:
-            link = _strip(middle - gap / 2 * heading, middle + gap / 2 * heading, 0.035)
+            link = strip(middle - gap / 2 * heading, middle + gap / 2 * heading, 0.035)
             shapes.append((link, theme.ink, "none"))
         is_apart = not layout.is_ribbon and (gap > 0.01 or abs(heading.real * heading.imag) > 0.01)
-        spots = middle + 1j * heading * _ASIDE[: 1 if is_apart else None]
+        spots = middle + 1j * heading * layout.depth * _ASIDE[: 1 if is_apart else None]
         shapes.append(
-            (_arrowhead(_clearest(spots, boxes), heading * (1 + is_apart)), _DARK, "white")
+            (
+                _arrowhead(_clearest(spots, boxes), heading * (1 + is_apart) * layout.depth**0.7),
+                _DARK,
+                "white",
+            )
         )
     return shapes
 
@@ -164,7 +168,7 @@ def _paths(board: Board, layout: Layout, theme: Theme) -> Iterator[Shape]:
             first, last = np.array(ends) + (0.06 + lane * (not is_shared)) * (1 - 1j)
             fill = _DARK if is_shared else colour
             rim = _DARK if lightness(to_rgba(fill)) > 0.8 else "none"
-            yield _strip(first, last, 0.015 if is_shared else 0.05), fill, rim
+            yield strip(first, last, 0.015 if is_shared else 0.05), fill, rim
             yield _arrowhead((first + last) / 2, (last - first) / abs(last - first)), fill, rim
 
 
@@ -173,11 +177,6 @@ def _rosettes(board: Board, layout: Layout, theme: Theme) -> Iterator[Shape]:
     for square in board.special:
         for turn in CIRCLE[::2] if has_rosette(board, square) else ():
             yield layout.points[square] + turn * petal, "white", theme.lines
-
-
-def _strip(first: complex, last: complex, thickness: float) -> Points:
-    side = 0.5j * thickness * (last - first) / abs(last - first)
-    return np.array([first - side, last - side, last + side, first + side])
 
 
 def _arrowhead(middle: complex, heading: complex) -> Points:

@@ -175,12 +175,13 @@ class _SquareWriter:
         self._width, self._middle = right - left - 2 * (edge + _PADDING), (left + right) / 2
         self._square, self._written, self._number_size = square, written, number_size(layout)
         self._has_jump, self._is_tile = has_jump, not layout.is_ribbon
+        self._plaque_height = _PLAQUE_HEIGHT * layout.depth
         self.has_room_for_a_head = (right - left) * (top - bottom) > 0.6
         """Beside a tag, which a square on a tight bend has not."""
 
     def number(self, centred: bool) -> None:
         text = str(self._square or "Start")
-        size = self._number_size if self._square else 0.22 if self._is_tile else 0.33
+        size = self._number_size if self._square else 0.22 if self._is_tile else 0.3 * self._width
         size = min(size, self._width / width(text))
         left = self._middle - size * width(text) / 2 - _PADDING if centred else self._free.left
         top = self._free.top - _PADDING
@@ -195,7 +196,9 @@ class _SquareWriter:
             return False
         left = self._free.right - size * width(text) - 2 * _PADDING - rim
         top = self._free.top - _PADDING - rim
-        self._line("sign", text, left, top - _CAPITALS * size, size, seat, rim)
+        box = self._line("sign", text, left, top - _CAPITALS * size, size, seat, rim)
+        if seat is not None:
+            self._number = self._number._replace(bottom=min(self._number.bottom, box.bottom))
         return True
 
     def seats(self, seat: int, players: str, smallest: float) -> None:
@@ -217,7 +220,7 @@ class _SquareWriter:
         gap = gap if marks or self._has_jump else 2 * _PADDING
         if self._has_jump and self._free.right - self._number.right < _SNAKE_HEAD:
             gap = max(gap, _SNAKE_HEAD)
-        room = min(_PLAQUE_HEIGHT, self._number.bottom - self._free.bottom - gap)
+        room = min(self._plaque_height, self._number.bottom - self._free.bottom - gap)
         words = [word.strip() for text in paragraphs for word in words_of(text)]
         longest = max(map(width, words))
         for size in (*(size for size in _PLAQUE_SIZES if size > smallest), smallest):

@@ -26,6 +26,13 @@ def shapes_of(route: Route, theme: Theme) -> list[Shape]:
     return list(_snake(route, look, colour))
 
 
+def strip(first: complex, last: complex, thickness: float, joints: int = 2) -> Points:
+    """A thick line, anticlockwise, with so many points along each side."""
+    side = 0.5j * thickness * (last - first) / abs(last - first)
+    line = np.linspace(first, last, joints)
+    return np.append(line - side, line[::-1] + side)
+
+
 def _ladder(route: Route, look: LadderLook, colour: str) -> Iterator[Shape]:
     """Rungs between two rails, or lashed across two ropes."""
     spine, heading, is_rope = route.spine, _heading(route.spine), look.look == "rope"
@@ -38,20 +45,17 @@ def _ladder(route: Route, look: LadderLook, colour: str) -> Iterator[Shape]:
         beyond = points.real - points.real.clip(0, length)
         return middle + ahead * (beyond + 1j * route.scale * points.imag)
 
-    def plank(first: complex, last: complex, thickness: float, joints: int = 2) -> Points:
-        side = 0.5j * thickness * (last - first) / abs(last - first)
-        line = np.linspace(first, last, joints)
-        return placed(np.append(line + side, line[::-1] - side))
-
     reach, rung, rail = (0.18j, 0.075, 0.035) if is_rope else (0.13j, 0.055, 0.06)
     steps, sides = (
         np.linspace(0.06, length - 0.06, max(round(length / 0.27), 2) + 1),
         (-0.13j, 0.13j),
     )
-    yield from ((plank(at - reach, at + reach, rung), look.rungs, look.outline) for at in steps)
+    yield from (
+        (placed(strip(at - reach, at + reach, rung)), look.rungs, look.outline) for at in steps
+    )
     for side in sides:
         joints = 2 if is_straight else len(steps) + 2
-        yield plank(side - 0.06, side + length + 0.06, rail, joints), colour, look.outline
+        yield placed(strip(side - 0.06, side + length + 0.06, rail, joints)), colour, look.outline
         for at in steps if is_rope else ():
             yield placed(at + side + 0.034 * CIRCLE[::2]), colour, look.outline
 

@@ -55,7 +55,7 @@ class Ground:
     def spot_on(self, square: int) -> complex:
         """A place for the end of a jump: clear of writing, and of the ends already there."""
         centre, taken = self._layout.points[square], self._taken.setdefault(square, [])
-        spots = centre + _SPOTS
+        spots = centre + _SPOTS * self._layout.depth
         if self._layout.is_ribbon:
             outline = self._layout.outlines[square]
             edge = np.linspace(outline, np.roll(outline, 1), 8).ravel()
@@ -75,7 +75,7 @@ class Ground:
 
         def cost(bow: float) -> float:
             way = _Wave(first, last, 0, bow).points()[:, None]
-            passed = (abs(way - squares).min(axis=0) < 0.55).sum()
+            passed = (abs(way - squares).min(axis=0) < 0.55 * self._layout.depth).sum()
             touched = (abs(way - others).min(axis=0) < 0.35).sum()
             gaps = self.clearance(way)
             covered = (gaps < 0.1).sum() + 8 * (gaps < -0.15).sum() + self.crowding(way).sum()
@@ -143,7 +143,7 @@ def routes(
     lasts = [ground.spot_on(end) for _, end in ordered]
     routed = sum(end < start for start, end in jumps) <= MAX_ROUTED_SNAKES
     scale = float(np.interp(number_size(layout) * len(str(layout.squares)), (0.8, 1.2), (1, 0.7)))
-    made = []
+    scale, made = layout.depth**0.4 if layout.depth > 1 else scale, []
     for (start, end), first, last in zip(ordered, firsts, lasts, strict=True):
         bow = ground.best_bow(first, last, firsts + lasts)
         wave = _Wave(first, last, 0 if end > start else (-1) ** start, bow)

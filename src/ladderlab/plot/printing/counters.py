@@ -7,11 +7,12 @@ import numpy as np
 from matplotlib.patches import Circle, Wedge
 
 from ladderlab.boards.die import Die
+from ladderlab.boards.layout import Box
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.themes import Theme
 from ladderlab.plot.printing.forms import MM, Size
 from ladderlab.plot.printing.page import MARGIN, Page, ink_on, on_white
-from ladderlab.plot.styling.lettering import lines_of, width
+from ladderlab.plot.styling.lettering import width
 
 MIN_SECTOR = 3  # degrees; a paper clip cannot point at less
 _COUNTER_SIZES = (22 * MM, 14 * MM)  # for a poster, and for A4
@@ -72,8 +73,7 @@ def _draw_spinner(page: Page, die: Die, centre: complex, radius: float) -> None:
     x, y, colours = centre.real, centre.imag, page.theme.counters
     if min(last - first for _, first, last in spans) < MIN_SECTOR:
         why = f"No spinner can show this die: a face would get under {MIN_SECTOR} degrees."
-        for row, line in enumerate(lines_of(why, 2 * radius / 9.5)):
-            page.write(x, y - 12 * row, line, 9.5, ha="center")
+        page.write_within(Box(x - radius, y - radius, x + radius, y + radius), why, 9.5)
         return
     for index, (face, first, last) in enumerate(spans):
         colour = colours[index % len(colours)]
