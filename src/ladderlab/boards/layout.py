@@ -102,10 +102,10 @@ class Layout:
         middle, across, up = self.points[square], 0.5, 0.5
         if self.is_ribbon:
             outline = self.outlines[square]
-            edge = np.linspace(outline, np.roll(outline, 1), 16).ravel()
+            edge = np.linspace(outline, np.roll(outline, 1), round(20 * self.depth)).ravel()
             edge = edge - (middles := middle + _SHIFTS)[:, None]
             ups = np.maximum(abs(edge.real) / _SHAPES[:, None, None], abs(edge.imag)).min(axis=2)
-            merit = (_SHAPES * _SHAPES.clip(max=1))[:, None] * ups**3 - 0.01 * abs(_SHIFTS)
+            merit = (_SHAPES * _SHAPES.clip(max=1) ** 2)[:, None] * ups**4 - 0.005 * abs(_SHIFTS)
             shape, shift = np.unravel_index(merit.argmax(), merit.shape)
             middle, up = middles[shift], float(ups[shape, shift])
             across = float(_SHAPES[shape] * up)

@@ -19,7 +19,7 @@ from ladderlab.plot.artwork.jump_shapes import CIRCLE, Shape, shapes_of, strip
 from ladderlab.plot.artwork.routes import routes
 from ladderlab.plot.artwork.special_squares import has_rosette
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
-from ladderlab.plot.styling.colours import lightness
+from ladderlab.plot.styling.colours import GREY, lightness
 from ladderlab.plot.styling.fonts import warn_of_missing_letters
 from ladderlab.plot.styling.lettering import outline
 from ladderlab.plot.styling.style import say
@@ -58,7 +58,9 @@ def draw_board(
         say(axes, TOO_LARGE)
         return
     fills, writing = square_colours(board, shading), writing or inscribe(board)
-    draw_squares(axes, Layout.of(board), fills)
+    if (layout := Layout.of(board)).is_ribbon:
+        draw_border(axes, layout, GREY, 4 * line)
+    draw_squares(axes, layout, fills)
     if jump_opacity:
         draw_shapes(axes, shapes_of_way(board, writing), jump_opacity, line)
         draw_shapes(axes, shapes_of_jumps(board, writing), jump_opacity, line)
@@ -92,6 +94,12 @@ def _coloured_squares(board: Board) -> dict[int, int]:
         if passing[square] == 1 or square == path[0]
     }
     return own | {at: deck_seat(board, on.draw) for at, on in board.special.items() if on.draw}
+
+
+def draw_border(axes: Axes, layout: Layout, colour: str, line: float) -> None:
+    """Every outline. The squares then cover all but the outer half of the outer edge."""
+    outlines = layout.outlines[layout.drawn.start :]
+    draw_shapes(axes, [(outline, "none", colour) for outline in outlines], line=line)
 
 
 def draw_squares(

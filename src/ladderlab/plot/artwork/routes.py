@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.path import Path
 from numpy.typing import NDArray
 from scipy import linalg, ndimage, sparse
 from scipy.sparse import csgraph
@@ -59,7 +60,9 @@ class Ground:
         if self._layout.is_ribbon:
             outline = self._layout.outlines[square]
             edge = np.linspace(outline, np.roll(outline, 1), 8).ravel()
-            spots = spots[abs(spots[:, None] - edge).min(axis=1) > 0.23]
+            shape = Path(np.c_[outline.real, outline.imag])
+            is_inside = shape.contains_points(np.c_[spots.real, spots.imag])
+            spots = spots[is_inside & (abs(spots[:, None] - edge).min(axis=1) > 0.23)]
         merit = 6 * self.clearance(spots).clip(max=0.27) - abs(spots - centre - _USUAL_SPOT)
         for other in taken[:3]:
             merit += 1.5 * abs(spots - other).clip(max=0.35)

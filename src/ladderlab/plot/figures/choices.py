@@ -60,10 +60,10 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     draw_board(axes, board, shading, jump_opacity=0.45)
     cell = 72 * mpl.rcParams["figure.figsize"][0] * layout.side_within(1, 1.5)
     for row in shown.itertuples():
-        _, y, x, _ = layout.room(row.square)
+        _, y, x, top = layout.room(row.square)
         look: dict[str, Any] = {"weight": "bold"} if row.visited else {"color": style.GREY}
-        letter, size = ascii_uppercase[row.die], min(0.36 * cell, 14)
-        axes.text(x - 0.1, y + 0.12, letter, size=size, ha="right", in_layout=False, **look)
+        letter, size = ascii_uppercase[row.die], min(0.36 * cell * (top - y), 14)
+        axes.text(x - 0.08, y + 0.08, letter, size=size, ha="right", in_layout=False, **look)
     return figure
 
 
