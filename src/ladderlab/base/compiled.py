@@ -14,10 +14,12 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core import cgutils as cgutils
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
 from numba.core.registry import cpu_target
 from numba.core.types import CompileResultWAP
+from numba.extending import intrinsic
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.sources import text_digest
@@ -79,6 +81,22 @@ def internal(function: Function) -> Function:
 def borrowing(compiled: Function) -> Function:
     """Mark a kernel that makes and returns no array, so that it need not count references."""
     return _with_options(compiled, _nrt=False)
+
+
+@intrinsic
+def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into all caches
+
+    return numba.void(array, numba.intp), build
+
+
+prefetch: Any = _prefetch
+"""In a kernel, `prefetch(array, index)` starts to load an element. No index is out of bounds."""
 
 
 def by_address(compiled: Any, *arguments: object) -> Any:

@@ -1,7 +1,9 @@
 """Boards of several tokens: each seat's path, and the rules that such a board cannot have."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from itertools import combinations_with_replacement, product
+from math import comb
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ladderlab.base.errors import InputError, Key
 from ladderlab.base.fields import shown, whole
@@ -11,7 +13,11 @@ if TYPE_CHECKING:
 
 MAX_SEATS = 16
 MAX_MOVES = 200_000
+MAX_POSITIONS = 2 * 10**9
+"""The solver keeps a position's number in 31 bits."""
 Paths = tuple[tuple[int, ...], ...]
+LayerName = tuple[int, int]
+"""How many tokens two seats have home, the greater first."""
 
 
 def checked_paths(given: object, squares: int) -> Paths:
@@ -101,3 +107,88 @@ def _without_meaning(board: "Board") -> Iterator[tuple[str, str, Key]]:
     for square, effects in board.possible_effects():
         if effects.hold == "rescue":
             yield "'hold: rescue'", "name the rolls that let a token go", ("special", square)
+
+
+# The positions of two seats, counted without listing them
+
+
+def seats_are_alike(board: "Board") -> bool:
+    """Whether the first two seats have the same game, so that only the mover's view matters."""
+    if not board.paths:
+        return True
+    first, second = ({square: step for step, square in enumerate(board.path(s))} for s in (0, 1))
+    meetings = {(first[square], second[square]) for square in first.keys() & second.keys()}
+    is_mirrored = meetings == {steps[::-1] for steps in meetings}
+    return is_mirrored and board.along_path(0) == board.along_path(1)
+
+
+def layer_names(tokens: int) -> list[LayerName]:
+    """Each comes after those that it leads to."""
+    names = combinations_with_replacement(reversed(range(tokens)), 2)
+    return sorted(names, key=sum, reverse=True)
+
+
+def layers_after(name: LayerName, tokens: int) -> list[LayerName]:
+    """Those that one more token home leads to, in which the game goes on."""
+    most, least = name
+    after = [(most + 1, least), (max(most, least + 1), min(most, least + 1))]
+    return [layer for layer in dict.fromkeys(after) if layer[0] < tokens]
+
+
+class SolveSize(NamedTuple):
+    """What best play for two takes, or a little more, as some positions may never come about."""
+
+    positions: dict[LayerName, int]
+    bytes_to_work: int
+    """For the tables, and for the largest layer while it is solved."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.positions.values())
+
+    @property
+    def bytes(self) -> int:
+        return self.bytes_to_work + 8 * self.total
+
+    def __str__(self) -> str:
+        return f"{self.total:,} positions and {self.bytes / 1e9:,.1f} GB"
+
+
+def solve_size(board: "Board") -> SolveSize:
+    rules, tokens, seats = board.rules, board.rules.tokens, 2 - seats_are_alike(board)
+    skipped = board.jumps.keys() - set(board.jumps.values()) if rules.ladder_chance == 1 else set()
+    first, second = (
+        {*board.path(s)} - {rules.start, 0, board.winning_square} - skipped for s in (0, 1)
+    )
+    shelters = {square for square, each in board.special.items() if each.safe and rules.stack}
+    clashing = {"block": first & second, "capture": first & second - shelters}
+    shared = len(clashing.get(rules.meeting, ()))
+
+    def ways(squares: set[int], left: int, on_shared: int) -> int:
+        """To place the tokens that are not home, so that they cover some given shared squares."""
+        own, rest = len(squares) - shared, left - on_shared
+        return comb(left + own, rest) if rules.stack else sum(comb(own, n) for n in range(rest + 1))
+
+    def pairs(home: LayerName) -> int:
+        lefts = tokens - home[0], tokens - home[1]
+        return sum(
+            comb(shared, one) * comb(shared - one, two)
+            * ways(first, lefts[0], one) * ways(second, lefts[1], two)
+            for one, two in product(*(range(min(left, shared) + 1) for left in lefts))
+        )  # fmt: skip
+
+    rolling = 2 * (rules.three_in_a_row == "end_turn")
+    phases = 1 + rolling + max((each.miss_turns for _, each in board.possible_effects()), default=0)
+    positions = {
+        name: sum(map(pairs, {name, name[::-1]})) * seats * (phases**2 - rolling**2)
+        for name in layer_names(tokens)
+    }
+    kinds = seats * sum(comb(shared, count) for count in range(tokens + 1))
+    sides = seats * phases * sum(
+        comb(shared, count) * ways(first, left, count)
+        for left in range(tokens + 1)
+        for count in range(left + 1)
+    )  # fmt: skip
+    faces = len(rules.die.faces)
+    tables = sides * (4 * kinds + 24 * len(first) + 32 * faces * (tokens + 1))
+    return SolveSize(positions, tables + max(positions.values()) * (16 + 4 * faces))
