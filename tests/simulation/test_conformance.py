@@ -10,17 +10,18 @@ from functools import cache
 
 import every_kernel
 import numpy as np
+import plain_tokens
 import pytest
 from every_kernel import BOARDS, GAMES, ROUNDS, TURNS, lone_runs, players_on, race_runs
 from reference_player import follow_every_game, follow_every_race, set_up
 from scipy.stats import binom
 
-from ladderlab import simulate
+from ladderlab import analyse_race, simulate
 from ladderlab.analysis.played_excitement import count_excitement
 from ladderlab.game.compiler import compile_each_die, compile_moves
 from ladderlab.game.graph import sure_to_finish
 from ladderlab.simulation.instructions import NUMBA_SETTINGS, runnable_paths, vector_path
-from ladderlab.simulation.races import simulate_policies
+from ladderlab.simulation.races import simulate_policies, simulate_race
 
 ARM_PYTHON = os.environ.get("LADDERLAB_ARM_PYTHON", "")
 """The command of an emulated Python; docs/architecture.md says how to make one."""
@@ -85,6 +86,25 @@ def test_every_kernel_for_races():
             played[kernel, board.rules.meeting, bool(board.rules.starts)] += 1
             assert_plausible(turns, games, pmf, kernel, board.game())
     assert len(played) == 4 * 2 * len(every_kernel.MEETINGS), played
+
+
+@pytest.mark.parametrize(
+    "policies", [["greedy"], ["random", "greedy"], ["greedy", "random", "greedy"]]
+)
+def test_the_kernel_for_several_tokens(policies):
+    players, rounds, count = len(policies), *{1: (8, 12), 2: (4, 14), 3: (3, 3)}[len(policies)]
+    boards, won = plain_tokens.random_boards(players, count, players, 6 + (players == 1)), 0
+    for board in boards:
+        pmf = plain_tokens.follow_every_race(board, policies, players * rounds)
+        run = simulate_race(board, players, GAMES, 1, rounds, policies=policies)
+        assert_plausible(run.first_turns, run.games, pmf, board.game())
+        won += sum(pmf) > 0.05
+        if players < 3 and board.rules.tokens == 2:  # and the same moves as a Game
+            exact = analyse_race(board, players, policies=policies)
+            assert exact.nobody_wins or exact.turns.pmf[: len(pmf)] == pytest.approx(
+                pmf[: len(exact.turns.pmf)], abs=1e-7
+            )
+    assert won > count / 3
 
 
 @cache

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 from ladderlab.analysis.games import Pairing
 from ladderlab.analysis.measures import MAX_MEETING_STATES, MAX_STATES, NEED_CHANCES
-from ladderlab.analysis.played_excitement import Counted, count_excitement, estimates
-from ladderlab.analysis.races import MAX_PLAYERS
+from ladderlab.analysis.played_excitement import Counted, count_excitement, estimates, watch_tokens
+from ladderlab.analysis.races import MAX_PLAYERS, TOKEN_RACES
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.base.fields import shown, suggestion
@@ -138,6 +138,9 @@ def _game_excitement(
         return _solved({name: getattr(race, name) for name in FIGURES if name not in unknown})
     except NotSolved as reason:
         note = f"Not solved, as {reason}."
+    if pairing.compiled:
+        counted = watch_tokens(*pairing.compiled, games or TOKEN_RACES, seed, turn_cap)
+        return replace(_played(counted, game.seats, turn_cap, set()), note=note)
     played = pairing.play(games, seed, turn_cap, game.progress is not None)
     rounds = played.turns // (game.seats if game.rounds else 1)
     watched = played.lead_changes, played.comeback > 0, played.winner == STOPPED

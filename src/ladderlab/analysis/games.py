@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ladderlab.boards.model import Board
 from ladderlab.exact.choices.games import solve_game, weights_under
 from ladderlab.exact.durations import NEVER, NOT_COUNTED, Duration, Race
 from ladderlab.exact.game_chain import game_race
@@ -41,9 +42,21 @@ class Pairing:
         self._has_choices = False
 
     @property
+    def compiled(self) -> tuple[Board, tuple[str, ...]] | None:
+        """The board and policies for the compiled player, if it can play them."""
+        board = getattr(self.game, "board", None)
+        if not (board and board.several_tokens):
+            return None
+        if board.rules.tokens == 1:  # nobody has anything to pick
+            return board, ("random",) * self.game.seats
+        names = tuple(each for each in self.policies if isinstance(each, str))
+        return None if self._needs_solving or len(names) < self.game.seats else (board, names)
+
+    @property
     def names(self) -> tuple[str, ...]:
         """Those of the policies, if any has been asked to pick."""
         asked = self._has_choices or "has chosen" in self._fixed._kept
+        asked |= bool(self.compiled and self.compiled[0].rules.tokens > 1)
         return tuple(map(name_of, self.policies)) if asked else ()
 
     def exact(self, most: float = math.inf) -> tuple[Explored, Floats]:
@@ -64,9 +77,12 @@ class Pairing:
         return play_games(self._fixed, games, seed, *watching)
 
     def race(self, exact_states: float, games: int | None, seed: int) -> Race:
+        """It raises `NotSolved` for a race that is left to the compiled player."""
         try:
             race = game_race(*self.exact(exact_states))
         except NotSolved as reason:
+            if self.compiled:
+                raise
             race = replace(_played_race(self.game, self.play(games, seed)), unsolved=str(reason))
         return replace(race, policies=self.names)
 

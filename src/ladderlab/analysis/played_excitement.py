@@ -4,7 +4,7 @@ Many races advance together, one roll at a time, each as a column of NumPy's arr
 usual 10,000 in less time than it takes to load Numba, so the race kernels are not used.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from ladderlab.base.estimate import Estimate
 from ladderlab.base.progress import Progress
+from ladderlab.boards.model import Board
+from ladderlab.exact.race_chain import NotSolved
 from ladderlab.game.graph import turn_can_end
 from ladderlab.game.meetings import (
     NOT_TRAPPED,
@@ -21,7 +23,7 @@ from ladderlab.game.meetings import (
     trap_groups,
 )
 from ladderlab.game.table import Flags, Floats, MoveTable
-from ladderlab.simulation.limits import USUAL_TURNS, most_rolls_in_a_turn
+from ladderlab.simulation.limits import USUAL_TURNS, TooLong, most_rolls_in_a_turn
 
 Wholes = NDArray[np.intp]
 MAX_TURNS, MAX_TURNS_A_RACE = 5e7, 300
@@ -61,6 +63,22 @@ def count_excitement(
             if batches[-1].capped.any():  # then no figure can be given, however many are played
                 break
     return Counted(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+def watch_tokens(
+    board: Board, policies: Sequence[str], games: int, seed: int, turn_cap: int | None
+) -> Counted:
+    """The same counts for several tokens, which only their kernel plays."""
+    from ladderlab.simulation import token_kernel as kernel  # Numba is slow to import
+    from ladderlab.simulation.races import RacePlayer
+
+    try:
+        seen = RacePlayer(board, len(policies), seed, turn_cap, policies=policies).watch(games).T
+    except TooLong:
+        raise NotSolved("its races are too long to play to the end") from None
+    turns, wasted, changes = seen[[kernel.TURNS, kernel.WASTED, kernel.LEAD_CHANGES]]
+    rounds, capped = -(-turns // len(policies)), seen[kernel.STOPPED] > seen[kernel.FIRST_ROUND]
+    return Counted(rounds, turns, wasted, changes, seen[kernel.COMEBACK] > 0, capped)
 
 
 def estimates(counted: Counted) -> dict[str, Estimate]:

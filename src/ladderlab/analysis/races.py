@@ -14,7 +14,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
-from ladderlab.exact.durations import NEVER, UNKNOWN, Duration, Race
+from ladderlab.exact.durations import NEVER, NOT_COUNTED, UNKNOWN, Duration, Race
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved
 from ladderlab.exact.races import solve_race
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from ladderlab.simulation.race_tally import RaceRun
 
 MAX_PLAYERS = 100
+TOKEN_RACES = 100_000
 MAX_TIMED_RACES = 200_000
 """The most races that are played only to count their rolls."""
 
@@ -62,8 +63,8 @@ def analyse_race(
     `stream=1` plays other races from that seed, several times more slowly.
 
     In a `Game`, or on a board with choices, `policies` has one for each seat: "best" (the default),
-    "reply", "greedy", "random" or a function of (state, options). `games` is 10**6 by default, or
-    up to 10,000 for these, which are played in Python.
+    "reply", "greedy", "random" or a function of (state, options). `games` is 10**6 by default;
+    10**5 for several tokens; and up to 10,000 where they are played in Python.
     """
     if is_game(board):
         if starts is not None:
@@ -72,7 +73,14 @@ def analyse_race(
         most = math.inf if most == DEFAULT_EXACT_STATES else most  # the game has its own limit
         games = None if games is None else checked("games", games, 1, MAX_GAMES)
         seed = checked("seed", seed, 0, MAX_SEED)
-        return Pairing(game_of(board, players), policies).race(most, games, seed)
+        pairing = Pairing(game_of(board, players), policies)
+        try:
+            return pairing.race(most, games, seed)
+        except NotSolved as unsolved:
+            assert pairing.compiled
+            (board, names), why = pairing.compiled, str(unsolved)
+        race = _played(why, board, len(names), games or TOKEN_RACES, seed, None, stream, names)
+        return replace(race, policies=pairing.names)
     assert not isinstance(board, Game)
     by_seat(policies, MAX_PLAYERS)  # there is nothing to pick, but a wrong name is still wrong
     games = 10**6 if games is None else games
@@ -84,16 +92,29 @@ def analyse_race(
         )
     except NotSolved as unsolved:
         why = str(unsolved)
+    return _played(why, board, len(squares), whole(games), seed, squares, stream)
+
+
+def _played(
+    why: str,
+    board: Board | Model,
+    players: int,
+    games: int,
+    seed: int,
+    starts: list[int] | None,
+    stream: int,
+    policies: Sequence[str] = (),
+) -> Race:
     # Numba is slow to import, and most races never need it.
     from ladderlab.simulation.races import simulate_race
 
     try:
-        run = simulate_race(board, len(squares), whole(games), seed, starts=squares, stream=stream)
+        run = simulate_race(board, players, games, seed, None, starts, stream, policies)
     except TooLong as reason:
         raise InputError(f"this race is not solved, as {why}. {reason}") from None
-    if run.games < whole(games):
+    if run.games < games:
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", run.games)
-    return replace(timed_race(run, board, seed, None, squares), unsolved=why)
+    return replace(timed_race(run, board, seed, None, starts), unsolved=why)
 
 
 def _start_squares(
@@ -144,6 +165,10 @@ def timed_race(
     starts: list[int] | None = None,
 ) -> Race:
     """A simulated race that knows its rolls. If its run counted none, races are played for them."""
+    if isinstance(game, Board) and game.several_tokens:  # which are played only to a win
+        rolls = _waits(run, run.first_rolls, run.last_rolls)[0], NOT_COUNTED
+        ends: dict[str, Any] = {"rounds_to_end": NOT_COUNTED, "turns_to_end": NOT_COUNTED}
+        return replace(simulated_race(run), **ends, _count_rolls=lambda: rolls)
     counting = partial(_played_rolls, run, game, seed, turn_cap, starts)
     is_even = turns_are_rolls(table_of(game))
     return replace(simulated_race(run), _count_rolls=None if is_even else counting)

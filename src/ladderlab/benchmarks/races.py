@@ -1,11 +1,15 @@
-"""Exact races on the Goose: time and memory, beside one sparse matrix of the whole joint chain."""
+"""Exact races on the Goose, beside one sparse matrix of the whole joint chain; and Ludo, played."""
 
 import time
+from functools import partial
 from multiprocessing import get_context
+
+import numpy as np
 
 from ladderlab.analysis.races import analyse_race
 from ladderlab.base.errors import CheckFailed
-from ladderlab.benchmarks.measurement import Measurement, peak_megabytes
+from ladderlab.benchmarks.measurement import Measurement, best_seconds, peak_megabytes
+from ladderlab.benchmarks.simulation_baselines import play_ludo
 from ladderlab.exact import storage
 from ladderlab.exact.analysis import analyse
 from ladderlab.formats.files import read_board
@@ -14,6 +18,7 @@ from ladderlab.game.exploring import explore
 FIRST_SEAT_WINS = {2: 0.393625137394, 3: 0.345959804736, 4: 0.2669459677}
 """From an independent program."""
 SIDE = 1000
+LUDO_RACES = 20_000
 
 
 def measure() -> list[Measurement]:
@@ -33,7 +38,18 @@ def measure() -> list[Measurement]:
         Measurement(f"{name}: exploring", exploring, "s"),
         Measurement(f"{name}: mean and variance", solving, "s"),
         Measurement(f"{name}: peak memory", megabytes, "MB"),
+        ludo(),
     ]
+
+
+def ludo() -> Measurement:
+    race = partial(analyse_race, read_board("ludo"), 4, policies="random", games=LUDO_RACES)
+    rounds, plain = race().estimates["mean_rounds"], play_ludo(LUDO_RACES)
+    if abs(np.average(range(len(plain)), weights=plain) - rounds.value) > 3 * rounds.margin:
+        raise CheckFailed("Ludo takes other rounds than the plain loop's")
+    ours, theirs = best_seconds(race, 5), best_seconds(partial(play_ludo, LUDO_RACES), 5)
+    speed = LUDO_RACES / ours, "races/s", theirs / ours, "a Numba loop for Ludo alone", 2
+    return Measurement("Ludo, 4 players at random", *speed)
 
 
 def _goose(players: int, stored: bool) -> tuple[float, float]:

@@ -129,3 +129,40 @@ def play_python(resting: Squares, games: int) -> tuple[Integers, Integers]:
             turns += 1
         lengths.append(turns)
     return np.bincount(lengths), np.array(landings)
+
+
+@kernel
+def play_ludo(games: int) -> Integers:
+    """The rounds of Ludo for four who pick at random. A token is on step 0 (off) to 57 (home)."""
+    rounds, generator = np.zeros(TURN_CAP, np.int64), _SEED
+    steps, movable = np.zeros((4, 4), np.int64), np.zeros(4, np.int64)
+    for _ in range(games):
+        steps[:], turn, sixes = 0, 0, 0
+        while True:
+            face, generator = _roll(generator)
+            seat, roll, count = turn % 4, np.int64(face), 0
+            sixes = sixes + 1 if roll == 6 else 0
+            for token in range(4 if sixes < 3 else 0):
+                end = steps[seat, token] + roll if steps[seat, token] else np.int64(roll == 6)
+                allowed = 0 < end <= 57
+                for own in range(4):
+                    allowed &= end == 57 or steps[seat, own] != end
+                    allowed &= own >= token or steps[seat, own] != steps[seat, token]
+                movable[count] = token
+                count += allowed
+            if count:
+                bits = (generator[0] + generator[1]) >> np.uint64(32)
+                token = movable[bits * np.uint64(count) >> np.uint64(32)]
+                _, generator = _roll(generator)
+                end = steps[seat, token] = steps[seat, token] + roll if steps[seat, token] else 1
+                for other in range(4 if end <= 51 else 0):
+                    for token in range(4 if other != seat else 0):
+                        theirs = steps[other, token]
+                        if (theirs + 13 * other - end - 13 * seat) % 52 == 0 and theirs <= 51:
+                            steps[other, token] = 0
+                if end == 57 and steps[seat].sum() == 4 * 57:
+                    break
+            if sixes in (0, 3):
+                turn, sixes = turn + 1, 0
+        rounds[turn // 4 + 1] += 1
+    return rounds

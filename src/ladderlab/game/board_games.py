@@ -55,7 +55,9 @@ class Place(NamedTuple):
 
 def is_game(subject: object) -> bool:
     """Whether it is analysed as a `Game`, and not as tokens that have nothing to decide."""
-    return isinstance(subject, Game) or (isinstance(subject, Board) and subject.rules.offers_choice)
+    if isinstance(subject, Board):
+        return subject.rules.offers_choice or subject.several_tokens
+    return isinstance(subject, Game)
 
 
 def game_of(subject: Board | Model | Game, players: int | None = None) -> Game:
@@ -75,6 +77,10 @@ def game_of(subject: Board | Model | Game, players: int | None = None) -> Game:
 
 @lru_cache(1)  # so that its race, its excitement and its skill share one solve
 def _board_game(board: Board, players: int) -> Game:
+    if board.several_tokens:
+        from ladderlab.game.token_games import TokenGame  # Numba is slow to import
+
+        return TokenGame(board, players)
     return BoardGame(board, players, compile_each_die(board))
 
 

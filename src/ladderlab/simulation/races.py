@@ -1,7 +1,8 @@
 """Races between several players, really played. This module alone chooses their kernel.
 
 The scalar kernel (`race_kernel.py`) plays any race. The vector kernel (`race_lanes.py`) is several
-times faster, and takes those races of stream 2 that fit in bytes.
+times faster, and takes those races of stream 2 that fit in bytes. Boards of several tokens have
+their own (`token_kernel.py`), which plays by `policies` and stops when someone wins.
 
 Unless a turn cap is given, every race is played until it is won or nobody can win. A few trial
 races say first whether that can be done, and whether the other players can be followed home too.
@@ -29,7 +30,6 @@ from ladderlab.simulation.limits import (
     checked,
     checked_cap,
     checked_stream,
-    most_rolls_in_a_turn,
     most_rolls_in_races,
 )
 from ladderlab.simulation.race_kernel import (
@@ -47,6 +47,14 @@ from ladderlab.simulation.race_kernel import (
 from ladderlab.simulation.race_lanes import LaneRace, cohorts_of_races, fit_lane_race
 from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.tally import Counts
+from ladderlab.simulation.token_kernel import (
+    WATCHED_COLUMNS,
+    TokenRace,
+    make_token_race,
+    play_token_races,
+)
+
+AnyRace = RaceState | TokenRace
 
 TRIAL_TURNS = 2_000_000
 """All players' turns, for which a trial race is followed. The races proper get ten times that."""
@@ -68,6 +76,7 @@ def simulate_race(
     turn_cap: int | None = None,
     starts: Sequence[int] | None = None,
     stream: int = DEFAULT_STREAM,
+    policies: Sequence[str] = (),
 ) -> RaceRun:
     """Play races, seats in order, until everyone finishes or `turn_cap` rounds have passed.
 
@@ -75,7 +84,7 @@ def simulate_race(
     `most_rolls_in_races` rolls, so the count that is played depends on the arguments alone.
     With no cap, races that take too long to be won raise `TooLong`.
     """
-    return RacePlayer(game, players, seed, turn_cap, starts, stream).play(0, games)
+    return RacePlayer(game, players, seed, turn_cap, starts, stream, policies).play(0, games)
 
 
 def simulate_policies(
@@ -105,17 +114,17 @@ def simulate_policies(
 
 
 def reason_not_to_race(
-    game: Board | Model, players: int, turn_cap: int | None, starts: Sequence[int] | None = None
+    game: Board | Model, players: int, turn_cap: int | None, policies: Sequence[str] = ()
 ) -> str | None:
     """Why racing would take long and show nothing, as when players capture each other for ever."""
     if (turn_cap := checked_cap(turn_cap)) is None:
         try:
-            simulate_race(game, players, 1, 0, None, starts, SERIAL_STREAM)
+            simulate_race(game, players, 1, 0, None, None, SERIAL_STREAM, policies)
         except TooLong as reason:
             return str(reason)
         return None
     rounds = max(turn_cap, USUAL_TURNS)
-    pilot = simulate_race(game, players, PILOT_GAMES, 0, rounds, starts, SERIAL_STREAM)
+    pilot = simulate_race(game, players, PILOT_GAMES, 0, rounds, None, SERIAL_STREAM, policies)
     if pilot.capped <= pilot.games // 2:
         return None
     return (
@@ -134,7 +143,7 @@ class _Extent(NamedTuple):
 
 
 class RacePlayer:
-    """A race made ready once, for any number of shards."""
+    """A race made ready once, for any number of shards. `policies` has each seat's, if it picks."""
 
     def __init__(
         self,
@@ -144,15 +153,19 @@ class RacePlayer:
         turn_cap: int | None,
         starts: Sequence[int] | None = None,
         stream: int = DEFAULT_STREAM,
+        policies: Sequence[str] = (),
     ) -> None:
-        players, self._table = checked("players", players, 1, MAX_PLAYERS), table_of(game)
-        self._starts = list(starts or self._table.starts_for(players))
+        self._players, self._policies = checked("players", players, 1, MAX_PLAYERS), policies
+        self._board = game if policies and isinstance(game, Board) else None
+        if not self._board:
+            self._table = table_of(game)
+            self._starts = list(starts or self._table.starts_for(self._players))
         self._seed, self._stream = checked("seed", seed, 0, MAX_SEED), checked_stream(stream)
         self._turn_cap = checked_cap(turn_cap)
 
     def play(self, index: int, games: int) -> RaceRun:
         """Play one shard, whose rolls depend on the seed, the stream and `index` alone."""
-        games, total = checked("games", games, 1, MAX_GAMES), no_races(len(self._starts))
+        games, total = checked("games", games, 1, MAX_GAMES), no_races(self._players)
         with Progress("Racing", games) as progress:
             for part in self._parts(index, games):
                 if part.capped and not self._turn_cap:
@@ -161,26 +174,40 @@ class RacePlayer:
                 progress.update(part.games)
         return total
 
+    def watch(self, games: int) -> Counts:
+        """The first shard's races of several tokens, as rows with `WATCHED_COLUMNS`."""
+        seeds, games, budget = self._shard(0, games)
+        race = self._race(self._extent.rounds, seeds, True)
+        return np.concatenate(list(_batches(race, games, budget, WATCHED_COLUMNS)))
+
+    def _shard(self, index: int, games: int) -> tuple[np.random.SeedSequence, int, int]:
+        """Its seeds, the races that it can afford, and its budget of rolls."""
+        key = _SPAWN_KEYS[self._stream], self._players, *((index,) if index else ())
+        budget = most_rolls_in_races(games)
+        games = min(games, max(budget // self._extent.rolls_a_race, 1))
+        return np.random.SeedSequence(self._seed, spawn_key=key), games, budget
+
+    def _race(self, rounds: int, seeds: np.random.SeedSequence, ends_at_win: bool) -> AnyRace:
+        if self._board:
+            return make_token_race(self._board, self._policies, rounds, seeds)
+        return make_race(self._table, self._starts, rounds, seeds, ends_at_win)
+
     def _parts(self, index: int, games: int) -> Iterator[RaceRun]:
-        shard = (index,) if index else ()
-        key = _SPAWN_KEYS[self._stream], len(self._starts), *shard
-        seeds = np.random.SeedSequence(self._seed, spawn_key=key)
-        budget, (rounds, ends_at_win, rolls_a_race) = most_rolls_in_races(games), self._extent
-        games = min(games, max(budget // rolls_a_race, 1))
+        (seeds, games, budget), (rounds, ends_at_win, _) = self._shard(index, games), self._extent
         if self._lanes and not ends_at_win:
             return cohorts_of_races(self._lanes, self._starts, games, rounds, budget, seeds)
-        race = make_race(self._table, self._starts, rounds, seeds, ends_at_win)
-        return (_totals(outcomes, len(self._starts)) for outcomes in _batches(race, games, budget))
+        race = self._race(rounds, seeds, ends_at_win)
+        return (_totals(outcomes, self._players) for outcomes in _batches(race, games, budget))
 
     @cached_property
     def _extent(self) -> _Extent:
         if self._turn_cap:
             return _Extent(self._turn_cap)
-        rounds = max(TRIAL_TURNS // len(self._starts), USUAL_TURNS)
-        race = make_race(self._table, self._starts, rounds, np.random.SeedSequence(0))
+        rounds = max(TRIAL_TURNS // self._players, USUAL_TURNS)
+        race = self._race(rounds, np.random.SeedSequence(0), False)
         outcomes, rolled = np.zeros((PILOT_GAMES, 1, OUTCOME_COLUMNS), np.int64), 0
         for outcome in outcomes:
-            _, rolled = play_races(race, outcome, _NO_LOG, rolled, rolled + 1)
+            _, rolled = _play(race, outcome, rolled, rolled + 1)
             if outcome[0, STOPPED]:
                 if not outcome[0, FIRST_ROUND]:
                     raise self._too_long(rounds)
@@ -189,27 +216,36 @@ class RacePlayer:
         return _Extent(10 * rounds, race.ends_at_win, rolled // PILOT_GAMES if are_long else 1)
 
     def _too_long(self, rounds: int) -> TooLong:
-        table = self._table
-        endless = not table.starts_turn.all()
-        rolls = f" or {most_rolls_in_a_turn(table.squares):,} rolls in one turn" if endless else ""
+        most = self._race(1, np.random.SeedSequence(0), True).most_rolls
+        endless = self._board or not self._table.starts_turn.all()
+        rolls = f" or {most:,} rolls in one turn" if endless else ""
         return TooLong(
-            f"A race of {len(self._starts)} was still going after {rounds:,} rounds{rolls}, "
+            f"A race of {self._players} was still going after {rounds:,} rounds{rolls}, "
             "which is too long to play to the end, so none were simulated."
         )
 
     @cached_property
     def _lanes(self) -> LaneRace | None:
-        return None if self._stream == SERIAL_STREAM else fit_lane_race(self._table, self._starts)
+        is_scalar = self._board or self._stream == SERIAL_STREAM
+        return None if is_scalar else fit_lane_race(self._table, self._starts)
 
 
-def _batches(race: RaceState, games: int, rolls_left: int) -> Iterator[Counts]:
+def _play(race: AnyRace, outcomes: Counts, rolled: int, pause_at: int) -> tuple[int, int]:
+    if isinstance(race, TokenRace):
+        return play_token_races(race, outcomes, rolled, pause_at)
+    return play_races(race, outcomes, _NO_LOG, rolled, pause_at)
+
+
+def _batches(
+    race: AnyRace, games: int, rolls_left: int, columns: int = OUTCOME_COLUMNS
+) -> Iterator[Counts]:
     """The outcome of every race, some thousands at a time."""
     for first in range(0, games, _BATCH):
-        outcomes, rolled = np.zeros((min(_BATCH, games - first), OUTCOME_COLUMNS), np.int64), 0
+        outcomes, rolled = np.zeros((min(_BATCH, games - first), columns), np.int64), 0
         while len(outcomes):
             if rolled >= rolls_left:
                 return
-            played, rolled = play_races(race, outcomes, _NO_LOG, rolled, rolled + _ROLLS_IN_A_CALL)
+            played, rolled = _play(race, outcomes, rolled, rolled + _ROLLS_IN_A_CALL)
             yield outcomes[:played]
             outcomes = outcomes[played:]
         rolls_left -= rolled
