@@ -15,7 +15,7 @@ from strategies import DICE, boards
 from ladderlab import Board, InputError, analyse, solve_choices
 from ladderlab.analysis import played_choices as choice_simulation
 from ladderlab.analysis.choice_tables import choice_tables
-from ladderlab.exact import layers
+from ladderlab.exact import layers, slow_layers
 from ladderlab.exact.races import pair_wins
 
 
@@ -184,11 +184,13 @@ def test_where_finishing_is_uncertain_the_likeliest_die_is_picked():
     assert (choices.mean, choices.win_probability, choices.policy[0]) == (math.inf, 0.5, 2)
 
 
-def test_a_very_slow_game_is_solved_alone_and_given_up_as_a_race(monkeypatch):
+def test_a_very_slow_race_is_solved_if_small_and_otherwise_given_up(monkeypatch):
     monkeypatch.setattr(layers, "MAX_WORK", 1e7)
     monkeypatch.setattr(choice_simulation, "MAX_ROLLS", 10_000)
     choices = solve_choices(Board(2, rules={"dice": [[0], {0: 10**12 - 1, 1: 1}]}))
     assert choices.mean == pytest.approx(2e12)
+    assert solve_choices(choices.board).race.win_probability == pytest.approx(0.5, abs=1e-11)
+    monkeypatch.setattr(slow_layers, "MAX_DIGITS", 0)
     tables, note = choice_tables(choices, games=100, races=100, seed=1)
     assert tables["race"].empty
     assert "too long for best play" in note

@@ -22,7 +22,7 @@ from ladderlab.exact.turns import turns_are_rolls
 from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game
 from ladderlab.game.models import Model, square_of, table_of
-from ladderlab.game.policies import by_seat
+from ladderlab.game.policies import NoBestPlay, by_seat
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
     DEFAULT_STREAM,
@@ -115,6 +115,17 @@ def _played(
     if run.games < games:
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", run.games)
     return replace(timed_race(run, board, seed, None, starts), unsolved=why)
+
+
+def usual_race(board: Board | Model | Game, players: Any = None, **how: Any) -> Race:
+    """As `analyse_race`. With no `policies`, and no best play either, seats play a simple one."""
+    try:
+        return analyse_race(board, players, **how)
+    except NoBestPlay:
+        if how.get("policies"):
+            raise
+    simple = "greedy" if game_of(board, players).progress else "random"
+    return analyse_race(board, players, **how | {"policies": simple})
 
 
 def _start_squares(

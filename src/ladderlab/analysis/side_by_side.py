@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ladderlab.analysis.races import analyse_race
+from ladderlab.analysis.races import usual_race
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import Analysis, analyse
+from ladderlab.exact.choices.solution import solve_choices
 
 _QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _OF_A_RACE = ("minutes", "first_seat_wins", "last_seat_wins", "nobody_wins")
@@ -36,11 +37,15 @@ class _Raced(NamedTuple):
     seats: list[Figure]
     method: str
     note: str = ""
+    policy: str = ""
 
 
 def side_by_side(boards: Mapping[str, Board], settings: RaceSettings) -> dict[str, pd.DataFrame]:
     """The tables `differences`, `seats` and `lengths`. The first board is the baseline."""
-    exact = {name: analyse(board) for name, board in boards.items()}
+    exact = {
+        name: analyse(solve_choices(board).game if board.rules.offers_choice else board)
+        for name, board in boards.items()
+    }
     # Each has its own seed, so that the errors of two simulated races are independent.
     raced = {
         name: _race(board, settings._replace(seed=settings.seed + place))
@@ -51,7 +56,8 @@ def side_by_side(boards: Mapping[str, Board], settings: RaceSettings) -> dict[st
     for name, board in boards.items():
         own, base = (_lone(exact[n]) | raced[n].figures for n in (name, baseline))
         about = {"board": name, "title": board.title or name, "rules": board.rules.describe()}
-        about |= {"assumed": "; ".join(board.assumed), "baseline": baseline}
+        policy = [f"best play alone{raced[name].policy}"] * board.rules.offers_choice
+        about |= {"assumed": "; ".join([*board.assumed, *policy]), "baseline": baseline}
         how = {"players": settings.players, "method": raced[name].method, "note": raced[name].note}
         order = _order_of_ending(exact[name], exact[baseline])
         rows.append(about | _with_differences(own, base, name == baseline) | order | how)
@@ -82,11 +88,11 @@ def _lone(exact: Analysis) -> dict[str, Figure]:
 
 def _race(board: Board, settings: RaceSettings) -> _Raced:
     try:
-        race = analyse_race(
+        race = usual_race(
             board,
             settings.players,
             exact_states=settings.exact_states,
-            games=settings.races,
+            games=None if board.rules.offers_choice else settings.races,  # Python plays those
             seed=settings.seed,
         )
     except InputError as error:
@@ -97,7 +103,8 @@ def _race(board: Board, settings: RaceSettings) -> _Raced:
     seats: list[Figure] = [*race.seat_estimates] or race.seat_wins.tolist()
     figures = minutes, seats[0], seats[-1], race.estimates.get("nobody_wins", race.nobody_wins)
     note = f"Simulated, as {race.unsolved}." if race.games else ""
-    return _Raced(dict(zip(_OF_A_RACE, figures, strict=True)), seats, race.method, note)
+    policy = "".join(f", and {name} play in the race" for name in race.policies[:1])
+    return _Raced(dict(zip(_OF_A_RACE, figures, strict=True)), seats, race.method, note, policy)
 
 
 def _with_differences(

@@ -22,13 +22,19 @@ def named_board(
     return read_board(paths, squares=size, rules=rules_from(rules), shape=shape)
 
 
-def rules_from(settings: Sequence[str], flag: str = "--rule") -> dict[str, Any]:
-    changes = {}
+def values_from(settings: Sequence[str], flag: str) -> dict[str, Any]:
+    values = {}
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"{flag} {setting}: no value; write KEY=VALUE, as in finish=bounce")
-        changes[key] = parse_document(value, f"{flag} {key}").data
+            example = "goal=20" if flag == "--set" else "finish=bounce"
+            raise InputError(f"{flag} {setting}: no value; write KEY=VALUE, as in {example}")
+        values[key] = parse_document(value, f"{flag} {key}").data
+    return values
+
+
+def rules_from(settings: Sequence[str], flag: str = "--rule") -> dict[str, Any]:
+    changes = values_from(settings, flag)
     with Document(flag, changes).blamed():
         Rules.parse(changes)
     return changes

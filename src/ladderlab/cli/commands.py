@@ -66,7 +66,15 @@ def _parser() -> argparse.ArgumentParser:
     add(run)
 
     showing = add(show)
-    _add_board_arguments(showing)
+    _add_board_arguments(showing, count="*")
+    showing.add_argument("--model", metavar="FILE.py", help="a game in Python, or a shipped one")
+    for flag, name, value, purpose in (
+        ("--set", "settings", "KEY=VALUE", "a parameter of the model; may be repeated"),
+        ("--policy", "policies", "NAME", "best, reply, greedy, random or the model's; by seat"),
+    ):
+        showing.add_argument(
+            flag, dest=name, action="append", default=[], metavar=value, help=purpose
+        )
     showing.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     showing.add_argument("--fractions", action="store_true", help="add exact fractions")
     showing.add_argument("--players", metavar="N", help="add a race of N players")
@@ -124,10 +132,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_board_arguments(parser: argparse.ArgumentParser, several: str = "files to join") -> None:
+def _add_board_arguments(
+    parser: argparse.ArgumentParser, several: str = "files to join", count: str = "+"
+) -> None:
     parser.add_argument(
         "files",
-        nargs="+",
+        nargs=count,
         metavar="BOARD",
         help=f"a file, or a name in config/boards; if several, {several}",
     )
@@ -153,7 +163,7 @@ def _add_board_arguments(parser: argparse.ArgumentParser, several: str = "files 
 
 
 def show(as_json: bool, **options: object) -> None:
-    """Print a board's exact figures."""
+    """Print the figures of a board or a model."""
     from ladderlab.cli.show import as_json_text, as_text, gather
 
     figures = gather(**options)  # type: ignore[arg-type]

@@ -67,8 +67,6 @@ def _boards(
     for file in files:
         for changes in [(), *rule_sets]:
             board = named_board([file], rules=[*rules, *changes], **reading)
-            if board.rules.offers_choice:
-                raise InputError(f"{file}: its player has choices; fix them, as with --die 6")
             name = " ".join([slug(Path(file).stem), *changes])
             boards[f"{name} ({len(boards) + 1})" if name in boards else name] = board
     return boards

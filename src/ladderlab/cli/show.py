@@ -5,19 +5,29 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ladderlab.analysis.races import analyse_race
+from ladderlab.analysis.excitement import analyse_excitement
+from ladderlab.analysis.races import analyse_race, usual_race
+from ladderlab.analysis.skill import analyse_skill
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
 from ladderlab.boards.rolls import checked_seconds
-from ladderlab.cli.boards import named_board
+from ladderlab.cli.boards import named_board, values_from
 from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
 from ladderlab.exact.analysis import analyse
+from ladderlab.exact.choices.games import solve_game
+from ladderlab.exact.choices.solution import solve_choices
+from ladderlab.exact.durations import Race
+from ladderlab.exact.race_chain import NotSolved
 from ladderlab.exact.tables import fraction_statistics, statistics
 from ladderlab.formats.documents import Document
+from ladderlab.game.board_games import game_of
+from ladderlab.game.games import Game, ModelFile, find_model
+from ladderlab.game.policies import as_policies
 
 Figures = dict[str, Any]
 _MAX_LISTED = 30
+_NO_BEST_PLAY = " (best play is solved only for one or two, in a game that is not too large)"
 _LENGTHS = (("mode", "mode", 0), ("median", "median", 0.5), ("90% over by", "p90", 0.9))
 """Label, key, and the share of games that must finish for there to be one."""
 
@@ -30,40 +40,79 @@ def gather(
     fractions: bool,
     players: str | None,
     seconds_per_turn: float,
+    model: str | None = None,
+    settings: Sequence[str] = (),
+    policies: Sequence[str] = (),
 ) -> Figures:
-    """The figures of the board that a command line names."""
+    """The figures of the board or the model that a command line names."""
     checked_seconds(seconds_per_turn, "--seconds-per-turn")
+    if model:
+        if files or rules or shape or squares or fractions:
+            raise InputError("--model takes no board, rules or --fractions; use --set KEY=VALUE")
+        return _model(model, settings, players, policies, seconds_per_turn)
+    if not files or settings:
+        raise InputError("name a board, or a model with --model FILE.py, which --set changes")
     board = named_board(files, shape, squares, rules)
     figures: Figures = board.as_dict() | {"rules_in_words": board.rules.describe()}
+    with Document("--policy", None).blamed():
+        if as_policies(policies) and players is None:
+            raise InputError("a policy is for a race; add --players 2")
     if board.rules.offers_choice:
-        if players:
-            fix = "pick one die with --die, and set --rule optional_ladders=false"
-            raise InputError(f"{files[0]}: --players needs a board without choices; {fix}")
-        return figures | _choices(board, fractions)
+        figures |= _choices(board, fractions)
+        if players is None:
+            return figures
+        with Document("--players", None).blamed():
+            game = game_of(board, players)  # type: ignore[arg-type]
+        return figures | _under_policies(game, policies, seconds_per_turn)
     exact = analyse(board)
     figures |= statistics(exact) | {"jump_uses": exact.jump_uses}
     figures["shortest_rolls"] = exact.shortest.rolls if exact.shortest else []
     if fractions:
         figures |= fraction_statistics(exact)
     if players is not None:
-        figures["race"] = _race(board, players, seconds_per_turn)
+        with Document("--players", None).blamed():
+            race = analyse_race(board, players, games=200_000)  # type: ignore[arg-type]
+        figures["race"] = _race(race, seconds_per_turn)
     if excitement := gather_excitement(exact, figures.get("race")):
         figures["excitement"] = excitement
     return figures
 
 
 def _choices(board: Board, fractions: bool) -> Figures:
-    from ladderlab.exact.choices.solution import solve_choices  # few boards need it
-
     best = solve_choices(board)
     figures = {name: getattr(best, name) for name in ("win_probability", "mean", "variance", "std")}
     figures |= {"declined": list(best.declined)} if board.rules.optional_ladders else {}
     return figures | (fraction_statistics(analyse(best.game)) if fractions else {})
 
 
-def _race(board: Board, players: str, seconds_per_turn: float) -> Figures:
-    with Document("--players", None).blamed():
-        race = analyse_race(board, players, games=200_000)  # type: ignore[arg-type]
+def _model(
+    name: str, settings: Sequence[str], players: Any, policies: Sequence[str], seconds: float
+) -> Figures:
+    file, parameters = ModelFile(find_model(name)), values_from(settings, "--set")
+    game, picks = file.game(**parameters), list(map(file.policy, policies))
+    with Document(str(file.path), None).blamed():
+        figures = _under_policies(game_of(game, players), picks, seconds)
+    return {"title": " ".join([file.path.stem, *settings]), "parameters": parameters} | figures
+
+
+def _under_policies(game: Game, policies: Sequence[Any], seconds_per_turn: float) -> Figures:
+    """Its race, and what else it has: excitement, and the skill and the error of best play."""
+    race = usual_race(game, policies=policies or None)
+    figures: Figures = {"race": _race(race, seconds_per_turn) | {"policies": race.policies}}
+    if game.seats > 1:
+        try:
+            found = analyse_excitement(game, policies=policies or race.policies or None).row()
+        except NotSolved as reason:
+            found = {"players": game.seats, "method": "none", "note": f"not measured, as {reason}"}
+        figures["excitement"] = found
+    if "best" in race.policies:
+        figures |= {"error": solve_game(game).error, "skill": analyse_skill(game).row()}
+    elif race.policies and not policies:
+        figures["race"]["no_best_play"] = True
+    return figures
+
+
+def _race(race: Race, seconds_per_turn: float) -> Figures:
     figures: Figures = {
         "players": len(race.seat_wins),
         "method": race.method,
@@ -102,6 +151,28 @@ def as_text(figures: Figures) -> str:
 
 
 def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
+    if "jumps" in figures:
+        yield from _board_lines(figures)
+    if race := figures.get("race"):
+        yield from _race_lines(race)
+    if skill := figures.get("skill"):
+        yield "best play", f"its chances are proved to within {figures['error']:.1e}"
+        yield from _skill_lines(skill)
+    if excitement := figures.get("excitement"):
+        yield from excitement_lines(excitement)
+
+
+def _skill_lines(skill: Figures) -> Iterator[tuple[str, str]]:
+    for name, chance in skill.items():
+        if name.startswith("best_against_"):
+            yield f"against {name.removeprefix('best_against_')}", f"best play wins {chance:.2%}"
+        elif name.endswith("_alone") and name != "best_alone":
+            yield f"{name.removesuffix('_alone')} play", f"wins {chance:.2%}"
+    empty = f", and {skill['empty_share']:.1%} of them hardly matter" * (skill["decisions"] > 0)
+    yield "decisions", f"{skill['decisions']:.4g} in a game{empty}"
+
+
+def _board_lines(figures: Figures) -> Iterator[tuple[str, str]]:
     ladders = sum(end > start for start, end in figures["jumps"])
     snakes = len(figures["jumps"]) - ladders
     special = (
@@ -113,6 +184,8 @@ def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
     yield "rules", figures["rules_in_words"]
     if figures["assumed"]:
         yield "assumed", _some(figures["assumed"], "; ")
+    if "ending" not in figures:
+        yield "policy alone", "best: the likeliest finish, and then the fewest turns"
     if figures["win_probability"] == 1:
         how = ", with the best choice of ladders" if "declined" in figures else ""
         how = ", choosing the best die" if figures["rules"]["dice"] else how
@@ -129,10 +202,6 @@ def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
         yield from _length_lines(figures)
     elif figures.get("mean_fraction"):
         yield "exact mean", figures["mean_fraction"] + _if_finished(figures)
-    if race := figures.get("race"):
-        yield from _race_lines(race)
-    if excitement := figures.get("excitement"):
-        yield from excitement_lines(excitement)
 
 
 def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
@@ -149,6 +218,8 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
 
     how = f"simulated, {games:,} races, with 95% intervals" if games else "exact"
     label, turns = _counted(race["players"], "player"), figure("mean_turns_if_won", ".6g")
+    if race.get("policies"):
+        yield "policies", ", ".join(race["policies"]) + _NO_BEST_PLAY * ("no_best_play" in race)
     if not any(race["seat_wins"]):
         yield (
             label,
@@ -156,9 +227,9 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
         )
         return
     means = f"{turns} turns, {figure('minutes_if_won', '.1f')} minutes"
-    if math.isfinite(race["mean_turns"]):
+    if math.isfinite(race["mean_rounds"]):
         means = f"{figure('mean_rounds', '.6g')} rounds, {means}"
-    else:
+    elif not math.isfinite(race["mean_turns"]):
         means += " if someone wins"
     yield label, f"{means} ({how})"
     yield "wins by seat", ", ".join(map(chance, race["seat_wins"]))

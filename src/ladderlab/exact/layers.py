@@ -47,12 +47,13 @@ class Layer(Protocol):
         """The greatest distance from v to l or u."""
 
 
-def solve_layer(layer: Layer, allowed: float) -> float:
+def solve_layer(layer: Layer, allowed: float, patience: float = 1) -> float:
     """A bound on the error of v, given the finished layers' values. It may raise `TooSlow`.
 
-    The bound is at most `allowed`, unless rounding forbids that.
+    The bound is at most `allowed`, unless rounding forbids that. `patience` is the share of
+    MAX_WORK to spend.
     """
-    sweeps = iter(range(max(int(MAX_WORK / (layer.work + _CALL_WORK)), FEWEST_SWEEPS)))
+    sweeps = iter(range(max(int(patience * MAX_WORK / (layer.work + _CALL_WORK)), FEWEST_SWEEPS)))
 
     def goes_on(change: float, enough: float) -> bool:
         if next(sweeps, None) is None:

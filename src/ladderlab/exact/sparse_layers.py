@@ -13,20 +13,26 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ladderlab.base.compiled import borrowing, kernel
 from ladderlab.base.progress import Progress
+from ladderlab.exact import slow_layers
 from ladderlab.exact.layers import solve_layer
+from ladderlab.exact.race_chain import TooSlow
 from ladderlab.game.options import Graph
 from ladderlab.game.rows import Floats, Integers, Rows
 
 _OUTCOMES_A_LAYER = 2**15
 """Small components are joined up to this: enough to hide Python's time, and within the cache."""
+_COARSEST = 2e-11
+"""No layer is allowed a larger error, so that close options are told apart."""
 _TIE = 0.16
 """Options that differ by less than this share of a layer's allowed error are equally good."""
+_FIRST_PATIENCE = 0.01
 _FOUND, _LOW, _DEPTH, _CURSOR = range(4)
 _FINISHED = -1
-_MEAN, _HIGH, _LOWEST, _NEAREST = range(4)
+_MEAN, _HIGH, _LOWEST, _NEAREST, _LEAVING = range(5)
 
 
 class Solved(NamedTuple):
@@ -43,36 +49,47 @@ class Solved(NamedTuple):
 def solve_layers(graph: Graph, payoffs: Any, sides: Any, error: float) -> Solved:
     """`payoffs` has each end's worth, from -1 to 1. `sides` is by state: 1 for high, -1 for low."""
     size, first = graph.size, graph.outcomes.first[graph.options.first]
-    order, layers = _layers(first, graph.target)
+    order, begins = _components_in_order(first, graph.target)
+    outcomes_before = np.append(0, np.diff(first)[order].cumsum())[begins[:-1]]
+    opening = np.unique(outcomes_before // _OUTCOMES_A_LAYER, return_index=True)[1]
     place = np.arange(graph.nobody + 1, dtype=np.int32)
     place[order] = np.arange(size)
     known = np.zeros((graph.nobody + 1, 2))  # by place: the value, and the moves to an end
     known[size:, 0] = payoffs
-    sides, picked, proved = np.broadcast_to(sides, size), np.empty(size, np.int32), 0.0
+    sides, picked = np.broadcast_to(sides, size), np.empty(size, np.int32)
+
+    def solve(low: int, high: int, allowed: float) -> float:
+        """The components from `low` up to `high`, as one layer unless that is slow."""
+        places = slice(begins[low], begins[high])
+        layer = _SparseLayer(graph, order[places], first, sides[order[places]], place, known)
+        try:
+            proved = solve_layer(layer, allowed, _FIRST_PATIENCE)
+        except TooSlow:
+            if high - low > 1:
+                return sum(solve(n, n + 1, allowed / (high - low)) for n in range(low, high))
+            proved = layer.solve_slowly() or solve_layer(layer, allowed)
+        known[places, 0] = layer.values
+        picked[order[places]], known[places, 1] = layer.picks(allowed)
+        progress.update(len(layer.values))
+        return proved
+
     with Progress("Solving", size) as progress:
-        for begin, stop in pairwise(layers):
-            states, allowed = order[begin:stop], error / (len(layers) - 1)
-            layer = _SparseLayer(graph, states, first, sides[states], place, known)
-            proved += solve_layer(layer, allowed)
-            known[begin:stop, 0] = layer.values
-            picked[states], known[begin:stop, 1] = layer.picks(allowed)
-            progress.update(len(states))
+        layers = pairwise([*opening.tolist(), len(begins) - 1])
+        allowed = min(error / len(opening), _COARSEST)
+        proved = sum(solve(low, high, allowed) for low, high in layers)
     ends = bool(np.isfinite(known[:, 1]).all())
     return Solved(known[place, 0], proved, picked + graph.options.first[:-1], ends)
 
 
-def _layers(first: Integers, target: Integers) -> tuple[Integers, list[int]]:
-    """The states, with each after most of those that it leads to; and where each layer begins."""
+def _components_in_order(first: Integers, target: Integers) -> tuple[Integers, Integers]:
+    """The states, each after most of those that it leads to; and where each component begins."""
     size = len(first) - 1
     marks = np.zeros((size, 4), np.int32)
     order, path, waiting, begins = np.zeros((4, size + 1), np.int32)
     count = _components(first, target, marks, order, path, waiting, begins)
     components = Rows(begins[: count + 1], 0)
     by_depth = np.argsort(marks[order[begins[:count]], _DEPTH], kind="stable")
-    order, begins = components.take(by_depth, order), components.subset(by_depth).first
-    outcomes_before = np.append(0, np.diff(first)[order].cumsum())[begins[:-1]]
-    opening = np.unique(outcomes_before // _OUTCOMES_A_LAYER, return_index=True)[1]
-    return order, [*begins[opening].tolist(), size]
+    return components.take(by_depth, order), components.subset(by_depth).first
 
 
 @borrowing
@@ -127,12 +144,13 @@ class _SparseLayer:
     ) -> None:
         options, outcomes = graph.options.subset(states), (first[states + 1] - first[states]).sum()
         starts, inside = np.zeros(options.size + 1, np.uint32), np.empty(outcomes, np.uint32)
-        chance, self._outside = np.empty(outcomes), np.empty((4, options.size))
+        chance, self._outside = np.empty(outcomes), np.empty((5, options.size))
         self._rows = options.first.view(np.uint32), starts, inside, chance
         whole = graph.options.first, graph.outcomes.first, graph.target, graph.chance
         widest = _gather(*whole, states, place, known, starts, inside, chance, self._outside)
         self.rounding, self.work = (widest + 8) * 2.0**-52, options.size + int(starts[-1])
         self._sides, self.values = sides.astype(float), np.ones(len(states))
+        self._is_best: list[bool] = []
 
     def sweep(self) -> float:
         return _sweep(*self._rows, self._outside, self._sides, self.values)
@@ -160,11 +178,46 @@ class _SparseLayer:
         (*_, upper), (*_, less_lower) = self._bounds
         return float(np.maximum(upper - self.values, self.values + less_lower).max())
 
+    def solve_slowly(self) -> float | None:
+        """The error, or None if the layer is too large for this.
+
+        A chance of leaving by some way is a ratio of two sums of products, with a factor from each
+        state (the Markov chain tree theorem). So the rounding of our rows matters little.
+        """
+        options, starts, inside, chance = (each.tolist() for each in self._rows)
+        rows = [
+            slow_layers.Option(list(zip(inside[a:b], chance[a:b], strict=True)), *rest)
+            for (a, b), *rest in zip(
+                pairwise(starts), *self._outside[[_LEAVING, _MEAN]], strict=True
+            )
+        ]
+        try:
+            states = [rows[a:b] for a, b in pairwise(options)]
+            self.values[:], self._is_best = slow_layers.solve_slow_layer(
+                states, self._sides.tolist()
+            )
+        except TooSlow:
+            return None
+        return slow_layers.ERROR + 4 * len(states) * self.rounding
+
     def picks(self, allowed: float) -> tuple[Integers, Floats]:
         """By state: its option, counted from its first; and the moves to an end."""
-        picked, distance = np.zeros(len(self.values), np.int32), np.full(len(self.values), np.inf)
-        worth, tie = np.empty(self._outside.shape[1]), max(_TIE * allowed, 32 * self.rounding)
-        _pick(*self._rows, self._outside, self._sides, self.values, tie, worth, picked, distance)
+        options, starts, inside, chance = self._rows
+        size, tie = len(self.values), max(_TIE * allowed, 32 * self.rounding)
+        moves = csr_array(
+            (chance, inside.view(np.int32), starts.view(np.int32)), (len(starts) - 1, size)
+        )
+        by_state, worth = (
+            Rows(options.view(np.int32), 0),
+            moves @ self.values + self._outside[_MEAN],
+        )
+        worth *= by_state.each(self._sides)
+        best = np.maximum.reduceat(worth, by_state.first[:-1])
+        is_best = np.array(self._is_best) if self._is_best else worth >= by_state.each(best - tie)
+        picked, distance = np.zeros(size, np.int32), np.full(size, np.inf)
+        _pick(
+            options, starts, inside, self._outside[_NEAREST], is_best, best < -tie, picked, distance
+        )
         return picked, distance
 
 
@@ -191,24 +244,24 @@ def _gather(
     begin, row, count, widest = place[states[0]], 0, 0, 0
     for state in states:
         for option in range(options[state], options[state + 1]):
-            leaving, mean, high, low, nearest = 0.0, 0.0, 0.0, 0.0, np.inf
+            moving, leaving, mean, high, low, nearest = 0.0, 0.0, 0.0, 0.0, 0.0, np.inf
             for outcome in range(outcomes[option], outcomes[option + 1]):
                 if target[outcome] == state:
                     continue
-                after, leaving = place[target[outcome]], leaving + chances[outcome]
+                after, share = place[target[outcome]], chances[outcome]
+                moving += share
                 if begin <= after < begin + len(states):
-                    inside[count], chance[count], count = after - begin, chances[outcome], count + 1
+                    inside[count], chance[count], count = after - begin, share, count + 1
                 else:
                     value, nearest = known[after, 0], min(nearest, known[after, 1])
-                    mean, high, low = (
-                        mean + chances[outcome] * value,
-                        max(high, value),
-                        min(low, value),
-                    )
+                    leaving, mean = leaving + share, mean + share * value
+                    high, low = max(high, value), min(low, value)
+            if not moving:
+                moving, leaving = 1.0, 1.0
             for outcome in range(starts[row], count):
-                chance[outcome] /= leaving
-            outside[_MEAN, row], outside[_NEAREST, row] = mean / leaving if mean else 0.0, nearest
-            outside[_HIGH, row], outside[_LOWEST, row] = high, low
+                chance[outcome] /= moving
+            outside[_MEAN, row], outside[_LEAVING, row] = mean / moving, leaving / moving
+            outside[_HIGH, row], outside[_LOWEST, row], outside[_NEAREST, row] = high, low, nearest
             row, widest = row + 1, max(widest, outcomes[option + 1] - outcomes[option])
             starts[row] = count
     return widest
@@ -270,40 +323,26 @@ def _pick(
     options: Any,
     starts: Any,
     inside: Any,
-    chance: Any,
-    outside: Any,
-    sides: Any,
-    values: Any,
-    tie: float,
-    worth: Any,
+    nearest: Any,
+    is_best: Any,
+    is_behind: Any,
     picked: Any,
     distance: Any,
 ) -> None:
-    """Distances run over the best options. The side that is ahead cannot count on the other's help
-    to end the game, so the other's distance is that of its slowest.
-    """
-    is_first = nearer = True
+    """Distances run over the best options. A side that is behind may take the slowest of them."""
+    nearer = True
     while nearer:
         nearer = False
-        for state in range(len(values)):
-            first, stop, best = options[state], options[state + 1], -np.inf
-            for option in range(first, stop):
-                if is_first:
-                    mean = outside[_MEAN, option]
-                    for outcome in range(starts[option], starts[option + 1]):
-                        mean += chance[outcome] * values[inside[outcome]]
-                    worth[option] = sides[state] * mean
-                best = max(best, worth[option])
+        for state in range(len(distance)):
             quickest, slowest = np.inf, -1.0
-            for option in range(first, stop):
-                if worth[option] >= best - tie:
-                    moves = outside[_NEAREST, option]
+            for option in range(options[state], options[state + 1]):
+                if is_best[option]:
+                    moves = nearest[option]
                     for outcome in range(starts[option], starts[option + 1]):
                         moves = min(moves, distance[inside[outcome]])
                     if moves < quickest or slowest < 0:
-                        quickest, picked[state] = moves, option - first
+                        quickest, picked[state] = moves, option - options[state]
                     slowest = max(slowest, moves)
-            moves = 1 + (slowest if best < -tie else quickest)
+            moves = 1 + (slowest if is_behind[state] else quickest)
             if moves < distance[state]:
                 distance[state], nearer = moves, True
-        is_first = False

@@ -1,14 +1,14 @@
 """Finding every state of a game, by calling the user's functions, and checking what they give."""
 
 import math
-import operator
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, islice
 from numbers import Rational, Real
+from operator import add
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,6 +36,8 @@ _BETWEEN_CHECKS = 2048
 """States that are found between two looks at the memory."""
 _BYTES_AN_OUTCOME = 40
 """What the graph and its solver need, once all is found."""
+_COSTS, _PLAIN = {cost: cost for cost in range(MAX_MISSED_TURNS + 1)}, {2: 1}
+"""The costs that an outcome may state; and by its length, that of one which states none."""
 _FORM = "give (chance, next state) or (chance, next state, turns it costs)"
 
 State = TypeVar("State", bound=Hashable)
@@ -133,14 +135,20 @@ class _Explorer(dict[Any, int]):
         self._winners, self._odds_of, self._reached = array("i"), array("i"), array("i")
         self._odds: list[Weights] = []
         self._costs: list[tuple[int, ...]] = []
+        self._codes: dict[Any, int] = {0.0: 0, (0, 1): 0}
         self._odds_numbers: dict[tuple[Any, ...], int] = {}
         self._next_check, self._most_bytes = min(most, _BETWEEN_CHECKS), 0
 
     def __missing__(self, state: Any) -> int:
-        if (winner := self._game._winner_of(state)) is not None:
-            if (number := self._ended.setdefault(state, len(self._ended))) == len(self._winners):
-                self._winners.append(winner)
-            return WON - number
+        try:
+            goes_on = self._game.winner(state) is None
+        except Exception:
+            goes_on = False  # so it is asked again, with checks
+        if not goes_on:
+            if state not in self._ended:
+                self._winners.append(self._game._winner_of(state) or 0)
+                self._ended[state] = len(self._ended)
+            return WON - self._ended[state]
         if (number := len(self)) >= self._next_check:
             self._check_size(state)
         self[state] = number
@@ -156,38 +164,62 @@ class _Explorer(dict[Any, int]):
         return self[state]
 
     def expand_all(self) -> None:
-        """Most options share their chances and costs with an earlier one, so need no checks."""
-        game, known, shared = self._game, self._odds_numbers, dict[Any, Any]()
-        add_names, add_odds, reached = self._names.append, self._odds_of.append, self._reached
-        next_check = _BETWEEN_CHECKS * 100
+        """Most options share their chances and costs with an earlier one, so need no checks.
+
+        Those are known by a key with a number for each outcome: its chance's code plus its cost.
+        """
+        game, codes, known, reached = self._game, self._codes, self._odds_numbers, self._reached
+        shared, last, code, next_check = dict[Any, Any](), 0.0, 0, _BETWEEN_CHECKS * 100
         for state in self.states:  # the list grows as it is read
             names, options = options_in(game, state)
-            earlier = shared.setdefault(names, names)
-            add_names(earlier if all(map(operator.is_, earlier, names)) else names)  # as 1 == True
-            for index, outcomes in enumerate(options):
+            self._names.append(shared.setdefault(names, names))
+            for outcomes in options:
+                before, key = len(reached), []
                 try:
-                    odds = known[tuple([(o[0].as_integer_ratio(), o[2:]) for o in outcomes])]
-                    reached.fromlist([self[outcome[1]] for outcome in outcomes])
+                    for outcome in outcomes:
+                        if (chance := outcome[0]) is not last:
+                            # A Fraction is slow to hash, and its two parts are not.
+                            code = codes[
+                                chance if type(chance) is float else chance.as_integer_ratio()
+                            ]
+                            last = chance
+                        if code:
+                            key.append(
+                                code
+                                + (
+                                    _COSTS[outcome[2]]
+                                    if len(outcome) == 3
+                                    else _PLAIN[len(outcome)]
+                                )
+                            )
+                            reached.append(self[outcome[1]])
+                    self._odds_of.append(known[tuple(key)])
                 except (TooLarge, MemoryError):
                     raise
                 except Exception:
-                    with blamed_on(state, names, index):
-                        odds = self._add_with_checks(outcomes)
-                add_odds(odds)
-            if len(reached) > next_check:
-                next_check += _BETWEEN_CHECKS * 100
+                    del reached[before:]
+                    with blamed_on(state, names, list(map(id, options)).index(id(outcomes))):
+                        self._add_with_checks(outcomes)
+            if before > next_check:
+                next_check = before + _BETWEEN_CHECKS * 100
                 self._check_size(state, is_new=False)
 
-    def _add_with_checks(self, outcomes: Sequence[Any]) -> int:
-        kept = possible_outcomes(outcomes)
-        self._reached.fromlist([self.number(outcome[1]) for outcome in kept])
-        key = tuple((outcome[0].as_integer_ratio(), outcome[2:]) for outcome in kept)
+    def _add_with_checks(self, outcomes: Sequence[Any]) -> None:
+        kept, codes = possible_outcomes(outcomes), self._codes
+        chances, costs = tuple(outcome[0] for outcome in kept), tuple(map(cost_of, kept))
+        plain = (
+            chance if type(chance) is float else chance.as_integer_ratio() for chance in chances
+        )
+        key = tuple(
+            map(add, (codes.setdefault(each, len(codes) * len(_COSTS)) for each in plain), costs)
+        )
         if key not in self._odds_numbers:
-            check_chances(chances := tuple(outcome[0] for outcome in kept))
+            check_chances(chances)
             self._odds_numbers[key] = len(self._odds)
             self._odds.append(chances)
-            self._costs.append(tuple(map(cost_of, kept)))
-        return self._odds_numbers[key]
+            self._costs.append(costs)
+        self._reached.fromlist([self.number(outcome[1]) for outcome in kept])
+        self._odds_of.append(self._odds_numbers[key])
 
     def _check_size(self, state: Any, is_new: bool = True) -> None:
         from ladderlab.base.memory import free_memory, used_memory  # small games do without
@@ -217,7 +249,7 @@ class _Explorer(dict[Any, int]):
         cost[ends] = cost[ends].clip(1)  # the last turn always counts
         graph = Graph(
             seats=game.seats,
-            mover=np.fromiter(map(game._mover_of, self.states), np.int8, size),
+            mover=np.array(_movers(game, self.states), np.int8),
             options=Rows.of_lengths(np.fromiter(map(len, self._names), np.int32, size).clip(1)),
             outcomes=odds.subset(odds_of),
             target=target,
@@ -226,6 +258,14 @@ class _Explorer(dict[Any, int]):
         )
         found = self.states, dict(self), self._names, self._ended, winners, reached
         return Explored(game, graph, *found, self._odds, odds_of)
+
+
+def _movers(game: Game, states: list[Any]) -> list[int]:
+    with suppress(Exception):  # they are asked again, with checks
+        movers = list(map(game.mover, states)) if game.mover else [0] * len(states)
+        if set(map(type, movers)) == {int} and set(movers) <= set(range(game.seats)):
+            return movers
+    return list(map(game._mover_of, states))
 
 
 def _with_turns_that_end(found: Explored) -> Explored:
@@ -252,7 +292,11 @@ def options_in(game: Game, state: Any) -> tuple[tuple[Hashable, ...], list[Seque
         given = game.moves(state)
         if type(given) is list or not (type(given) is dict or isinstance(given, Mapping)):
             return (), [given if type(given) is list else _listed(given)]
-        options = [each if type(each) is list else _listed(each) for each in given.values()]
+        options = [*given.values()]
+        for outcomes in options:
+            if type(outcomes) is not list:
+                options = list(map(_listed, options))
+                break
     except (ModelError, MemoryError):
         raise
     except Exception as error:

@@ -30,7 +30,5 @@ def plan_comparison(
     for name, board in boards:
         if name in described:
             raise InputError(f"two of its boards are called '{name}'; give one another 'name'")
-        if board and board.rules.offers_choice:
-            raise InputError(f"on {name} the player has choices; fix them under its 'rules'")
         described[name] = replace(board, track="rows").as_dict() if board else None
     return ComparisonPlan(described, {**race, "players": players})

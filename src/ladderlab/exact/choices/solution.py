@@ -1,5 +1,6 @@
 """Best play wherever a player picks: one of several dice, whether to climb, or a game's option."""
 
+import logging
 import math
 from collections.abc import Mapping
 from dataclasses import replace
@@ -56,7 +57,10 @@ def solve_choices(
         return Choices(board)
     if isinstance(board, Model) and players is None:
         return _model_choices(board, float(error))
-    return solve_game(game_of(board, players), float(error))
+    best = solve_game(game_of(board, players), float(error))
+    if not isinstance(best, LoneSolution) and best.error > error:
+        logging.getLogger(__name__).warning("Rounding allows no error below %.1e.", best.error)
+    return best
 
 
 def _model_choices(model: Model, error: float) -> LoneSolution:

@@ -98,7 +98,7 @@ def chances_figure(board: Board, race: pd.DataFrame) -> Figure:
     title = "The chance that the player to move wins"
     if race.empty:
         return _no_race(title, board, race)
-    footer = caption(board, "Both players pick their dice as well as they can.", _LEFT_OUT)
+    footer = caption(board, "Both players choose as well as they can.", _LEFT_OUT)
     figure, axes = new_figure(title, footer, 0.85)
     colours = style.DIVERGING.reversed()
     chances = _show_pairs(axes, board, race.win_probability, cmap=colours, vmin=0, vmax=1)
@@ -106,7 +106,9 @@ def chances_figure(board: Board, race: pd.DataFrame) -> Figure:
     _show_pairs(axes, board, sure, cmap=ListedColormap([style.YELLOW]))
     bar = figure.colorbar(chances, ax=axes, label="Chance that the mover wins", aspect=28, pad=0.03)
     percent(bar.ax.yaxis)
-    legend_above(axes, handles=[Patch(color=style.YELLOW, label="a sure win, whatever is rolled")])
+    if not board.rules.optional_ladders:  # their sure wins are not solved
+        key = Patch(color=style.YELLOW, label="a sure win, whatever is rolled")
+        legend_above(axes, handles=[key])
     return figure
 
 
@@ -115,6 +117,8 @@ def changes_figure(board: Board, race: pd.DataFrame) -> Figure:
     title = "Where racing an opponent changes the die"
     if race.empty:
         return _no_race(title, board, race)
+    if not board.rules.dice:
+        return notice(title, caption(board), "There is only one die.")
     notes = "The key gives the better die; elsewhere the lone player's die is as good as any."
     key = _dice_key(board, _COLOURS)
     figure, axes = keyed_figure(title, caption(board, notes, _LEFT_OUT), 0.85, key, 2)
