@@ -141,14 +141,13 @@ class _Explorer(dict[Any, int]):
 
     def __missing__(self, state: Any) -> int:
         try:
-            goes_on = self._game.winner(state) is None
+            winner = self._game.winner(state)
         except Exception:
-            goes_on = False  # so it is asked again, with checks
-        if not goes_on:
-            if state not in self._ended:
-                self._winners.append(self._game._winner_of(state) or 0)
-                self._ended[state] = len(self._ended)
-            return WON - self._ended[state]
+            winner = self._game._winner_of(state)  # which says what went wrong
+        if winner is not None:
+            if (number := self._ended.setdefault(state, len(self._ended))) == len(self._winners):
+                self._winners.append(self._game._as_winner(state, winner))
+            return WON - number
         if (number := len(self)) >= self._next_check:
             self._check_size(state)
         self[state] = number

@@ -89,21 +89,20 @@ class Game:
 
     def _winner_of(self, state: Any) -> int | None:
         """As `winner`, with NOBODY as the number after the last seat."""
-        if (winner := asked("winner", self.winner, state)) is None:
-            return None
+        winner = asked("winner", self.winner, state)
+        return None if winner is None else self._as_winner(state, winner)
+
+    def _as_winner(self, state: Any, winner: Any) -> int:
         if winner is NOBODY:
             return self.seats
         return self._seat("winner", state, winner, ", ladderlab.NOBODY, or None while it goes on")
 
     def _mover_of(self, state: Any) -> int:
-        if self.mover is None:
-            return 0
-        seat = asked("mover", self.mover, state)
-        if type(seat) is int and 0 <= seat < self.seats:
-            return seat
-        return self._seat("mover", state, seat)
+        return self._seat("mover", state, asked("mover", self.mover, state)) if self.mover else 0
 
     def _seat(self, name: str, state: Any, seat: Any, others: str = "") -> int:
+        if type(seat) is int and 0 <= seat < self.seats:
+            return seat
         if (
             isinstance(seat, bool)
             or not isinstance(seat, Integral)
