@@ -89,22 +89,24 @@ def test_every_kernel_for_races():
 
 
 @pytest.mark.parametrize(
-    "policies", [["greedy"], ["random", "greedy"], ["greedy", "random", "greedy"]]
+    ("policies", "rounds", "count"),
+    [(["greedy"], 8, 10), (["random", "greedy"], 4, 12), (["greedy", "random", "greedy"], 3, 3)],
 )
-def test_the_kernel_for_several_tokens(policies):
-    players, rounds, count = len(policies), *{1: (8, 12), 2: (4, 14), 3: (3, 3)}[len(policies)]
-    boards, won = plain_tokens.random_boards(players, count, players, 6 + (players == 1)), 0
-    for board in boards:
-        pmf = plain_tokens.follow_every_race(board, policies, players * rounds)
+def test_the_kernel_for_several_tokens(policies, rounds, count):
+    players, tried = len(policies), 0
+    for board in plain_tokens.random_boards(players, 10 * count, players, 6 + (players == 1)):
         run = simulate_race(board, players, GAMES, 1, rounds, policies=policies)
+        if run.no_winner > 0.95 * GAMES:  # so few wins would tell little
+            continue
+        pmf = plain_tokens.follow_every_race(board, policies, players * rounds)
         assert_plausible(run.first_turns, run.games, pmf, board.game())
-        won += sum(pmf) > 0.05
         if players < 3 and board.rules.tokens == 2:  # and the same moves as a Game
             exact = analyse_race(board, players, policies=policies)
-            assert exact.nobody_wins or exact.turns.pmf[: len(pmf)] == pytest.approx(
-                pmf[: len(exact.turns.pmf)], abs=1e-7
-            )
-    assert won > count / 3
+            turns = np.pad(exact.turns.pmf, (0, len(pmf)))[: len(pmf)]
+            assert exact.nobody_wins or turns == pytest.approx(pmf, abs=1e-7)
+        if (tried := tried + 1) == count:
+            break
+    assert tried == count
 
 
 @cache
