@@ -11,6 +11,13 @@ boards:
   - chaotic
   - goose
 
+# Games written in Python, in config/models/. These sizes take a second or two each.
+models:
+  - {model: pig, vary: {goal: [50]}} # to 100, as it is played, takes half a minute
+  - {model: hog, vary: {goal: [40]}, parameters: {most_dice: 15}}
+  - first-orchard
+  - {model: candy-land, races: 500}
+
 # To play a board under some of these: {board: store, rule_sets: [bounce, sixes]}
 rule_sets:
   bounce: {finish: bounce}

@@ -1,5 +1,7 @@
 # The reproduction table: published claims, computed again.
 
+from ladderlab.workflow.claims import models_in
+
 
 rule check_claims:
     """Compute each claim, and give a verdict."""
@@ -14,6 +16,7 @@ rule check_claims:
         ENVIRONMENT
     params:
         claims=lambda w: study.claims,
+        sources=lambda w: models_in(study.claims),
     script:
         "../scripts/check_claims.py"
 

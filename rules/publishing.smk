@@ -17,6 +17,8 @@ PUBLISHED = published(
     rules.mazes.input,
     rules.tournaments.input,
     rules.choices.input,
+    rules.models.input,
+    rules.overview.input,
     rules.campaigns.input,
     rules.claims.input,
 )

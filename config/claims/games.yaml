@@ -105,3 +105,8 @@ sources:
         model: {name: forked-board, layout: [0, 4, 1, 4, 2, 0, 3, 0, 1, 0, 3, 2, 1, 4, 0], circle: false}
         quantity: mean
         published: "7.2446"
+
+  - source: Neller and Presser (2004), Optimal Play of the Dice Game Pig, UMAP Journal 25(1)
+    model: {name: piglet, goal: 2}
+    claims:
+      - {id: piglet-first, claim: The first player's chance in Piglet, quantity: first_seat_wins(2), published: 4/7}

@@ -40,3 +40,8 @@ def game(goal=100, most_dice=30):
         mover=lambda state: state[0],
         progress=lambda state: state[1],
     )
+
+
+def coordinates(state):
+    seat, scores = state
+    return {"Your score": scores[seat], "Opponent's score": scores[1 - seat]}

@@ -32,3 +32,9 @@ def game(goal=100, players=2, faces=6):
 
 def hold_at_20(state, options):
     return "hold" if state[2] >= 20 else "roll"
+
+
+def coordinates(state):
+    seat, scores, total = state
+    others = [score for i, score in enumerate(scores) if i != seat]
+    return {"Your score": scores[seat], "Turn total": total, "Opponent": max(others, default=0)}

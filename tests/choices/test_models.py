@@ -13,10 +13,18 @@ from pytest import approx
 from reference_player import follow_every_race
 from strategies import special_boards
 
-from ladderlab import Board, InputError, analyse, analyse_race, explore, simulate, solve_choices
+from ladderlab import (
+    Board,
+    InputError,
+    analyse,
+    analyse_race,
+    explore,
+    read_model,
+    simulate,
+    solve_choices,
+)
 from ladderlab.analysis.choice_tables import choice_tables
 from ladderlab.exact.races import pair_wins
-from ladderlab.studies.claims.models import shipped_model
 
 # `published` is from github.com/bdevoghel/LSINF2275-2021-Decision-Making-Project, and the rest is
 # from an independent program.
@@ -24,7 +32,8 @@ FORKED = json.loads((Path(__file__).parent / "data/forked-board.json").read_text
 
 
 def model(name, **settings):
-    return explore(*shipped_model({"name": name, **settings}).arguments)
+    game = read_model(name, **settings, **{"put_back": True} if name == "candy-land" else {})
+    return explore(game.start, game.moves, lambda state: game.winner(state) == 0)
 
 
 @pytest.mark.parametrize(

@@ -127,3 +127,11 @@ def test_verify_refuses_what_could_only_agree(ladderlab):
     shutil.copytree(STORED, "results")
     assert "own results" in ladderlab("verify", ".", status=1)
     assert "holds no tables" in ladderlab("verify", "nowhere", status=1)
+
+
+def test_a_board_with_choices_races_under_the_policies_that_it_names():
+    board = Board(2).with_rules(dice=[[1], [2]])
+    race = RACE._replace(policies={"careless": ["random", "best"]})
+    best, careless = side_by_side({"best": board, "careless": board}, race)["differences"].iloc
+    assert (best.first_seat_wins, careless.first_seat_wins) == pytest.approx((1, 0.5))
+    assert "random against best play" in careless.assumed

@@ -1,7 +1,8 @@
 """Boards or rule sets beside a baseline. `docs/comparing.md` describes the tables."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ class RaceSettings(NamedTuple):
     exact_states: int
     races: int
     seed: int
+    policies: Mapping[str, Sequence[str]] = {}
+    """By board, for any that names its own."""
 
 
 class _Raced(NamedTuple):
@@ -48,7 +51,7 @@ def side_by_side(boards: Mapping[str, Board], settings: RaceSettings) -> dict[st
     }
     # Each has its own seed, so that the errors of two simulated races are independent.
     raced = {
-        name: _race(board, settings._replace(seed=settings.seed + place))
+        name: _race(name, board, settings._replace(seed=settings.seed + place))
         for place, (name, board) in enumerate(boards.items())
     }
     baseline = next(iter(boards))
@@ -86,11 +89,12 @@ def _lone(exact: Analysis) -> dict[str, Figure]:
     return {"win_probability": exact.win_probability, "mean": exact.mean, "std": exact.std, **known}
 
 
-def _race(board: Board, settings: RaceSettings) -> _Raced:
+def _race(name: str, board: Board, settings: RaceSettings) -> _Raced:
     try:
         race = usual_race(
             board,
             settings.players,
+            policies=settings.policies.get(name),
             exact_states=settings.exact_states,
             games=None if board.rules.offers_choice else settings.races,  # Python plays those
             seed=settings.seed,
@@ -103,7 +107,8 @@ def _race(board: Board, settings: RaceSettings) -> _Raced:
     seats: list[Figure] = [*race.seat_estimates] or race.seat_wins.tolist()
     figures = minutes, seats[0], seats[-1], race.estimates.get("nobody_wins", race.nobody_wins)
     note = f"Simulated, as {race.unsolved}." if race.games else ""
-    policy = "".join(f", and {name} play in the race" for name in race.policies[:1])
+    policy = " against ".join(name for name, _ in groupby(race.policies))
+    policy = policy and f", and {policy} play in the race"
     return _Raced(dict(zip(_OF_A_RACE, figures, strict=True)), seats, race.method, note, policy)
 
 

@@ -52,6 +52,11 @@ def source_name(model: Path) -> str:
     return str(model) if model.is_absolute() else f"./{model}"
 
 
+def is_model(name: str) -> bool:
+    """Whether it is a `source_name`, and not a path under the package."""
+    return name.startswith(("./", "/", "config/"))
+
+
 def source_file(name: str) -> Path:
     """The file behind a `source_name`, or behind a path under the package."""
     return {".": Path(), "config": PIPELINE}.get(name.partition("/")[0], PACKAGE) / name
@@ -69,13 +74,14 @@ def _content(path: Path) -> bytes:
 
 def _needed_by(module: Path) -> set[Path]:
     is_ours = module.is_relative_to(PACKAGE) or module.is_relative_to(PIPELINE / "scripts")
-    is_model = not is_ours or module.is_relative_to(PIPELINE / "config")
-    return local_files(module) if is_model else _followed(module, _named_in)
+    if is_ours and not module.is_relative_to(PIPELINE / "config"):
+        return _followed(module, _named_in)
+    return local_files(module)
 
 
 def local_files(model: Path) -> set[Path]:
     """A model's file, the modules that it imports from its folder, and the files that they name."""
-    return _followed(model, partial(_named_locally, model.parent))
+    return _followed(model, partial(_named_locally, model.resolve().parent))
 
 
 def _followed(module: Path, named_in: Callable[[Path], Iterable[Path]]) -> set[Path]:
@@ -104,7 +110,7 @@ def _named_locally(home: Path, module: Path) -> Iterator[Path]:
         if isinstance(node, ast.Import):
             named = [file for alias in node.names for file in _files_of(home, alias.name)]
         elif isinstance(node, ast.ImportFrom):
-            start = module.absolute().parents[node.level - 1] if node.level else home
+            start = module.resolve().parents[node.level - 1] if node.level else home
             dotted = (f"{node.module or ''}.{alias.name}" for alias in node.names)
             named = [file for name in dotted for file in _files_of(start, name)]
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):

@@ -23,6 +23,7 @@ _OF_THE_RUN = (
 )
 _OF_THE_LATER_STAGES = (
     study_listings.choices,
+    study_listings.overview,
     study_listings.campaigns,
     experiment_listings.experiments,
     study_listings.verdicts,
@@ -44,6 +45,7 @@ def all_listings(results: Results) -> dict[str, Listing]:
     listings += [listing for chapter in results.chapters for listing in chapter.listings]
     listings += [make(results) for make in _OF_THE_LATER_STAGES]
     listings += [make(results, board) for board in results.boards for make in _OF_A_BOARD]
+    listings += [study_listings.against(results, name) for name in results.names("games", "skill")]
     campaigns = study_listings.campaigns(results).rows
     listings += [study_listings.campaign(results, row["campaign"]) for row in campaigns]
     experiments = results.names("campaigns", "effects")

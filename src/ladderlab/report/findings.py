@@ -44,7 +44,7 @@ def findings(listings: Mapping[str, Listing], added: Iterable[Finding] = ()) -> 
         *read_off(boards=_length, simulations=_simulation, sweeps=_sweep),
         *read_off(races=_race, excitement=_excitement, designs=_designs),
         *added,
-        *read_off(choices=_choices, campaigns=_campaigns),
+        *read_off(overview=_skill, choices=_choices, campaigns=_campaigns),
         *read_off(experiments=_experiments, verdicts=_verdicts),
     ]
 
@@ -157,6 +157,16 @@ def _designs(goals: list[Row]) -> Iterator[Finding]:
     meaning = "A brief is a wish list for a board, such as how long it should take."
     sentence = f"{meaning} The designer met every goal of {met} briefs.{misses}"
     yield Finding(f"{met} boards to order", sentence, "designs")
+
+
+def _skill(games: list[Row]) -> Iterator[Finding]:
+    if contested := [row for row in games if row["decisions"] > 0 < row["best_against_random"]]:
+        row = max(contested, key=lambda row: row["best_against_random"])
+        chance = marked(row, "best_against_random", share)
+        sentence = f"Skill counts most in {text(row['title'])}, where the best play beats random"
+        simulated = Estimate.from_row(row, "best_against_random")
+        note = f" {simulated.note}" if simulated else ""
+        yield Finding(chance, f"{sentence} play in {chance} of games.{note}", "skill")
 
 
 def _choices(boards: list[Row]) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from ladderlab.plot.styling.wording import (
     share,
     whole,
 )
-from ladderlab.report.listing import Column, Listing
+from ladderlab.report.listing import Column, Listing, draws_column
 from ladderlab.report.results import Results
 
 _STRONGEST_PAIRS = 5
@@ -67,6 +67,42 @@ def choices(results: Results) -> Listing:
         "chance of a win that the first player can guarantee in a race of two."
     )
     return Listing("choices", about, columns, rows, "board")
+
+
+def overview(results: Results) -> Listing:
+    """Its macros begin with `Game`."""
+    rows = [row | {"game": row["name"]} for row in results.rows("overview")]
+    columns = [
+        Column("game"),
+        Column("title", "Game"),
+        Column("best_against_random", "v. random", share),
+        Column("best_against_greedy", "v. greedy", share),
+        Column("decisions", "Decisions", number),
+        Column("empty_share", "Empty", share),
+        Column("players", "Seats", whole),
+        Column("mean_turns", "Turns", number),
+        Column("first_seat_wins", "First seat", share),
+        draws_column(rows, heading="Nobody"),
+        Column("lead_changes", "Leads", number),
+        *map(Column, ("policies", "rules", "method", "note")),
+    ]
+    about = (
+        "How often best play beats random and greedy play, its decisions in a game, and the share "
+        "of them that hardly matter; then all players' turns, who wins, and the changes of lead."
+    )
+    played = (row for row in rows if set(row["policies"].split(", ")) - {"best", ""})
+    others = "; ".join(f"{row['title']} ({row['policies']})" for row in played)
+    about += f" Those are under best play{f', but for {others}' * bool(others)}."
+    return Listing("overview", about, columns, rows, "game")
+
+
+def against(results: Results, name: str) -> Listing:
+    """How each policy fares in one game."""
+    columns = [Column("policy", "Policy"), Column("opponent", "Against")]
+    columns.append(Column("win_probability", "Wins", share))
+    about = f"The chance of winning {name}, averaged over the orders of seats."
+    rows = results.rows(f"games/{name}/skill")
+    return Listing(f"games/{name}", about, columns, rows, row_name="{}")
 
 
 def campaigns(results: Results) -> Listing:

@@ -17,6 +17,7 @@ from ladderlab.boards.rules import Rules
 from ladderlab.formats.documents import Document, read_document
 from ladderlab.formats.locations import slug
 from ladderlab.formats.readers.choice import checked_shape
+from ladderlab.game.games import POLICIES
 from ladderlab.plot.printing.forms import Form, Measures
 from ladderlab.simulation.limits import (
     DEFAULT_EXACT_STATES,
@@ -44,7 +45,6 @@ STUDY_KEYS = (
 FIGURE_FORMATS = ("png", "svg", "pdf")
 """In the order in which a browser can best show them."""
 MAX_COMPARED = 20
-POLICIES = ("best", "reply", "greedy", "random")
 _BOTH_SIZES = "it takes the place of 'games'; keep one of the two"
 _OWN_KINDS = {
     **dict.fromkeys((".csv", ".tsv", ".parquet"), "table"),

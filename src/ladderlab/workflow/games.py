@@ -6,7 +6,7 @@ A model's file is only parsed here. It first runs in its own job.
 import ast
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ from ladderlab.base.fields import shown, suggestion
 from ladderlab.base.sources import source_name, syntax_of
 from ladderlab.boards.model import Board
 from ladderlab.formats.locations import slug
-from ladderlab.workflow.config import POLICIES, Config, ModelEntry
+from ladderlab.game.games import POLICIES
+from ladderlab.workflow.config import Config, ModelEntry
 
 MAX_VARIANTS = 10_000
 BYTES_A_STATE = 1000  # about what Pig takes, with its states as Python's tuples
@@ -51,12 +52,10 @@ def plan_board(board: Board, policies: tuple[str, ...], config: Config) -> GameP
 
 def plan_models(entry: ModelEntry, path: Path, config: Config) -> Iterator[tuple[str, GamePlan]]:
     """The models that an entry stands for, with their names."""
-    if path.suffix != ".py":
-        raise InputError(f"{path} is no Python file; name a .py, or list a board under 'boards'")
     defined = _definitions(path)
-    _check_names(entry, path, defined)
-    if isinstance(game := defined.get("game"), ast.FunctionDef) and not game.decorator_list:
-        _check_parameters(entry, path, game.args)
+    _check_policies(entry.policies, path, defined)
+    for key in ("parameters", "vary"):
+        check_model(path, getattr(entry, key), key, entry.parameters | entry.vary)
     exact_states = config.exact_states if entry.exact_states is None else entry.exact_states
     how = entry.policies, exact_states, entry.races or config.races, "coordinates" in defined
     for varied in _variants(entry):
@@ -68,6 +67,8 @@ def plan_models(entry: ModelEntry, path: Path, config: Config) -> Iterator[tuple
 
 def _definitions(path: Path) -> dict[str, ast.AST]:
     """Each name that a module may bind, with the last node that does. `*` stands for any."""
+    if path.suffix != ".py":
+        raise InputError(f"{path} is no Python file; name a .py, or list a board under 'boards'")
     found: dict[str, ast.AST] = {}
     waiting: list[ast.AST] = [syntax_of(path)]
     while waiting:
@@ -83,30 +84,31 @@ def _definitions(path: Path) -> dict[str, ast.AST]:
     return found
 
 
-def _check_names(entry: ModelEntry, path: Path, defined: dict[str, ast.AST]) -> None:
-    if "*" in defined:
-        return
-    if "game" not in defined:
-        fix = "add `def game():`, which returns a ladderlab.Game"
-        raise InputError(f"{path} defines no 'game'; {fix}")
-    own = [name for name, node in defined.items() if isinstance(node, ast.FunctionDef)]
-    for index, policy in enumerate(entry.policies):
-        if policy not in (*POLICIES, *defined):
-            fix = suggestion(policy, [*POLICIES, *sorted(set(own) - {"game", "coordinates"})])
+def _check_policies(policies: Sequence[str], path: Path, defined: dict[str, ast.AST]) -> None:
+    functions = {name for name, node in defined.items() if isinstance(node, ast.FunctionDef)}
+    for index, policy in enumerate(policies):
+        if policy not in (*POLICIES, *defined) and "*" not in defined:
+            fix = suggestion(policy, [*POLICIES, *sorted(functions - {"game", "coordinates"})])
             raise InputError(f"no policy {shown(policy)} in {path}; {fix}", ("policies", index))
 
 
-def _check_parameters(entry: ModelEntry, path: Path, takes: ast.arguments) -> None:
-    names = [argument.arg for argument in (*takes.args, *takes.kwonlyargs)]
-    for key in ("parameters", "vary") if not takes.kwarg else ():
-        for name in getattr(entry, key):
-            if name not in names:
-                fix = suggestion(name, names) if names else "it takes none"
-                raise InputError(f"game() in {path} has no parameter '{name}'; {fix}", (key, name))
-    defaults = [*[None] * (len(takes.args) - len(takes.defaults)), *takes.defaults]
-    for name, default in zip(names, [*defaults, *takes.kw_defaults], strict=False):
-        if default is None and name not in entry.parameters | entry.vary:
-            raise InputError(f"game() in {path} needs '{name}'; give it under 'parameters'")
+def check_model(path: Path, names: Iterable[str], key: str, given: Container[str]) -> None:
+    """Its `game` must take the `names` under this key, and need none but those that are `given`."""
+    defined = _definitions(path)
+    if not defined.keys() & {"game", "*"}:
+        fix = "add `def game():`, which returns a ladderlab.Game"
+        raise InputError(f"{path} defines no 'game'; {fix}")
+    if not isinstance(game := defined.get("game"), ast.FunctionDef) or game.decorator_list:
+        return  # only running it would tell
+    takes = game.args
+    defaults = [None] * (len(takes.args) - len(takes.defaults)) + takes.defaults + takes.kw_defaults
+    known = {a.arg: d for a, d in zip(takes.args + takes.kwonlyargs, defaults, strict=False)}
+    for name in () if takes.kwarg else names:
+        if name not in known:
+            fix = suggestion(name, known) if known else "it takes none"
+            raise InputError(f"game() in {path} has no parameter '{name}'; {fix}", (key, name))
+    for name in (name for name, default in known.items() if not default and name not in given):
+        raise InputError(f"game() in {path} needs '{name}'; give it a value")
 
 
 def _variants(entry: ModelEntry) -> Iterator[dict[str, Any]]:

@@ -15,16 +15,23 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 from ladderlab.base.errors import CheckFailed, InputError
-from ladderlab.base.sources import PACKAGE, copy_digest, text_digest
+from ladderlab.base.sources import (
+    PACKAGE,
+    copy_digest,
+    is_model,
+    local_files,
+    source_file,
+    text_digest,
+)
 from ladderlab.base.surroundings import job_environment
 from ladderlab.workflow import receipts
-from ladderlab.workflow.receipts import CODE_VARIABLE, RUN_VARIABLE, STAMP, Job
+from ladderlab.workflow.receipts import CODE_VARIABLE, RUN_VARIABLE, SOURCES, STAMP, Job
 
 _CONSOLE_VARIABLE = "LADDERLAB_CONSOLE"  # set by the logger plugin, which reads the logs itself
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -76,11 +83,36 @@ def _run(function: Function, job: Job) -> None:
         receipts.ticket_for(job.stored).touch()
         return
     start, before = receipts.starting_point(job), receipts.written_by(job.receipt())
+    modules = _watch_modules() if any(map(is_model, job.settings.get(SOURCES, ()))) else set()
     further = function(**arguments) or {}
+    start["inputs"] |= receipts.contents(_unfollowed(job, modules))
     if further:
         written = set(map(str, receipts.each_path(job.outputs))) - set(map(str, further))
         receipts.replace_files(further, {f: was for f, was in before.items() if f not in written})
     receipts.write_receipt(job, start, further)
+
+
+def _watch_modules() -> set[str]:
+    """A set that gains the file of each module that runs from now on."""
+    files = set[str]()
+
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event == "exec":
+            files.add(getattr(details[0], "co_filename", ""))
+
+    sys.addaudithook(hear)
+    return files
+
+
+def _unfollowed(job: Job, modules: set[str]) -> Iterator[Path]:
+    """A user's modules that a model found by other means than an import from its own folder."""
+    models = map(source_file, filter(is_model, job.settings.get(SOURCES, ())))
+    followed = {file.resolve() for model in models for file in local_files(model)}
+    homes = PACKAGE.resolve(), Path(os.__file__).resolve().parent
+    for file in (Path(name).resolve() for name in sorted(modules)):
+        is_installed = {"site-packages", "dist-packages"} & {*file.parts}
+        if not (is_installed or file in followed or any(map(file.is_relative_to, homes))):
+            yield from filter(Path.is_file, [Path(os.path.relpath(file))])
 
 
 def _attempt(work: Callable[[], None], rule: str, log: Path) -> str | None:

@@ -23,7 +23,7 @@ from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims
 from ladderlab.workflow.comparisons import ComparisonPlan, plan_comparison
-from ladderlab.workflow.config import BoardEntry, Config, combine
+from ladderlab.workflow.config import BoardEntry, Config, Names, combine
 from ladderlab.workflow.games import GamePlan, plan_board, plan_models
 from ladderlab.workflow.old_results import FIRST_STREAM, folders_by_key, is_uncut
 from ladderlab.workflow.pictures import FigurePlan, PrintPlan
@@ -88,6 +88,7 @@ class Study:
         """Only the jobs that draw are given these, so a new track solves nothing again."""
         self.choice_boards: dict[str, Board] = {}
         """Boards on which the player picks, which have a stage of their own."""
+        self._listed: dict[str, Board] = {}
         self.policies: dict[str, tuple[str, ...]] = {}
         """Those that each board's entry names."""
         self.played: dict[str, GamePlan] = {}
@@ -287,18 +288,20 @@ class Study:
         self.comparisons: dict[str, ComparisonPlan] = {}
         race = self.config.model_dump(include={"seconds_per_turn", "exact_states", "races", "seed"})
         for index, asked in enumerate(self.config.comparisons):
-            boards = [pair for entry in asked.boards for pair in self._compared(entry, index)]
+            found = [each for entry in asked.boards for each in self._compared(entry, index)]
+            boards = [(name, board) for name, board, _ in found]
+            race["policies"] = {name: named[: asked.players] for name, _, named in found if named}
             with self._sources["comparisons"].blamed("comparisons", index):
                 if slug(asked.name) in self.comparisons:
                     raise InputError(f"two comparisons are called '{asked.name}'; rename one")
                 self.comparisons[slug(asked.name)] = plan_comparison(boards, race, asked.players)
 
-    def _compared(self, entry: BoardEntry, index: int) -> Sequence[tuple[str, Board | None]]:
-        """A bare name is the config's own board of that name, if it has one."""
+    def _compared(self, entry: BoardEntry, index: int) -> list[tuple[str, Board | None, Names]]:
+        """With their policies. A bare name is the config's own board, if it has such a one."""
         name, *others = entry.board
-        if name in self.names and not others and entry == BoardEntry.parse(name):
-            return [(name, self.boards.get(name))]
-        return self._entry_boards(entry, "comparisons", index)
+        if name in self.games and not others and entry == BoardEntry.parse(name):
+            return [(name, self._listed.get(name), self.policies.get(name, ()))]
+        return [(*pair, entry.policies) for pair in self._entry_boards(entry, "comparisons", index)]
 
     def _add_boards(self, entry: BoardEntry, key: str, index: int) -> None:
         boards = self._entry_boards(entry, key, index)
@@ -315,7 +318,7 @@ class Study:
                 variant = replace(variant, track="rows")
                 (self.choice_boards if variant.rules.offers_choice else self.boards)[name] = variant
                 self._size_run(name, variant, entry)
-                self.policies[name] = entry.policies
+                self._listed[name], self.policies[name] = variant, entry.policies
                 if name not in self.boards:
                     self.played[name] = plan_board(variant, entry.policies, self.config)
 

@@ -211,6 +211,26 @@ plot_choices:
       tables: [checks]
       caption: The exact figures against games that were played with those choices.
 
+plot_model:
+  folder: games/{model}
+  category: Luck and skill
+  figures:
+    best_policy:
+      drawing: plot.figures.games:best_policy
+      tables: [policy]
+      caption: The best option in each state of the game.
+
+plot_overview:
+  folder: ""
+  category: Luck and skill
+  figures:
+    luck_and_skill:
+      drawing: plot.figures.games:luck_and_skill
+      tables: [overview]
+      place: skill/all
+      paper: Luck against skill.
+      caption: How often the best play beats a careless opponent, and how many choices a game asks for.
+
 plot_campaign:
   folder: campaigns/{campaign}
   category: Campaigns

@@ -18,11 +18,11 @@ _LINE = 1.55  # of the font size
 
 
 def keyed_figure(
-    title: str, footer: str, aspect: float, entries: Sequence[Artist], columns: int
-) -> tuple[Figure, Axes]:
+    title: str, footer: str, aspect: float, entries: Sequence[Artist], columns: int, *grid: int
+) -> tuple[Figure, Any]:
     """As `new_figure`, with the labelled `entries` between the title and the axes."""
     if HOST.get():
-        figure, axes = new_figure(title, footer, aspect)
+        figure, axes = new_figure(title, footer, aspect, *grid)
         legend_above(axes, columns, handles=entries)
         return figure, axes
     points = -(-len(entries) // columns) * _LINE * mpl.rcParams["legend.fontsize"]
@@ -37,7 +37,7 @@ def keyed_figure(
         bbox_to_anchor=(left, bottom + height),
         borderaxespad=0.1,
     )
-    return figure, figure.subplots()
+    return figure, figure.subplots(*grid)
 
 
 GROUND = "#cfd2d6"

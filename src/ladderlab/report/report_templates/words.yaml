@@ -25,6 +25,12 @@ headings:
   Surprise: how far they do swing, added up
   Comeback: the chance that the winner was last at half time
   Waiting: the share of turns lost to a roll that is too high to finish with
+  v. random: the chance that best play beats a player who picks by chance
+  v. greedy: the chance that it beats one who takes the most ground at once
+  Decisions: how often in a game a player has two options or more
+  Empty: the share of those that change the chance of winning by under 0.1%
+  Nobody: the chance that nobody wins
+  Leads: how often the lead changes hands
   Beyond their sum: what the two changes do together, less what each does alone
 
 glossary:
@@ -33,6 +39,7 @@ glossary:
   roll: One throw. Minutes count rolls, so a missed turn takes no time and an extra roll does.
   round: One turn for each player.
   seat: A player's place in the order of play.
+  policy: A way of choosing among the options that a game offers.
   mean: The average over all games.
   exact: Worked out from the rules, with no luck in it.
   simulated: Found by having the computer play many games, so slightly off by luck. It is marked ≈, and ± gives its 95% interval.

@@ -1,4 +1,4 @@
-"""The quantities that only a board has, and the choice of quantities for any game."""
+"""The quantities that only a board has."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -11,27 +11,11 @@ from ladderlab.analysis.sweep import sweep_jumps
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import Analysis, analyse
-from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.game.compiler import compile_moves
-from ladderlab.game.exploring import explore
-from ladderlab.game.models import offers_choices
 from ladderlab.studies.campaigns.pairs import crowding
-from ladderlab.studies.claims.models import ShippedModel
 from ladderlab.studies.claims.quantities import Computed, Quantities
 
 _MAX_LISTED = 20
-
-
-def quantities_for(game: Board | ShippedModel) -> Quantities:
-    """Where the player chooses, the quantities are those of best play."""
-    if isinstance(game, Board):
-        if not game.rules.offers_choice:
-            return BoardQuantities(game)
-        return Quantities(solve_choices(game).game, under_best_play=True)
-    model = explore(*game.arguments)
-    if not offers_choices(model):
-        return Quantities(model)
-    return Quantities(solve_choices(model).game, under_best_play=True)
 
 
 def _listed(what: str, jumps: Mapping[int, int]) -> str:

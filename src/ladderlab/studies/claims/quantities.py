@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +13,11 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
+from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
-from ladderlab.exact.lone_game import LoneGame
-from ladderlab.game.models import Model
+from ladderlab.game.board_games import is_game
+from ladderlab.game.exploring import explored
+from ladderlab.game.games import Game
 from ladderlab.game.table import Floats
 from ladderlab.studies.claims.spec import MODEL_QUANTITIES
 
@@ -35,12 +39,18 @@ class Computed:
 class Quantities:
     """One method for each quantity; any other is the attribute of the exact analysis."""
 
-    def __init__(self, game: Board | Model, under_best_play: bool = False) -> None:
-        self._game, self._under_best_play = game, under_best_play
-        self.exact: LoneGame = analyse(game)
+    def __init__(self, game: Board | Game) -> None:
+        self._game = game
+
+    @cached_property
+    def exact(self) -> Any:
+        """One player's games, under best play if there are choices."""
+        if isinstance(self._game, Game) and self._game.seats > 1:
+            raise InputError("a game of several seats has only the quantities of races")
+        return analyse(solve_choices(self._game).game if is_game(self._game) else self._game)
 
     def find(self, name: str, arguments: list[float]) -> Computed:
-        if isinstance(self._game, Model) and name not in MODEL_QUANTITIES:
+        if is_game(self._game) and name not in MODEL_QUANTITIES:
             raise InputError(f"a board with choices has no one {name}")
         found = (
             getattr(self, name)(*arguments) if hasattr(self, name) else getattr(self.exact, name)
@@ -134,9 +144,12 @@ class Quantities:
         return _chance_in(race, race.nobody_wins, "nobody_wins")
 
     def _race(self, players: int) -> Race:
-        if self._under_best_play:
+        game = self._game
+        if not isinstance(game, Game) or game.seats > 1 or players == 1:
+            return analyse_race(game, players)
+        if explored(game).has_choices:
             raise InputError("best play alone is not best play in a race")
-        return analyse_race(self._game, players)
+        return analyse_race(self.exact.model, players)
 
 
 def _chance_in(race: Race, chance: float, name: str) -> Computed:

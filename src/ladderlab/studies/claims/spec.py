@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -22,7 +22,6 @@ from ladderlab.base.fields import (
 from ladderlab.boards.model import Board
 from ladderlab.formats.documents import Document, read_document
 from ladderlab.formats.from_documents import draft_from_document
-from ladderlab.studies.claims.models import shipped_model
 from ladderlab.studies.claims.printed import Printed
 
 _PLAIN = """mean variance std mean_rolls mean_fraction win_probability median mode minimum
@@ -117,7 +116,14 @@ class ClaimFile(Schema):
     sources: Annotated[tuple[Source, ...], Listed]
 
 
-def read_claims(path: Path, named_board: Callable[[str], Board]) -> list[dict[str, Any]]:
+class Named(NamedTuple):
+    """How a name finds a board; and with its parameters, a model."""
+
+    board: Callable[[str], Board]
+    model: Callable[[str, dict[str, Any]], dict[str, Any]]
+
+
+def read_claims(path: Path, named: Named) -> list[dict[str, Any]]:
     """Each claim as plain values, with its source, and its whole board or its model."""
     document = read_document(path)
     with document.blamed():
@@ -126,23 +132,21 @@ def read_claims(path: Path, named_board: Callable[[str], Board]) -> list[dict[st
     for number, source in enumerate(sources):
         for index, claim in enumerate(source.claims):
             with document.blamed("sources", number, "claims", index):
-                claims.append(_plain(claim, source, named_board))
+                claims.append(_plain(claim, source, named))
     return claims
 
 
-def _plain(claim: Claim, source: Source, named_board: Callable[[str], Board]) -> dict[str, Any]:
+def _plain(claim: Claim, source: Source, named: Named) -> dict[str, Any]:
     owner = claim if claim.board or claim.model else source
     rules = claim.rules if owner is claim else source.rules | claim.rules
-    asked = _question(owner, rules, claim.quantity, named_board)
+    asked = _question(owner, rules, claim.quantity, named)
     if isinstance(claim.games, int) and asked["quantity"] not in _WITH_STANDARD_ERROR:
         raise InputError(f"{asked['quantity']} has no standard error; use 'tolerance'", ("games",))
     explanations = []
     for index, guess in enumerate(claim.explanations):
         game, kept = (guess, {}) if guess.board or guess.model else (owner, rules)
         try:
-            supposed = _question(
-                game, kept | guess.rules, guess.quantity or claim.quantity, named_board
-            )
+            supposed = _question(game, kept | guess.rules, guess.quantity or claim.quantity, named)
         except InputError as error:
             raise InputError(str(error), ("explanations", index, *error.key)) from None
         explanations.append(supposed | {"supposing": guess.supposing, "plus": guess.plus})
@@ -158,27 +162,35 @@ def _question(
     owner: Claim | Source | Explanation,
     rules: dict[Any, Any],
     quantity: str,
-    named_board: Callable[[str], Board],
+    named: Named,
 ) -> dict[str, Any]:
     """What to compute, and the whole board or the model to compute it on."""
     name, arguments = parse_quantity(quantity)
     asked = {"quantity": name, "arguments": arguments}
     if not owner.model:
-        return asked | {"board": _board(owner.board, named_board).with_rules(**rules).as_dict()}
+        return asked | {"board": _board(owner.board, named).with_rules(**rules).as_dict()}
     if owner.board or rules:
         raise InputError("a model has no 'board' or 'rules'; keep one or the other", ("model",))
     if name not in MODEL_QUANTITIES:
         raise InputError(
             f"a model has no {name}; {suggestion(name, MODEL_QUANTITIES)}", ("quantity",)
         )
-    return asked | {"model": shipped_model(owner.model).model_dump(mode="json")}
+    return asked | {"model": _model(owner.model, named)}
 
 
-def _board(given: Any, named_board: Callable[[str], Board]) -> Board:
+def _model(given: Any, named: Named) -> dict[str, Any]:
+    parameters = dict(given) if isinstance(given, dict) else {"name": given}
+    if not isinstance(name := parameters.pop("name", None), str):
+        raise InputError(f"{shown(name)} names no model; write one, such as pig", ("model",))
+    # What is published of Candy Land is of a deck whose cards are put back.
+    return named.model(name, ({"put_back": True} if name == "candy-land" else {}) | parameters)
+
+
+def _board(given: Any, named: Named) -> Board:
     if given is None:
         raise InputError("no board is given; add 'board' or 'model' here or to the source")
     if isinstance(given, str):
-        return named_board(given)
+        return named.board(given)
     return draft_from_document(Document("its board", given)).finish(None, {}, "")
 
 

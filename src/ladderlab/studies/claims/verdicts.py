@@ -4,6 +4,7 @@ A verdict is about what the source said, under the rules that it stated. Whateve
 and any explanation of ours, is evidence on that row.
 """
 
+import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -12,11 +13,14 @@ from typing import Any
 
 import pandas as pd
 
+from ladderlab.analysis.overview import described
 from ladderlab.base.errors import InputError
+from ladderlab.base.sources import source_file
 from ladderlab.boards.model import Board
-from ladderlab.studies.claims.board_quantities import quantities_for
+from ladderlab.game.board_games import is_game
+from ladderlab.game.games import ModelFile
+from ladderlab.studies.claims.board_quantities import BoardQuantities
 from ladderlab.studies.claims.judging import Judgement, judge, shown
-from ladderlab.studies.claims.models import ShippedModel, shipped_model
 from ladderlab.studies.claims.printed import Printed
 from ladderlab.studies.claims.quantities import Computed, Quantities
 
@@ -25,12 +29,13 @@ TELLING_DIGITS = 10
 """No choice among a few boards and rules would match this many digits by luck."""
 
 Claim = Mapping[str, Any]
-Solver = Callable[[Board | ShippedModel], Quantities]
+Solver = Callable[[Board | str], Quantities]
+"""A model is given as JSON, by which it can be cached."""
 
 
 def reproduction_table(claims: Iterable[Claim]) -> pd.DataFrame:
     """`docs/claims.md` says what each verdict means."""
-    solver = cache(quantities_for)
+    solver = cache(_quantities_for)
     checked = [(claim, _row(claim, solver)) for claim in claims]
     proofs = {
         _inference(claim): claim["id"]
@@ -44,7 +49,7 @@ def reproduction_table(claims: Iterable[Claim]) -> pd.DataFrame:
 
 def _row(claim: Claim, solver: Solver) -> dict[str, Any]:
     printed = None if claim["words"] else Printed.parse(claim["published"])
-    game, found = _game(claim), _computed(claim, solver)
+    found = _computed(claim, solver)
     verdict, reason = _judgement(claim, printed, found)
     marked = _marked(found, printed)
     result = f"The result is {marked}, not {claim['published']}." * (verdict == "differs")
@@ -57,13 +62,27 @@ def _row(claim: Claim, solver: Solver) -> dict[str, Any]:
         "computed_marked": marked,
         "verdict": verdict,
         "evidence": " ".join(filter(None, evidence)),
-        "game": game.title if isinstance(game, Board) else game.name.replace("-", " ").title(),
-        "rules": (game.rules if isinstance(game, Board) else game).describe(),
+        **_about_the_game(claim),
     }
 
 
-def _game(claim: Claim) -> Board | ShippedModel:
-    return shipped_model(claim["model"]) if "model" in claim else Board.from_dict(claim["board"])
+def _about_the_game(claim: Claim) -> dict[str, str]:
+    if model := claim.get("model"):
+        rules = ", ".join(filter(None, [f"model {model['name']}", described(model["parameters"])]))
+        return {"game": model["name"].replace("-", " ").title(), "rules": rules}
+    board = Board.from_dict(claim["board"])
+    return {"game": board.title, "rules": board.rules.describe()}
+
+
+def _game(claim: Claim) -> Board | str:
+    return json.dumps(claim["model"]) if "model" in claim else Board.from_dict(claim["board"])
+
+
+def _quantities_for(game: Board | str) -> Quantities:
+    if isinstance(game, Board):
+        return Quantities(game) if is_game(game) else BoardQuantities(game)
+    model = json.loads(game)
+    return Quantities(ModelFile(source_file(model["file"])).game(**model["parameters"]))
 
 
 def _computed(claim: Claim, solver: Solver) -> Computed:
