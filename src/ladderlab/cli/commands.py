@@ -75,6 +75,17 @@ def _parser() -> argparse.ArgumentParser:
         showing.add_argument(
             flag, dest=name, action="append", default=[], metavar=value, help=purpose
         )
+    for flag, value, purpose in (
+        (
+            "--position",
+            "'0,3/0,11'",
+            "each seat's tokens by square: give best play's options there",
+        ),
+        ("--seat", "N", "the seat to move in that position, from 0"),
+        ("--roll", "N", "its roll; without it, every roll"),
+        ("--threads", "N", "to solve that position's board in"),
+    ):
+        showing.add_argument(flag, metavar=value, help=purpose)
     showing.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     showing.add_argument("--fractions", action="store_true", help="add exact fractions")
     showing.add_argument("--players", metavar="N", help="add a race of N players")

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from ladderlab.analysis.races import analyse_race, usual_race
 from ladderlab.analysis.skill import analyse_skill
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
+from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
 from ladderlab.boards.rolls import checked_seconds
 from ladderlab.cli.boards import named_board, values_from
@@ -43,9 +45,13 @@ def gather(
     model: str | None = None,
     settings: Sequence[str] = (),
     policies: Sequence[str] = (),
+    **asked: str | None,
 ) -> Figures:
     """The figures of the board or the model that a command line names."""
     checked_seconds(seconds_per_turn, "--seconds-per-turn")
+    asked = {name: value for name, value in asked.items() if value is not None}
+    if asked and (model or policies or "position" not in asked):
+        raise InputError(f"--{min(asked)} is for a board's --position, with no --model or --policy")
     if model:
         if files or rules or shape or squares or fractions:
             raise InputError("--model takes no board, rules or --fractions; use --set KEY=VALUE")
@@ -54,6 +60,9 @@ def gather(
         raise InputError("name a board, or a model with --model FILE.py, which --set changes")
     board = named_board(files, shape, squares, rules)
     figures: Figures = board.as_dict() | {"rules_in_words": board.rules.describe()}
+    if asked:
+        with Document("--position", None).blamed():
+            return figures | {"position": _position(board, players, **asked)}
     with Document("--policy", None).blamed():
         if as_policies(policies) and players is None:
             raise InputError("a policy is for a race; add --players 2")
@@ -83,6 +92,23 @@ def _choices(board: Board, fractions: bool) -> Figures:
     figures = {name: getattr(best, name) for name in ("win_probability", "mean", "variance", "std")}
     figures |= {"declined": list(best.declined)} if board.rules.optional_ladders else {}
     return figures | (fraction_statistics(analyse(best.game)) if fractions else {})
+
+
+def _position(
+    board: Board, players: Any, position: Any, seat: Any = 0, roll: Any = None, threads: Any = 1
+) -> Figures:
+    """Best play's chance in one position, and after each option of each roll."""
+    if not board.several_tokens or players not in (None, "2"):
+        raise InputError("it is for two players on a board of several tokens; see docs/tokens.md")
+    from ladderlab.exact.choices.tokens import check_position  # Numba is slow to import
+
+    tokens = [re.findall(r"[^\s,\[\]]+", side) for side in re.split(r"[/;]|\] *,", position)]
+    check_position(board, tokens, seat, roll)  # before a solve that may be long
+    best = solve_choices(board, 2, threads=threads)
+    rolls = board.rules.die.faces if roll is None else [whole(roll)]
+    options = {each: best.options(tokens, seat, roll=each) for each in rolls}
+    chance = best.chance(tokens, seat)
+    return {"seat": whole(seat), "chance": chance, "error": best.error, "options": options}
 
 
 def _model(
@@ -153,6 +179,8 @@ def as_text(figures: Figures) -> str:
 def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
     if "jumps" in figures:
         yield from _board_lines(figures)
+    if position := figures.get("position"):
+        yield from _position_lines(position)
     if race := figures.get("race"):
         yield from _race_lines(race)
     if skill := figures.get("skill"):
@@ -160,6 +188,15 @@ def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
         yield from _skill_lines(skill)
     if excitement := figures.get("excitement"):
         yield from excitement_lines(excitement)
+
+
+def _position_lines(position: Figures) -> Iterator[tuple[str, str]]:
+    chance = f"{position['chance']:.6%} before it rolls"
+    yield f"seat {position['seat']} wins", f"{chance}, proved to within {position['error']:.1e}"
+    for roll, options in position["options"].items():
+        best_first = sorted(options, key=options.get, reverse=True)
+        moves = (f"from {square}: {options[square]:.6%}" for square in best_first)
+        yield f"roll of {roll}", ", ".join(moves) or "no token can move"
 
 
 def _skill_lines(skill: Figures) -> Iterator[tuple[str, str]]:
@@ -184,6 +221,8 @@ def _board_lines(figures: Figures) -> Iterator[tuple[str, str]]:
     yield "rules", figures["rules_in_words"]
     if figures["assumed"]:
         yield "assumed", _some(figures["assumed"], "; ")
+    if "win_probability" not in figures:
+        return
     if "ending" not in figures:
         yield "policy alone", "best: the likeliest finish, and then the fewest turns"
     if figures["win_probability"] == 1:

@@ -32,7 +32,7 @@ class TokenGame(Game):
 
     def __init__(self, board: Board, players: int) -> None:
         self.board, self._rules = board, compile_tokens(board, players)
-        self._columns = columns_of(board.rules, board.rules.die)
+        self.columns = columns_of(board.rules, board.rules.die)
         self._moves, self._squares = self._rules.moves.tolist(), self._rules.square.tolist()
         tokens, lengths = board.rules.tokens, (len(board.path(seat)) for seat in range(players))
         positions = players * prod(comb(length + tokens - 1, tokens) for length in lengths)
@@ -50,7 +50,7 @@ class TokenGame(Game):
     def seen(self, state: Position) -> BoardState:
         sides = zip(self._squares, state.steps, strict=True)
         tokens = tuple(tuple(sorted(square[step] for step in own)) for square, own in sides)
-        roll = None if state.column is None else self._columns[state.column].roll
+        roll = None if state.column is None else self.columns[state.column].roll
         return BoardState(tokens, state.seat, roll)
 
     def is_roll(self, state: Position, after: Position) -> bool:
@@ -67,7 +67,7 @@ class TokenGame(Game):
             return dict(self._options(now, now.column, occupants))
         outcomes: list[Outcome] = []
         for column, chance in enumerate(self._rules.chance.tolist()):
-            is_void = now.in_a_row == 2 and self._columns[column].gives_extra_roll
+            is_void = now.in_a_row == 2 and self.columns[column].gives_extra_roll
             options = [] if is_void else list(self._options(now, column, occupants))
             ways = options[0][1] if options else [self._rolled(1, now, column, now.steps)]
             ways = [(1, now._replace(column=column), 0)] if options[1:] else ways
@@ -79,7 +79,7 @@ class TokenGame(Game):
     ) -> Iterator[tuple[int, list[Outcome]]]:
         squares = self._squares[now.seat]
         for left in dict.fromkeys(now.steps[now.seat]):
-            index = (now.seat * len(squares) + left) * len(self._columns) + column
+            index = (now.seat * len(squares) + left) * len(self.columns) + column
             ways, barred = [], 0.0
             while index != NONE and self._moves[index][4] != NONE:
                 barred_by, takes, chance, square, step, index, missed, again = self._moves[index]
@@ -116,7 +116,7 @@ class TokenGame(Game):
     ) -> Outcome:
         if steps[now.seat] == self._homes[now.seat]:
             return chance, Position(steps, now.misses, now.seat), 1
-        extra = self._columns[column].gives_extra_roll
+        extra = self.columns[column].gives_extra_roll
         in_a_row = (now.in_a_row + 1) * (extra and self._rules.third_ends_turn)
         if missed or in_a_row == 3 or not (extra or again):
             return self._passed(chance, now, steps, missed)

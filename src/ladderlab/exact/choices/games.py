@@ -103,6 +103,10 @@ class Solution:
         mover, at_end = self._found.graph.mover, (1.0, 0.0) if len(self._chances) == 1 else ()
         return ByState(self._found, lambda n: float(self._chances[mover[n], n]), at_end)
 
+    def chances(self, state: Any) -> Floats:
+        """Each seat's chance from a state in which the game goes on."""
+        return self._chances[:, self._number(state)].clip(0, 1)
+
     def options(self, *state: Any, **on_a_board: Any) -> dict[Hashable, float]:
         """The mover's chance after each option of a state, with best play from then on.
 

@@ -197,12 +197,17 @@ def _best_means(
     """Fill in the run's `total`: the mean over the rolls of the best option's value."""
     columns = len(ranks.chance) if count else 0
     cells = ranks.first_way[mover * columns :]
+    for n in range(count):
+        prefetch(values.own, run.numbers[n] - values.first)
+        prefetch(stream, (run.numbers[n] - values.first) * np.uint64(columns))
     for column in range(columns):  # all ways first, so that their values are cached when read
         for index in range(cells[column] + 1, cells[column + 1]):
             way, notes = ranks.ways[index], run.notes[index - cells[0]]
+            seen = _seen_by(ranks, values, ranks.ways[cells[0]], way)
+            read = seen.own if way.again else seen.rival
             for n in range(count):
                 notes[n] = leads_to(ranks, way, run.others[n])
-                prefetch(values.finished, notes[n] >> 1)
+                prefetch(read, (notes[n] >> np.uint64(1)) - seen.first)
     for n in range(count):
         run.total[n], run.best[n] = 0, _BARRED
     for column in range(columns):

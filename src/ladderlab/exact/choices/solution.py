@@ -14,10 +14,10 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from ladderlab.base.display import Drawn
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import as_whole, shown
+from ladderlab.base.fields import as_whole, shown, whole
 from ladderlab.boards.model import Board
 from ladderlab.exact.chain import Chain
-from ladderlab.exact.choices.games import ERROR, LoneSolution, Solution, solve_game
+from ladderlab.exact.choices.games import ERROR, LoneSolution, solve_game
 from ladderlab.exact.choices.limits import check_choices_fit
 from ladderlab.exact.choices.policies import best_play, chain_among, moves_by
 from ladderlab.exact.choices.race import ChoiceRace
@@ -34,6 +34,7 @@ from ladderlab.game.rows import Flags, Floats, Indices, Rows
 from ladderlab.game.table import MoveTable
 
 _ROUNDING = 1e-12
+_MAX_THREADS = 1024
 
 
 @overload
@@ -41,23 +42,38 @@ def solve_choices(board: Board, *, error: float = ...) -> "Choices": ...
 @overload
 def solve_choices(board: Model, *, error: float = ...) -> LoneSolution: ...
 @overload
-def solve_choices(board: Board | Game, players: int | None = ..., *, error: float = ...) -> Any: ...
 def solve_choices(
-    board: Board | Model | Game, players: int | None = None, *, error: float = ERROR
-) -> "Choices | Solution":
-    """Best play in a game, or on a board with `dice` or `optional_ladders`.
+    board: Board | Game, players: int | None = ..., *, error: float = ..., threads: int = ...
+) -> Any: ...
+def solve_choices(
+    board: Board | Model | Game,
+    players: int | None = None,
+    *,
+    error: float = ERROR,
+    threads: int = 1,
+) -> Any:
+    """Best play in a game, or on a board with `dice`, `optional_ladders` or several tokens.
 
     Alone, it has the likeliest win and then the fewest turns. Of two seats, each makes the most of
-    its chance less the other's, and the chances are proved to be within `error`.
+    its chance less the other's, and the chances are proved to be within `error`. A board of
+    several tokens has two players unless told otherwise, and is solved in `threads`.
     """
     if isinstance(error, bool) or not isinstance(error, Real) or not 0 < error < 1:
         raise InputError(f"error is {shown(error)}; give a number between 0 and 1, such as 1e-8")
-    if isinstance(board, Board) and (players is None or as_whole(players) == 1):
+    if not 1 <= (as_whole(threads) or 0) <= _MAX_THREADS:
+        raise InputError(f"threads is {shown(threads)}; use 1 to {_MAX_THREADS}")
+    has_tokens = isinstance(board, Board) and board.several_tokens
+    if isinstance(board, Board) and not has_tokens and (players is None or as_whole(players) == 1):
         check_choices_fit(board)
         return Choices(board)
     if isinstance(board, Model) and players is None:
         return _model_choices(board, float(error))
-    best = solve_game(game_of(board, players), float(error))
+    if (game := game_of(board, players)).seats == 2 and isinstance(board, Board) and has_tokens:
+        from ladderlab.exact.choices.tokens import TokenChoices  # Numba is slow to import
+
+        best: Any = TokenChoices(board, float(error), whole(threads))
+    else:
+        best = solve_game(game, float(error))
     if not isinstance(best, LoneSolution) and best.error > error:
         logging.getLogger(__name__).warning("Rounding allows no error below %.1e.", best.error)
     return best

@@ -3,21 +3,25 @@
 import logging
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from ladderlab.base.errors import InputError
+from ladderlab.base.fields import shown, whole
 from ladderlab.base.memory import free_memory
 from ladderlab.base.progress import Progress
 from ladderlab.boards.model import Board
 from ladderlab.boards.paths import MAX_POSITIONS, LayerName, layers_after, solve_size
-from ladderlab.exact.choices.games import ERROR
+from ladderlab.exact.choices.games import ERROR, solve_game
 from ladderlab.exact.choices.ranked import RankedLayer
 from ladderlab.exact.layers import solve_layer
 from ladderlab.exact.race_chain import TooSlow
+from ladderlab.game.board_games import game_of
 from ladderlab.game.policies import NoBestPlay
-from ladderlab.game.ranks import rank_positions
-from ladderlab.game.tokens import compile_tokens
+from ladderlab.game.ranks import ABSENT, IN_A_ROW, number_of, rank_positions, side_of
+from ladderlab.game.token_games import Position, TokenGame
+from ladderlab.game.tokens import NONE, compile_tokens
 
 FIRST_LAYER = 0, 0
 _LARGE_BYTES = 500_000_000
@@ -104,3 +108,97 @@ def check_memory(needed: int, positions: str) -> None:
         raise NoBestPlay(f"{need}, and {free / 1e9:.1f} GB are free")
     if needed > _LARGE_BYTES:
         logging.getLogger(__name__).warning("Solving the board: %s.", need)
+
+
+def check_position(board: Board, tokens: Any, seat: Any, roll: Any = None) -> Position:
+    """The state with tokens on these squares, after the mover's roll if it is given."""
+    game, count = cast(TokenGame, game_of(board, 2)), board.rules.tokens
+    if (seat := whole(seat)) not in (0, 1):
+        raise InputError(f"there is no seat {seat}; give 0 or 1")
+    if np.array(tokens, object).shape != (2, count):
+        fix = f"give {count} squares for each of two seats, with {board.winning_square} for home"
+        raise InputError(f"{shown(tokens)} is not a position; {fix}")
+    sides = []
+    for owner, written in enumerate(tokens):
+        path, squares = board.path(owner), list(map(whole, written))
+        if off := [square for square in squares if square not in path]:
+            raise InputError(f"square {off[0]} is not on the path of seat {owner}; use one that is")
+        if set(squares) == {board.winning_square}:
+            raise InputError(f"seat {owner} has already won; take a token back from home")
+        sides.append(tuple(sorted(map(path.index, squares))))
+    columns = {each.roll: index for index, each in enumerate(game.columns)}  # no special throw
+    if roll is not None and (roll := whole(roll)) not in columns:
+        raise InputError(f"the die cannot roll {roll}; give one of {shown(list(columns))}")
+    return Position(tuple(sides), (0, 0), seat, column=columns.get(roll))
+
+
+class TokenChoices:
+    """Best play for two seats. Each chance is proved to be within `error` of the truth.
+
+    A position is each seat's `tokens` by their squares, and the `seat` that is to move.
+    """
+
+    def __init__(self, board: Board, error: float = ERROR, threads: int = 1) -> None:
+        self.board, self._game = board, cast(TokenGame, game_of(board, 2))
+        try:
+            self._layers: Layers | None = solved_layers(board, error, threads)
+            self.error = self._layers.errors[FIRST_LAYER] / 2
+        except Unproved:
+            if not self._game.max_states:
+                raise
+            self._layers, self._explored = None, solve_game(self._game, error)
+            self.error = self._explored.error
+        self.seat_wins = self._chances(self._game.start)
+        self.nobody_wins = 0.0 if self._layers else self._explored.nobody_wins
+
+    def __repr__(self) -> str:
+        chances = ", ".join(f"{chance:.9f}" for chance in self.seat_wins)
+        return f"<Best play: seats win {chances}, each within {self.error:.1e}>"
+
+    @property
+    def positions(self) -> int:
+        """Those in which the game goes on; from the mover's side, if both have the same game."""
+        if not self._layers:
+            return len(self._explored.policy)
+        ranks, spans = self._layers.ranks, self._layers.spans.values()
+        playing = np.flatnonzero(ranks.home < self.board.rules.tokens)
+        twice = np.count_nonzero(ranks.within[ranks.kind[playing], playing] != ABSENT)
+        return sum(span.stop - span.start for span in spans) - int(twice)
+
+    def chance(self, tokens: Any, seat: int = 0) -> float:
+        """The mover's chance before it rolls."""
+        now = check_position(self.board, tokens, seat)
+        return float(self._chances(now)[now.seat])
+
+    def options(self, tokens: Any, seat: int = 0, *, roll: int) -> dict[int, float]:
+        """The mover's chance after a move from each square that it can leave with this roll."""
+        now = check_position(self.board, tokens, seat, whole(roll))
+        self._chances(now._replace(column=None))  # which refuses what no game comes to
+        return {
+            square: float(sum(chance * self._chances(after)[now.seat] for chance, after, _ in ways))
+            for square, ways in cast(Any, self._game.moves(now)).items()
+        }
+
+    def _chances(self, now: Position) -> Any:
+        """By seat."""
+        if (winner := self._game.winner(now)) is not None:
+            return np.eye(2)[winner]
+        if not self._layers and now in self._explored.policy:
+            return self._explored.chances(now)
+        if self._layers and (number := self._number(self._layers, now)) != NONE:
+            margin = self._layers.values[number] * (1 - 2 * now.seat)
+            return np.clip([(1 + margin) / 2, (1 - margin) / 2], 0, 1)
+        squares = list(map(list, self._game.seen(now).tokens))
+        fix = "check that each token may rest on its square, and share it if it does"
+        raise InputError(f"no game comes to {squares}; {fix}")
+
+    def _number(self, layers: Layers, now: Position) -> int:
+        phases = [IN_A_ROW + missed if missed else 0 for missed in now.misses]
+        phases[now.seat] += now.in_a_row
+        sides = [side_of(layers.ranks, now.steps[s], s, phases[s]) for s in (0, 1)]
+        if (
+            NONE in sides
+            or layers.ranks.within[layers.ranks.kind[max(sides)], min(sides)] == ABSENT
+        ):
+            return NONE
+        return int(number_of.py_func(layers.ranks, sides[now.seat], sides[1 - now.seat]))
