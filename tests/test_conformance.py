@@ -17,6 +17,7 @@ from reference_player import follow_every_race, set_up, token_on
 from strategies import boards, card_boards, special_boards
 
 from ladderlab import Board, analyse, analyse_excitement, analyse_race
+from ladderlab.exact import race_chain
 from ladderlab.exact.durations import DURATIONS
 from ladderlab.exact.excitement import TwoPlayerRace, standing
 from ladderlab.exact.joint_race import JointRace
@@ -162,3 +163,26 @@ def test_a_race_says_how_it_was_solved(board, players, storage):
     race = analyse_race(board, players, games=10)
     assert (race.storage, race.method) == (storage, "exact" if storage else "simulated")
     assert bool(race.unsolved) == (not storage)
+
+
+@pytest.mark.parametrize("board", [RESCUE, WAITS, ENDLESS, Board(18, {}, {"meeting": "block"})])
+def test_the_compiled_turn_is_the_sparse_one(board):
+    sparse, dense = every_chain(board, [0, 0, 0])[:2]
+    dense.compiled, chances = True, np.random.default_rng(0).random(dense.size)
+    for ours, expected in zip(dense.forward(chances), sparse.forward(chances), strict=True):
+        assert ours == approx(expected, rel=1e-12)
+
+
+def test_a_race_is_the_same_on_the_few_positions_into_which_it_drains(monkeypatch):
+    wells = {3: {"hold": "rescue"}, 8: {"hold": "rescue"}}
+    board, starts = Board(12, {}, {"die": 3, "meeting": "block"}, special=wells), [0, 0, 0]
+    sparse, dense = every_chain(board, starts)
+    whole = JointRace(sparse, starts).solve()
+    monkeypatch.setattr(race_chain, "_LEAST_NARROWED", 0)
+    chances = (np.arange(dense.size) == 0) * 1.0
+    for _ in range(25):
+        chances = dense.a_round(chances, forwards=True)
+    assert dense.narrowed(chances, 1e-15)[0].size < dense.size / 5
+    race = JointRace(dense, starts).solve()
+    assert whole_figures(race) == approx(whole_figures(whole), rel=1e-12)
+    assert opening(race.turns.pmf, 200) == approx(opening(whole.turns.pmf, 200), abs=1e-15)

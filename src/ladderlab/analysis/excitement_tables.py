@@ -119,10 +119,10 @@ def _positions_after_turns(positions: Positions, rolls: pd.DataFrame) -> Iterato
     yield fitting[0]
     ends_turn = rolls.seat != rolls.seat.shift(-1)
     for roll, after, over in zip(rolls.roll, rolls.after, ends_turn, strict=True):
-        movers, others = np.divmod(np.array(fitting)[:, None], positions.other_ways)
-        reached = positions.roll(*np.broadcast_arrays(movers, others, np.arange(len(table.rolls))))
+        rows, move = positions.moves(np.array(fitting))
+        reached = positions.roll(move, rows.each(np.array(fitting) % positions.other_ways))
         shown = np.equal(table.rolls, roll) | (roll < 0)  # a missed turn shows no roll
-        possible = reached[shown & (table.chances(positions.states[movers[:, 0]]) > 0)].tolist()
+        possible = reached[shown[table.column[move]]].tolist()
         fitting = [
             position
             for position in sorted(set(possible))

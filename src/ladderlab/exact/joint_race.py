@@ -37,7 +37,7 @@ _MORE_FOR_ROLLS = 8
 """Rolls are counted only in a race that was solved by turns, and a turn may hold many."""
 _CALL_WORK = 50_000
 """What Python spends on a turn, however small the chain, in multiplications."""
-_ROUNDS_A_PACE = 50
+_ROUNDS_A_PACE, _ROUNDS_BETWEEN_NARROWINGS = 50, 5
 _FAR_FROM_DONE = 1e-6
 """A share of races left, or a change in their hazard, that meetings will not make negligible."""
 
@@ -68,9 +68,9 @@ class FirstWin:
 
     def _until_someone_wins(self, progress: Progress) -> None:
         chances, most = np.zeros(self._top.size), self._most_rounds(self._chains)
-        chances[self._start] = left = 1.0
+        chain, chances[self._start], left = self._top, 1.0, 1.0
         for rounds in range(1, most + 1):
-            before, had, chances = chances, left, self._play_round(chances)
+            before, had, chances = chances, left, self._play_round(chain, chances)
             left, enough = chances.sum(), self._unfollowed
             if left <= enough:
                 return
@@ -82,6 +82,8 @@ class FirstWin:
                 else:
                     self._repeat_last_round(1 - hazard, enough / left)
                 return
+            if rounds % _ROUNDS_BETWEEN_NARROWINGS == 0:
+                chain, chances = chain.narrowed(chances, enough)
         if left > COMPLETE:
             raise TooSlow
 
@@ -89,10 +91,10 @@ class FirstWin:
     def _unfollowed(self) -> float:
         return min(map(_unfollowed_beside, [*self._seat_wins, self._drawn]))
 
-    def _play_round(self, chances: Floats) -> Floats:
+    def _play_round(self, chain: RaceChain, chances: Floats) -> Floats:
         self._last_round = []
         for _ in range(self._players):
-            chances, won, drawn = self._top.forward(chances)
+            chances, won, drawn = chain.forward(chances)
             self._last_round.append((won, drawn))
         self._record_round(1)
         return chances
@@ -219,7 +221,10 @@ def _over_by_turn(stored: Floats, hazard: float, turns: int) -> float:
 
 def _same_shape(now: Floats, before: Floats, hazard: float) -> bool:
     """Whether each position that holds enough to matter to so small a hazard has kept its share."""
-    now, before = now / now.sum(), before / before.sum()
+    likeliest, now_in_all, before_in_all = now.argmax(), now.sum(), before.sum()
+    if abs(now[likeliest] / now_in_all - before[likeliest] / before_in_all) > SETTLED:
+        return False  # as it mostly is, and far more quickly
+    now, before = now / now_in_all, before / before_in_all
     return 0 < hazard < 1 and np.allclose(now, before, rtol=SETTLED / 100, atol=hazard * TAIL)
 
 

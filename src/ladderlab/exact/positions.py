@@ -13,14 +13,17 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
 
 from ladderlab.exact.turns import wasted_turns
-from ladderlab.game.graph import move_graph, reached_from
-from ladderlab.game.meetings import NOWHERE, Meetings, meetings, tokens_meet
+from ladderlab.game.graph import reached_from
+from ladderlab.game.meetings import NOWHERE, Meetings, meetings_by_move, tokens_meet
+from ladderlab.game.rows import Rows
 from ladderlab.game.table import Flags, Floats, MoveTable
 
 Numbers = NDArray[np.integer]
 MAX_EXTRA_ROLLS = 2000
+_POSITIONS_AT_ONCE = 2**13
 _LAST_ROLL_ADDS = 1e-14
 """A turn's reward is summed over its rolls until one more adds less than this."""
 
@@ -59,7 +62,7 @@ class Positions:
 
     @cached_property
     def meetings(self) -> Meetings:
-        return meetings(self.table)
+        return meetings_by_move(self.table)
 
     @cached_property
     def other_states(self) -> NDArray[np.int32]:
@@ -74,20 +77,25 @@ class Positions:
         occupied[self.table.square[self.other_states], np.arange(self.other_ways)] = True
         return occupied
 
-    @property
-    def rows(self) -> Numbers:
-        """By position: the table's row that the mover plays, which another may have rescued."""
-        states = self.states[:, None]
-        joined = self.occupied[self.table.square[self.states]]
-        return np.where(joined, self.meetings.rescued[states], states).ravel()
+    def rows(self, numbers: Numbers) -> Numbers:
+        """The table's row that the mover plays in these positions, as another may rescue it."""
+        mover, others = np.divmod(numbers, self.other_ways)
+        state = self.states[mover]
+        joined = self.occupied[self.table.square[state], others]
+        return np.where(joined, self.meetings.rescued[state], state)
 
-    def roll(self, mover: Numbers, others: Numbers, column: Numbers) -> Numbers:
-        """Where a column leads, for the mover's digit and the others'. The arrays broadcast."""
-        table, met, state = self.table, self.meetings, self.states[mover]
-        state = np.where(self.occupied[table.square[state], others], met.rescued[state], state)
-        contested, sent_to = met.contested[state, column], met.other_to[state, column]
+    def moves(self, numbers: Numbers) -> tuple[Rows, Numbers]:
+        """A row for each of these positions, of the table's moves that its mover may make."""
+        played, table = self.rows(numbers), self.table
+        rows = table.rows.subset(played)
+        return rows, rows.each(table.rows.first[played]) + rows.places()
+
+    def roll(self, move: Numbers, others: Numbers) -> Numbers:
+        """Where each of the table's moves leads, given the others' digits."""
+        table, met = self.table, self.meetings
+        contested, sent_to = met.contested[move], met.other_to[move]
         meets = self.occupied[contested, others]
-        after = np.where(meets, met.mover_to[state, column], table.next[state, column])
+        after = np.where(meets, met.mover_to[move], table.moves.next[move])
 
         rest = np.zeros(after.shape, self.index_type)
         for other in self.other_states[:, others]:
@@ -99,22 +107,27 @@ class Positions:
         )
         return np.where(after == table.goal, self.first_won + rest, going_on)
 
-    def rolls_from(self, first: int, stop: int) -> Numbers:
-        """`[position, column]` for the positions of some of the mover's digits."""
-        columns = len(self.table.rolls)
-        mover, others, column = np.ogrid[first:stop, : self.other_ways, :columns]
-        return self.roll(mover, others, column).reshape(-1, columns)
+    def matrix(self, numbers: Numbers, chances: Floats | None = None) -> csr_array:
+        """From these positions to every number, by one roll. `chances` are by the table's move."""
+        chances = self.table.move_chances() if chances is None else chances
+
+        def part(numbers: Numbers) -> csr_array:
+            rows, move = self.moves(numbers)
+            targets = self.roll(move, rows.each(numbers % self.other_ways))
+            return rows.matrix(targets, chances[move], self.endless + 1)
+
+        parts = np.array_split(numbers, len(numbers) // _POSITIONS_AT_ONCE + 1)
+        return vstack(list(map(part, parts)), "csr")
 
     @cached_property
     def never_ending(self) -> Flags:
         """By number: whether it is a position from which the mover can only roll and roll."""
-        flags = np.zeros(self.endless + 1, bool)
-        if size := self.first_won - self.size:
-            inside = self.rolls_from(self.base, len(self.states)) - self.size
-            leaves = (inside < 0) | (inside >= size)
-            graph = move_graph(np.where(leaves, np.arange(size)[:, None], inside))
-            can_end = reached_from(graph.T.tocsr(), np.flatnonzero(leaves.any(axis=1)))
-            flags[self.size : self.first_won] = ~can_end
+        flags, mid_turn = np.zeros(self.endless + 1, bool), slice(self.size, self.first_won)
+        if self.first_won > self.size:
+            rolls = self.matrix(np.r_[mid_turn])
+            inside = rolls[:, mid_turn]
+            ending = np.flatnonzero(np.diff(rolls.indptr) > np.diff(inside.indptr))
+            flags[mid_turn] = ~reached_from(inside.T.tocsr(), ending)
         return flags
 
     def settled(self, numbers: Numbers) -> Numbers:
@@ -127,21 +140,20 @@ class Positions:
         """The chance that every roll of the turn overshoots."""
         if not tokens_meet(self.table):
             return self.by_token(wasted_turns(self.table), 0)
-        rows = self.rows
-        return self._over_a_turn(0, self.table.chances(rows) * self.table.overshoots[rows], 1)
+        return self._over_a_turn(0, self.table.move_chances() * self.table.moves.overshoots, 1)
 
     def rolls(self) -> Floats:
         """The mean rolls in the turn."""
-        rows = self.rows
-        return self._over_a_turn(~self.table.misses_turn[rows], self.table.chances(rows), 0)
+        rolling = ~self.table.misses_turn[self.rows(np.arange(self.first_won))]
+        return self._over_a_turn(rolling, self.table.move_chances(), 0)
 
     def _over_a_turn(self, reward: Flags | int, chances: Floats, at_end: float) -> Floats:
         """Solve v = reward + chances v roll by roll, where v is `at_end` once the turn is over."""
-        following = self.rolls_from(0, len(self.states))
+        rolls = self.matrix(np.arange(self.first_won), chances)
         later = np.full(self.endless + 1, float(at_end))
         mid_turn = later[self.size : self.first_won]
         for _ in range(MAX_EXTRA_ROLLS):
-            values = reward + (chances * later[following]).sum(axis=1)
+            values = reward + rolls @ later
             if np.allclose(mid_turn, values[self.size :], rtol=0, atol=_LAST_ROLL_ADDS):
                 break
             mid_turn[:] = values[self.size :]

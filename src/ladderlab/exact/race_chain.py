@@ -30,6 +30,8 @@ STILL_OPEN = 1e-14
 """A sum over rounds is whole once less than this share of races go on."""
 _STEADY = 1e-13
 """An estimate that changes by less than this share of itself between tests has converged."""
+_LEAST_NARROWED, _NARROWING, _HEAVY = 20_000, 5, 1e-3
+"""A chain is narrowed if it is this large, and shrinks by this factor round its heavy positions."""
 _QUICK_FADING = 0.999
 """Subtracting terms that shrink at least this fast loses no more than three digits."""
 _ROUNDS_TO_START_FADING = 300
@@ -83,6 +85,10 @@ class RaceChain(ABC):
     def can_be_won(self) -> Flags:
         """Whether some rolls take some token home."""
 
+    def only(self, kept: Numbers) -> "RaceChain | None":
+        """The chain among these positions, which no open race leaves; None if it cannot be had."""
+        return None
+
     # What follows from that
 
     def fewer(self) -> "RaceChain":
@@ -116,6 +122,21 @@ class RaceChain(ABC):
             going_on, won, endless = self._push(reached.astype(float))
             reached = reached | (going_on > 0)
         return bool(endless or reached[self.drawn].any()), won > 0
+
+    def narrowed(self, chances: Floats, negligible: float) -> tuple["RaceChain", Floats]:
+        """A far smaller chain and its chances, if one holds all but a `negligible` chance for good.
+
+        Races drain out of positions that they cannot come back to, as when a well is first filled.
+        """
+        kept, count = chances > negligible * _HEAVY, -1
+        while _LEAST_NARROWED < self.size > _NARROWING * kept.sum():
+            if count < (count := int(kept.sum())):
+                kept |= self.forward(kept.astype(float)).going_on > 0
+            elif chances[~kept].sum() <= negligible and (part := self.only(np.flatnonzero(kept))):
+                return part, chances[kept]
+            else:
+                break
+        return self, chances
 
     def a_round(self, terms: Floats, forwards: bool) -> Floats:
         """One turn for each seat, of chances forwards or else of values backwards."""

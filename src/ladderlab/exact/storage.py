@@ -28,7 +28,7 @@ from ladderlab.exact.race_chain import (
     RaceChain,
     TooSlow,
 )
-from ladderlab.exact.turns import has_endless_turn, roll_matrix, turn_matrix, whole_turns
+from ladderlab.exact.turns import has_endless_turn, turn_matrix, whole_turns
 from ladderlab.game.graph import reached_from
 from ladderlab.game.meetings import possible_states, scatters_others, tokens_meet
 from ladderlab.game.table import Flags, Floats, MoveTable
@@ -104,11 +104,10 @@ def _quicker_storage(positions: Positions) -> RaceChain:
 
 def _sparse_moves(table: MoveTable, other_ways: int) -> int:
     """About how many moves sparse rows hold. Extra rolls give a turn far more ways to end."""
-    again = np.sort(np.where(table.ends_turn, 0, table.next))
-    branches = (np.count_nonzero(np.diff(again, prepend=0), axis=1) > 1).any()
+    branches = np.diff(table.matrix()[:, table.turn_states :].indptr).max() > 1
     if branches and scatters_others(table):  # one turn can then lead from anywhere to anywhere
         return _FILLING_COST * (table.turn_states * other_ways) ** 2
-    return max(table.next.size, turn_matrix(table).nnz) * other_ways
+    return max(table.rows.size, turn_matrix(table).nnz) * other_ways
 
 
 # A product of single chains
@@ -207,9 +206,11 @@ class SparseChain(ListedChain):
 
     storage = "sparse"
 
-    def __init__(self, positions: Positions) -> None:
+    def __init__(self, positions: Positions, among: Numbers | None = None) -> None:
+        """It may keep only some positions, if a race that leaves them is over."""
         super().__init__(positions)
-        self._matrix = _joint_matrix(positions)
+        self._among = np.arange(self.size) if among is None else among
+        self.size, self._matrix = len(self._among), _joint_matrix(positions, self._among)
         """From each position that starts a turn: to those, then to each win, then to no end."""
         self._forwards, self.work = self._matrix.T.tocsr(), self._matrix.nnz
 
@@ -230,6 +231,9 @@ class SparseChain(ListedChain):
     @cached_property
     def can_be_won(self) -> Flags:
         return reached_from(self._forwards[: self.size], np.flatnonzero(self.wins_now))
+
+    def only(self, kept: Numbers) -> RaceChain | None:
+        return _part_of(self.positions, self._among[kept])
 
     def over_rounds(self, terms: Floats, forwards: bool) -> Floats:
         if self.size > MAX_FACTORED_POSITIONS:
@@ -260,23 +264,35 @@ class SparseChain(ListedChain):
         yield Moves(moves.row, moves.col, moves.data)
 
 
-def _joint_matrix(positions: Positions) -> csr_array:
+def _joint_matrix(positions: Positions, among: Numbers) -> csr_array:
     # `whole_turns` wants all that ends a turn first, so the middle of a turn goes to the back.
-    table, size, states = positions.table, positions.size, positions.states
-    mid_turn, ends = positions.first_won - size, size + positions.other_ways + 1
-    number = np.r_[:size, ends : ends + mid_turn, size:ends]
-    following = np.zeros((len(number), len(table.rolls)), np.int32)
-    chances = np.zeros(following.shape)
-    rows = number[: positions.first_won]
-    following[rows] = number[positions.settled(positions.rolls_from(0, len(states)))]
-    chances[rows] = np.repeat(table.chances(states), positions.other_ways, axis=0)
-    return whole_turns(roll_matrix(following, chances), ends)[:size]
+    size, mid_turn = len(among), np.arange(positions.size, positions.first_won)
+    ends = size + positions.other_ways + 1
+    number = np.full(positions.endless + 1, ends - 1, positions.index_type)
+    number[np.r_[among, positions.first_won : positions.endless]] = np.arange(ends - 1)
+    number[mid_turn] = ends + np.arange(len(mid_turn))
+    number[positions.never_ending] = ends - 1
+    rolls = positions.matrix(np.append(among, mid_turn))
+    first = np.insert(rolls.indptr, [size] * (ends - size), rolls.indptr[size])
+    square = csr_array((rolls.data, number[rolls.indices], first), (len(first) - 1,) * 2)
+    return whole_turns(square, ends)[:size]
+
+
+def _part_of(positions: Positions, among: Numbers) -> RaceChain | None:
+    """With extra rolls, the middle of every turn would have to be listed too."""
+    if positions.first_won > positions.size:
+        return None
+    part = SparseChain(positions, among)
+    part.can_be_won = np.ones(len(among), bool)
+    return part
 
 
 # A dense array
 
 MAX_DENSE_STATES = 160
 """Up to here BLAS on a token's whole matrix beats skipping its zeros."""
+_LEAST_COMPILED = 400_000
+"""A smaller chain would not win back the time to load Numba."""
 _STILL_ROLLING = 1e-17
 """A turn's extra rolls are followed until less than this share of it goes on."""
 _MOST_LEAPS, _FAR = 4, 1e-6
@@ -288,8 +304,8 @@ _Moves = tuple[Floats, Numbers, Numbers]
 class DenseChain(RaceChain):
     """Most moves meet nobody, and those are one product with a lone token's matrix.
 
-    The rest are listed: moves onto an occupied square, moves of a rescued token, and extra rolls.
-    The product's entries for them are masked out and not subtracted, so small chances stay exact.
+    The rest are listed: extra rolls, and moves onto an occupied square, as a rescued token's would
+    be. The product's entries for them are masked and not subtracted, so small chances stay exact.
     """
 
     storage = "dense"
@@ -300,16 +316,12 @@ class DenseChain(RaceChain):
         rolls = table.matrix()[states]
         lone = rolls[:, states[: positions.base]]
         self._lone = lone.toarray() if positions.base <= MAX_DENSE_STATES else lone
+        self._columns, self.compiled = lone.tocsc(), positions.size >= _LEAST_COMPILED
         self._wins = rolls[:, [table.goal]].toarray().ravel()
-        self._winning = np.flatnonzero(self._wins)
-        occupied = positions.occupied[table.square[states]]
-        self._onto_another = np.flatnonzero(occupied[: positions.base].T)
-        held = np.flatnonzero(positions.meetings.rescued[states] != states)
-        row, others = np.nonzero(occupied[held])
-        self._rescued = held[row] * positions.other_ways + others
-        ending, self._again = _listed_moves(positions)
-        self._targets, self._ending = _without_empty_columns(ending)
-        self._going_on = int(np.searchsorted(self._targets, positions.size))
+        self._first_winning = int(np.argmax(self._wins > 0))
+        self._occupied = positions.occupied[table.square[states[: positions.base]]]
+        self._onto_another = np.flatnonzero(self._occupied.T)
+        self._ending, self._again = _listed_moves(positions)
         self._forwards = self._ending.T  # the same arrays, but SciPy checks them each time
         self.work = 6 * positions.first_won + self._ending.nnz + 6 * self._again.nnz
 
@@ -319,18 +331,21 @@ class DenseChain(RaceChain):
 
     def _last_rolls(self, rolling: Floats) -> tuple[Floats, Floats]:
         """Roll everywhere, and keep the rolls that end the turn: without a win, and with."""
-        positions = self.positions
-        listed = np.atleast_1d(self._forwards @ rolling)  # one row would give a scalar
-        split = self._going_on
-        # The rescued are put back afterwards, which is far cheaper than a copy of every position.
-        rescued, rolling[self._rescued] = rolling[self._rescued], 0
+        positions, listed = self.positions, self._forwards
         by_mover = rolling.reshape(-1, positions.other_ways)
-        plain = np.ascontiguousarray(by_mover.T @ self._lone).reshape(-1)
-        won = self._wins[self._winning] @ by_mover[self._winning]
-        rolling[self._rescued], plain[self._onto_another] = rescued, 0
-        plain[self._targets[:split]] += listed[:split]
-        won[self._targets[split:] - positions.first_won] += listed[split:]
-        return plain, won
+        if not self.compiled:
+            after, plain = listed @ rolling, (by_mover.T @ self._lone).ravel()
+            plain[self._onto_another] = 0
+            after[: positions.size] += plain
+        else:
+            from ladderlab.exact.dense_kernel import TILE, roll_everywhere
+
+            after, lone = np.zeros(positions.endless + 1), self._columns
+            matrices = (lone.indptr, lone.indices, lone.data), (*listed.coords, listed.data)
+            tile = np.zeros((positions.base, TILE))
+            roll_everywhere(by_mover, *matrices, self._occupied, after, tile)
+        won = self._wins[self._first_winning :] @ by_mover[self._first_winning :]
+        return after[: positions.size], won + after[positions.first_won : positions.endless]
 
     def _with_extra_rolls(self, chances: Floats) -> tuple[Floats, float]:
         """The turn's expected rolls from each position, and the chance that it never ends."""
@@ -380,8 +395,7 @@ class DenseChain(RaceChain):
         plain[self._onto_another] = 0
         by_mover = self._lone @ plain.reshape(positions.other_ways, -1).T + wins[:, None]
         expected = by_mover.reshape(-1)
-        expected[self._rescued] = 0
-        expected += self._ending @ values[self._targets]
+        expected += self._ending @ values
         return expected + self._again @ values if self._again.nnz else expected
 
     @cached_property
@@ -395,7 +409,13 @@ class DenseChain(RaceChain):
         return hopeful[: self.size] > 0
 
     def fewer(self) -> RaceChain:
-        return _quicker_storage(self.positions.of(self.players - 1))
+        fewer = _quicker_storage(self.positions.of(self.players - 1))
+        if isinstance(fewer, DenseChain):
+            fewer.compiled = self.compiled
+        return fewer
+
+    def only(self, kept: Numbers) -> RaceChain | None:
+        return _part_of(self.positions, kept)
 
 
 class RollChain(DenseChain):
@@ -429,50 +449,42 @@ class RollChain(DenseChain):
     def fewer(self) -> RaceChain:
         return RollChain(self.positions.of(self.players - 1))
 
+    only = RaceChain.only
+
     @cached_property
     def _missed_turns(self) -> tuple[Numbers, Numbers]:
         """The positions whose mover misses the turn, and for each the next one with a roll."""
         positions = self.positions
-        misses = positions.table.misses_turn[positions.rows]
+        misses = positions.table.misses_turn[positions.rows(np.arange(self.size))]
         missing = np.flatnonzero(misses & self.can_be_won)  # others may wait for ever
         later = missing.copy()
         while len(waiting := np.flatnonzero(misses[later])):
-            mover, others = np.divmod(later[waiting], positions.other_ways)
-            later[waiting] = positions.roll(mover, others, np.array(0))
+            any_move = positions.table.rows.first[positions.rows(later[waiting])]
+            later[waiting] = positions.roll(any_move, later[waiting] % positions.other_ways)
         return missing, later
 
 
 def _listed_moves(positions: Positions) -> tuple[coo_array, coo_array]:
     """The moves that a lone token's matrix cannot make: those that end a turn, and the others."""
     table, ending, again = positions.table, list[_Moves](), list[_Moves]()
+    chances = table.move_chances()
     for mover, state in enumerate(positions.states):
-        chances, following = table.chances(positions.states[[mover]])[0], table.next[state]
+        following = table.moves.next[table.rows.of(state)]
         listed = positions.occupied[table.square[following]] | ~table.starts_turn[following, None]
-        if positions.meetings.rescued[state] != state:
-            listed |= positions.occupied[table.square[state]]
-        others, column = np.nonzero((listed & (chances > 0)[:, None]).T)
+        others, place = np.nonzero(listed.T)
         source = (mover * positions.other_ways + others).astype(positions.index_type)
-        target = positions.settled(positions.roll(np.array(mover), others, column))
+        move = table.rows.first[positions.rows(source)] + place
+        target = positions.settled(positions.roll(move, others))
         ends = (target < positions.size) | (
             (target >= positions.first_won) & (target < positions.endless)
         )
         for kept, moves in ((ends, ending), (~ends, again)):
-            moves.append((chances[column[kept]], source[kept], target[kept]))
+            moves.append((chances[move[kept]], source[kept], target[kept]))
     return _as_matrix(positions, ending), _as_matrix(positions, again)
 
 
 def _as_matrix(positions: Positions, moves: list[_Moves]) -> coo_array:
     chances, sources, targets = map(np.concatenate, zip(*moves, strict=True))
     moves.clear()
-    return coo_array((chances, (sources, targets)), (positions.first_won, positions.endless + 1))
-
-
-def _without_empty_columns(matrix: coo_array) -> tuple[Numbers, coo_array]:
-    """The columns that hold anything, and the matrix of only those."""
-    used = np.zeros(matrix.shape[1], bool)
-    used[matrix.col] = True
-    columns = np.flatnonzero(used)
-    renumbered = (np.cumsum(used, dtype=matrix.col.dtype) - 1)[matrix.col]
-    return columns, coo_array(
-        (matrix.data, (matrix.row, renumbered)), (matrix.shape[0], len(columns))
-    )
+    shape = positions.endless + 1, positions.first_won
+    return csr_array((chances, (targets, sources)), shape).tocoo().T  # in the targets' order

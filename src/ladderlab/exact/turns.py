@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ladderlab.game.graph import graph_of, reached_from, turn_can_end
@@ -16,16 +15,6 @@ from ladderlab.game.table import Floats, MoveTable
 
 _UNFOLDED = 1e-30
 """Extra rolls are folded into their turn until a longer run of them is less likely than this."""
-
-
-def roll_matrix(following: NDArray[np.integer], chances: Floats) -> csr_array:
-    """The chance that one roll takes state i to state j, from two arrays `[state, column]`."""
-    states, faces = following.shape
-    entries = chances.flatten(), following.flatten(), np.arange(states + 1) * faces
-    matrix = csr_array(entries, shape=(states, states))
-    matrix.sum_duplicates()
-    matrix.eliminate_zeros()
-    return matrix
 
 
 def whole_turns(rolls: csr_array, turn_states: int) -> csr_array:

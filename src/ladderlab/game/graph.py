@@ -46,14 +46,6 @@ def graph_of(table: MoveTable, *ends: Integers) -> csr_array:
     return csr_array(edges, shape=(table.states, table.states))
 
 
-def move_graph(following: NDArray[np.integer]) -> csr_array:
-    """The graph with an edge from each state to each entry in its row of a dense table."""
-    states, faces = following.shape
-    row_starts = np.arange(0, states * faces + 1, faces, dtype=np.int32)
-    edges = np.ones(states * faces), following.astype(np.int32).ravel(), row_starts
-    return csr_array(edges, shape=(states, states))
-
-
 def reached_from(graph: csr_array, source: int | Sequence[int] | NDArray[np.integer]) -> Flags:
     """Which vertices some path from `source` visits, or from any of several."""
     if not isinstance(source, int):

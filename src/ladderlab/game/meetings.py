@@ -59,12 +59,6 @@ def meetings_by_move(table: MoveTable) -> Meetings:
     return Meetings(rescued, contested, mover_to, np.broadcast_to(other_to, left.shape))
 
 
-def meetings(table: MoveTable) -> Meetings:
-    """As dense tables, `[state, column]`."""
-    rescued, *by_move = meetings_by_move(table)
-    return Meetings(rescued, *map(table.dense, by_move))
-
-
 def scatters_others(table: MoveTable) -> bool:
     """Whether a token that is met may be sent to many different squares."""
     sent_to = meetings_by_move(table).other_to

@@ -13,7 +13,7 @@ import numpy as np
 
 from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.game.graph import find_reach
-from ladderlab.game.meetings import NOWHERE, meetings, possible_states, tokens_meet
+from ladderlab.game.meetings import NOWHERE, meetings_by_move, possible_states, tokens_meet
 from ladderlab.game.table import Flags, MoveTable
 from ladderlab.simulation.cohorts import STRETCH
 from ladderlab.simulation.dice import State, Words, load_state, save_state, seeded_words
@@ -77,7 +77,7 @@ def fit_lane_race(table: MoveTable, starts: list[int]) -> LaneRace | None:
 def _fit_meeting(table: MoveTable, possible: Flags) -> tuple[int, int] | None:
     """Which of the ways of `_meet` gives the meetings of every move, and the safe square."""
     states = np.flatnonzero(possible & (np.arange(table.states) != table.goal))
-    contested, mover_to, other_to = (part[states] for part in meetings(table)[1:])
+    contested, mover_to, other_to = (table.dense(x)[states] for x in meetings_by_move(table)[1:])
     following = table.next[states]
     before, after = table.square[states][:, None], table.square[following]
     for meeting, safe, mover_on, other_on in (
