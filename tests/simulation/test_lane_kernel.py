@@ -1,5 +1,7 @@
 """The vector kernel for extra rolls and larger boards makes the general kernel's counts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -66,6 +68,18 @@ def test_more_games_than_one_call_plays_with_a_jump_on_every_roll():
 def test_the_most_jumps_that_can_be_counted():
     board = Board(255, {start: start + 1 for start in range(1, 255, 2)})
     assert_same_counts(board.with_rules(finish="overshoot"), 3000)
+
+
+@pytest.mark.parametrize("rules", [{}, {"extra_roll_on": 6, "three_in_a_row": "cancel"}])
+@pytest.mark.parametrize("turns", [1, 2, 20])
+def test_missed_turns_are_played_in_lanes(turns, rules):
+    special = {19: {"miss_turns": turns}, 28: {"miss_turns": 1}}
+    assert_same_counts(replace(milton_bradley(), special=special).with_rules(**rules), COHORT + 65)
+
+
+def test_holds_are_played_in_lanes():
+    special = {30: {"hold": [1, 6]}, 50: {"hold": 3, "miss_turns": 1}}
+    assert_same_counts(replace(milton_bradley(), special=special), 1000)
 
 
 def test_a_turn_that_is_cut_off():

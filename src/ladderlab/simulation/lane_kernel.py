@@ -1,4 +1,4 @@
-"""The vector kernel for extra rolls and for boards of up to 255 squares.
+"""The vector kernel for extra rolls, missed turns and boards of up to 255 squares.
 
 It gives each game the roll that the general kernel would, so the two make the same counts: all
 tokens roll, then those with an extra roll do, and so on, and each list is closed up as it is made.
@@ -16,11 +16,14 @@ from ladderlab.simulation.dice import Words, load_state, save_state, seeded_word
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.lane_moves import (
+    MISSED,
     TO_ORIGIN,
     LaneMoves,
+    bytes_of_tokens,
     fit_lane_moves,
     move_lanes,
     roll_codes,
+    step_lanes,
 )
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
@@ -68,7 +71,8 @@ class _Space(NamedTuple):
 
 def fit_lane_board(table: MoveTable, reach: Reach, most_rolls: int) -> LaneBoard | None:
     """None if there are traps, or if lanes cannot hold the table."""
-    if reach.traps.any() or (fitted := fit_lane_moves(table, reach.reachable)) is None:
+    byte = bytes_of_tokens(table, reach.reachable)
+    if reach.traps.any() or (fitted := fit_lane_moves(table, reach.reachable, byte)) is None:
         return None
     moves, route_at = fitted
     routes = np.unique(route_at[route_at > 0])
@@ -96,8 +100,8 @@ class LaneEngine:
         return self._play(0, playing, finishers)[1]
 
     def totals(self) -> tuple[dict[int, int], int, int]:
-        uses = zip(self._board.routes.tolist(), self._space.seen.tolist(), strict=False)
-        return dict(uses), 0, self._rolls
+        uses = dict(zip(self._board.routes.tolist(), self._space.seen.tolist(), strict=False))
+        return uses, 0, self._rolls - uses.pop(MISSED, 0)
 
     def _play(self, waiting: int, playing: int, finishers: Counts) -> tuple[int, int]:
         started, playing, rolls = _play(self._board, self._space, waiting, playing, finishers)
@@ -145,6 +149,15 @@ def _roll_all(
     words, tokens, rollers, origins, events, _ = space
     movers, state, rolling = rollers if rolled else tokens, load_state(words), 0
     store(movers, moving, all_lanes(moves.goal))  # fills the last vector
+    if not moves.has_extra_rolls:  # a loop of its own is a quarter quicker
+        for lane in range(0, moving, LANES):
+            codes, state = roll_codes(moves, state)
+            before = load(tokens, lane)
+            after, targets, jumped = step_lanes(moves, before, codes)
+            in_play = before != moves.goal
+            found = append(events, found, targets, in_play & jumped)
+            ended = append(tokens, ended, after, in_play & (after != moves.goal))
+        moving = 0
     for lane in range(0, moving, LANES):
         codes, state = roll_codes(moves, state)
         before = load(movers, lane)
@@ -155,8 +168,7 @@ def _roll_all(
         ended = append(tokens, ended, after, in_play & ~again & (after != moves.goal))
         if moves.third == TO_ORIGIN:
             append(origins, rolling, origin, in_play & again)
-        if moves.has_extra_rolls:
-            rolling = append(rollers, rolling, after, in_play & again)
+        rolling = append(rollers, rolling, after, in_play & again)
     save_state(words, state)
     return ended, rolling, found
 

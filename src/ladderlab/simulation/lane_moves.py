@@ -2,6 +2,7 @@
 
 A roll adds its step to the square, and one look-up of that target gives the next square. How far
 the turn has gone is the same in all the lanes that are rolling, so no token has to carry it.
+A token that is held or waiting may have a byte beyond the board, with targets of its own.
 Nothing here knows a rule by name: the form is fitted to the table, and checked against every move.
 """
 
@@ -31,6 +32,8 @@ from ladderlab.simulation.vectors import (
 MAX_SQUARES = 255
 STEP, NO_ENTRY, EXTRA = 63, 64, 128
 """The bits of a roll's code: its step, if it cannot leave the start, and if another follows."""
+MISSED = 2**31 - 1
+"""The route of a missed turn."""
 THIRD = 2
 """The rolls that come before a third in a row."""
 PLAYS, STAYS, TO_ORIGIN, TO_SQUARE = range(4)
@@ -42,7 +45,7 @@ class LaneMoves(NamedTuple):
 
     die: CoarseDie
     codes: Bytes
-    """By the die's value."""
+    """By the die's value; empty if that is the value itself."""
     entries: Bytes
     """By target: the next square, or `stay`."""
     stay: int
@@ -51,6 +54,8 @@ class LaneMoves(NamedTuple):
     """The lowest face, from which steps are counted so that 255 squares fit in a byte."""
     start: int
     goal: int
+    waits: int
+    """The first byte of a token that misses its turn, if that can cost it an extra roll; or 0."""
     has_stays: bool
     has_extra_rolls: bool
     third: int
@@ -65,30 +70,44 @@ class _Rows(NamedTuple):
     is_third: Flags
 
 
-def fit_lane_moves(table: MoveTable, possible: Flags) -> tuple[LaneMoves, Integers] | None:
+def bytes_of_tokens(table: MoveTable, possible: Flags) -> Integers:
+    """By state: its square, or past all of their targets if it is held, and last if it waits."""
+    restrained = (np.arange(table.states) > table.squares) | table.misses_turn
+    kept = np.flatnonzero(possible & restrained & table.starts_turn)[::-1]
+    kept, byte = kept[np.argsort(table.misses_turn[kept], kind="stable")], table.square.copy()
+    byte[kept] = table.squares + (np.ptp(table.rolls) + 1) * np.arange(1, len(kept) + 1)
+    return byte
+
+
+def fit_lane_moves(
+    table: MoveTable, possible: Flags, byte: Integers
+) -> tuple[LaneMoves, Integers] | None:
     """The moves from the `possible` states, and each target's route; None if any would change."""
-    if table.square.max() > MAX_SQUARES or table.misses_turn[possible].any():
+    if byte.max() > MAX_SQUARES:
         return None
     if table.die is None or not is_coarse(table.die) or np.ptp(table.rolls) > STEP:
         return None
-    rows = _rows(table, possible)
+    rows = _rows(table, possible, byte)
     states, lowest = rows.state[:, 0], min(table.rolls)
-    before, after = table.square[rows.state], table.square[table.next[states]]
-    route, again = table.route[states], ~table.ends_turn[states]
+    before, after = byte[rows.state], byte[table.next[states]]
+    route = np.where(table.misses_turn[rows.state], MISSED, table.route[states])
+    again, start = ~table.ends_turn[states], int(byte[table.start])
+    waits = int(byte[possible & table.misses_turn].min(initial=MAX_SQUARES + 1))
 
     extra = again.any(axis=0)
     third = rows.is_third & extra
     stays = (after == before) & (route == 0)
-    on_start = (before == table.start) & ~third
+    on_start = (before == start) & ~third
     no_entry = (stays | ~on_start).all(axis=0) & on_start.any(axis=0)
-    if (again != (extra & ~third & (after != table.goal))).any() or route[third].any():
+    may_go_on = (after != table.goal) & (before < waits) & (after < waits)
+    if (again != (extra & ~third & may_go_on)).any() or route[third].any():
         return None
     if (penalty := _penalty(rows, before, after, third)) is None:
         return None
 
     steps, plain = np.subtract(table.rolls, lowest), ~third & ~(on_start & no_entry)
     targets = np.minimum(before + steps, MAX_SQUARES)[plain]
-    stay = int(np.setdiff1d(range(MAX_SQUARES + 2), table.square[possible])[0])
+    stay = int(np.setdiff1d(range(MAX_SQUARES + 2), byte[possible])[0])
     if (tables := _by_target(targets, after[plain], route[plain], stays[plain], stay)) is None:
         return None
     entries, route_at = tables
@@ -96,19 +115,20 @@ def fit_lane_moves(table: MoveTable, possible: Flags) -> tuple[LaneMoves, Intege
     if (entries[jumps] == (jumps + lowest) % 256).any():  # it would pass for no jump
         return None
     codes = np.repeat(steps + NO_ENTRY * no_entry + EXTRA * extra, table.die.weights)
-    codes = aligned_copy(np.resize(codes, ROW if len(codes) <= ROW else TABLE))
+    size = 0 if (codes == range(len(codes))).all() else ROW if len(codes) <= ROW else TABLE
+    codes = aligned_copy(np.resize(codes, size))
     die = coarse_die(table.die, range(len(steps)))._replace(code_at=aligned_zeros(0))
-    ends = int(table.start), int(table.goal)
+    ends = start, int(table.goal), waits if waits <= MAX_SQUARES and extra.any() else 0
     needs = bool(no_entry.any() or stay in entries[targets]), bool(extra.any())
     return LaneMoves(die, codes, entries, stay, lowest, *ends, *needs, *penalty), route_at
 
 
-def _rows(table: MoveTable, possible: Flags) -> _Rows:
+def _rows(table: MoveTable, possible: Flags, byte: Integers) -> _Rows:
     """Follow each turn to its third roll. If some go on from there, no roll's place matters."""
     playing = possible & (np.arange(table.states) != table.goal)
     following = np.hstack([table.next, table.dense(table.variants.get("void", table.moves.next))])
     states = np.flatnonzero(playing & table.starts_turn)
-    layers = [np.column_stack([states, table.square[states]])]
+    layers = [np.column_stack([states, byte[states]])]
     for _ in range(THIRD + 1):
         states, origins = layers[-1].T
         row, column = np.nonzero(~table.starts_turn[following[states]])
@@ -116,7 +136,7 @@ def _rows(table: MoveTable, possible: Flags) -> _Rows:
         layers.append(np.unique(pairs, axis=0))
     if len(layers.pop()):
         states = np.flatnonzero(playing)[:, None]
-        return _Rows(states, table.square[states], np.zeros(states.shape, bool))
+        return _Rows(states, byte[states], np.zeros(states.shape, bool))
     pairs, depths = np.vstack(layers), np.repeat(range(THIRD + 1), list(map(len, layers)))
     return _Rows(pairs[:, :1], pairs[:, 1:], depths[:, None] == THIRD)
 
@@ -152,8 +172,23 @@ def roll_codes(moves: LaneMoves, state: State) -> tuple[Vector, State]:
     """The codes of 64 fair rolls, and the new random state."""
     while True:
         values, fair, state = roll_lanes(moves.die, state)
+        if fair and not len(moves.codes):
+            return values, state
         if fair:
             return look_up_few(moves.codes, len(moves.codes), values), state
+
+
+@borrowing
+@internal
+def step_lanes(moves: LaneMoves, before: Vector, codes: Vector) -> tuple[Vector, Vector, Mask]:
+    """The tokens' next squares, their targets, and which may have taken a jump there."""
+    targets = add_up_to_255(before, codes & STEP)
+    after = look_up_many(moves.entries, len(moves.entries), targets)
+    jumped = after != targets + moves.lowest
+    if moves.has_stays:
+        stays = (after == moves.stay) | ((before == moves.start) & (codes & NO_ENTRY != 0))
+        after, jumped = where(stays, before, after), jumped & ~stays
+    return after, targets, jumped
 
 
 @borrowing
@@ -161,18 +196,12 @@ def roll_codes(moves: LaneMoves, state: State) -> tuple[Vector, State]:
 def move_lanes(
     moves: LaneMoves, before: Vector, origin: Vector, codes: Vector, rolled: int
 ) -> tuple[Vector, Mask, Vector, Mask]:
-    """Move tokens that have `rolled` so often this turn.
-
-    Gives their squares, which roll again, their targets, and which may have taken a jump there.
-    """
-    targets = add_up_to_255(before, codes & STEP)
-    entries = look_up_many(moves.entries, len(moves.entries), targets)
-    after, jumped, again = entries, entries != targets + moves.lowest, codes & EXTRA != 0
-    if moves.has_stays:
-        stays = (entries == moves.stay) | ((before == moves.start) & (codes & NO_ENTRY != 0))
-        after, jumped = where(stays, before, after), jumped & ~stays
+    """As `step_lanes`, after so many rolls this turn. The second result is who rolls again."""
+    (after, targets, jumped), again = step_lanes(moves, before, codes), codes & EXTRA != 0
     if rolled == THIRD and moves.third != PLAYS:
         sent = origin if moves.third == TO_ORIGIN else all_lanes(moves.third_square)
         after = where(again, before if moves.third == STAYS else sent, after)
         jumped, again = jumped & ~again, again & ~again
+    if moves.waits:
+        again = again & (before < moves.waits) & (after < moves.waits)
     return after, again & (after != moves.goal), targets, jumped

@@ -62,13 +62,13 @@ def fit_lane_race(table: MoveTable, starts: list[int]) -> LaneRace | None:
     if len(starts) > MAX_SEATS or table.squares > MAX_SQUARES or "rescued" in table.variants:
         return None
     possible = possible_states(table, starts)
-    if not find_reach(table).can_finish[possible].all():
+    if not find_reach(table).can_finish[possible].all() or table.misses_turn[possible].any():
         return None
-    if (fitted := fit_lane_moves(table, possible)) is None:
+    if (fitted := fit_lane_moves(table, possible, table.square)) is None:
         return None
     moves, _ = fitted
-    if moves.third == PLAYS and (moves.codes & EXTRA).all():  # a turn might never end
-        return None
+    if moves.has_extra_rolls and moves.third == PLAYS and (moves.codes & EXTRA).all():
+        return None  # a turn might never end
     alone = len(starts) == 1 or not tokens_meet(table)
     meeting = (SHARE, 0) if alone else _fit_meeting(table, possible)
     return meeting and LaneRace(moves, *meeting, len(starts))
