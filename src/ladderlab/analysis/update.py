@@ -201,8 +201,8 @@ class Updater:
         change, state, weight = map(np.concatenate, zip(*parts, strict=True))
         states, column = np.unique(state, return_inverse=True)
         nowhere = np.full(len(state), self._moves.goal)
-        added = change, chances.shape[1] + column, state, nowhere, weight
-        links = Links(*map(np.concatenate, zip(links, added, strict=True)))
+        added: tuple[Any, ...] = change, chances.shape[1] + column, state, nowhere, weight
+        links = Links._make(map(np.concatenate, zip(links, added, strict=True)))
         chances = np.hstack([chances, np.arange(self._size)[:, None] == states])
         return links.chosen(np.argsort(links.change, kind="stable")), chances
 
@@ -235,7 +235,7 @@ class Updater:
         """
         square = start[links.change]
 
-        def count(flags: Flags) -> Floats:
+        def count(flags: Flags) -> Any:
             """The links that may lead to such a state."""
             by_link = np.logical_or(*(flags[states, square] for states in targets))
             return np.bincount(links.change, by_link, len(start))

@@ -3,6 +3,7 @@
 import time
 from functools import partial
 from multiprocessing import get_context
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ladderlab.analysis.races import analyse_race
 from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement, best_seconds, peak_megabytes
 from ladderlab.benchmarks.simulation_baselines import play_ludo
+from ladderlab.boards.model import Board
 from ladderlab.exact import storage
 from ladderlab.exact.analysis import analyse
 from ladderlab.formats.files import read_board
@@ -26,11 +28,16 @@ def measure() -> list[Measurement]:
         stored, _ = pool.apply(_goose, (3, True))
         found = {players: pool.apply(_goose, (players, False)) for players in FIRST_SEAT_WINS}
         exploring, solving, megabytes = pool.apply(_large_model)
-    rows = []
+        whole = pool.apply(_every_round_in_full)
+    rows = [_swapping()]
+    baselines: dict[int, Any] = {
+        3: (stored, "a stored joint matrix"),
+        4: (whole, "NumPy on every position in every round", 3),
+    }
     for players, (seconds, peak) in found.items():
         name = f"Goose, {players} players"
-        ratio = stored / seconds if players == 3 else None
-        rows.append(Measurement(name, seconds, "s", ratio, "a stored joint matrix"))
+        plain, *baseline = baselines.get(players, (None,))
+        rows.append(Measurement(name, seconds, "s", plain and plain / seconds, *baseline))
         rows.append(Measurement(f"{name}: peak memory", peak, "MB"))
     name = f"A model of {SIDE**2:,} states"
     return [
@@ -60,6 +67,21 @@ def _goose(players: int, stored: bool) -> tuple[float, float]:
     if abs(race.seat_wins[0] - FIRST_SEAT_WINS[players]) > 1e-10:
         raise CheckFailed(f"the first of {players} wins {race.seat_wins[0]} of Goose races")
     return time.process_time() - started, peak_megabytes()
+
+
+def _every_round_in_full() -> float:
+    """Seconds for the 413 rounds that four players need on the Goose, by timing one."""
+    chain = storage.choose_chain(analyse(read_board("goose")), [0] * 4, storage.Limits())
+    assert isinstance(chain, storage.DenseChain)
+    chain.compiled = False
+    return 413 * best_seconds(partial(chain.a_round, np.ones(chain.size), forwards=True))
+
+
+def _swapping() -> Measurement:
+    """Tokens that pass the goal can swap for ever, so their races must be seen to be dead."""
+    boards = (Board(24, {3: 11, 17: 5}, {"meeting": way}, goal=20) for way in ("swap", "block"))
+    swap, block = (best_seconds(partial(analyse_race, board, 6), 2) for board in boards)
+    return Measurement("Six who swap past a goal", swap, "s", block / swap, "six who block", 0.8)
 
 
 def _large_model() -> tuple[float, float, float]:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks import simulation_baselines as baselines
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
 from ladderlab.boards.model import Board
+from ladderlab.boards.special import Effects
 from ladderlab.simulation.instructions import NUMBA_SETTINGS, Path, runnable_paths, vector_path
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.run import simulate
@@ -36,6 +38,7 @@ class _Case(NamedTuple):
     ours: Callable[[int], Any]
     scalar: Callable[[int], Any]
     targets: dict[str, float]
+    baseline: str = _SCALAR
 
 
 class _Result(NamedTuple):
@@ -56,7 +59,7 @@ def measure() -> list[Measurement]:
         for path, results in by_path.items():
             ours, scalar, bits = results[case.name]
             name, target = f"simulation, {case.name}, {_NAMES[path]}", case.targets.get(path)
-            baseline = f"{_SCALAR} at {scalar / 1e6:.3g} million"
+            baseline = f"{case.baseline} at {scalar / 1e6:.3g} million"
             line = f"{name} (counts {bits})", ours, "games/s", ours / scalar, baseline, target
             lines.append(Measurement(*line))
     return lines
@@ -81,6 +84,11 @@ def _cases() -> Iterator[_Case]:
         ours = partial(simulate, classic.with_rules(extra_roll_on=6, three_in_a_row=third))
         scalar = partial(baselines.play_scalar_sixes, resting, third=number)
         yield _Case(f"extra roll, {third}", ours, scalar, {"avx2": 3, "avx512": 10})
+    ways = (
+        partial(simulate, replace(classic, special={19: Effects(miss_turns=1)})),
+        partial(simulate, classic),
+    )
+    yield _Case("a missed turn", *ways, {"avx2": 0.67, "avx512": 0.67}, "the classic board")
     for squares in (144, 225):
         yield _plain_case(f"{squares} squares", milton_bradley(squares), {"avx2": 3, "avx512": 5})
     yield _plain_case("400 squares", milton_bradley(400), {"avx2": 2, "avx512": 2})

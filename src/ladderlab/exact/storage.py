@@ -176,8 +176,9 @@ class ProductChain(ListedChain):
     def _powers(self) -> list[Floats]:
         """T, its square, the square of that, ... while a token may yet go on to win."""
         powers, hopeful = [self.turn], self._can_finish[self._states]
-        while (square := powers[-1] @ powers[-1])[:, hopeful].max(initial=0) > STILL_OPEN:
-            powers.append(np.where(square > _NEARLY_SUBNORMAL, square, 0))
+        while (square := powers[-1] @ powers[-1]).max(0)[hopeful].max(initial=0) > STILL_OPEN:
+            square[square < _NEARLY_SUBNORMAL] = 0
+            powers.append(square)
             if len(powers) > MAX_DOUBLINGS:
                 raise TooSlow
         return powers
@@ -468,7 +469,7 @@ def _listed_moves(positions: Positions) -> tuple[coo_array, coo_array]:
     """The moves that a lone token's matrix cannot make: those that end a turn, and the others."""
     table, ending, again = positions.table, list[_Moves](), list[_Moves]()
     chances = table.move_chances()
-    for mover, state in enumerate(positions.states):
+    for mover, state in enumerate(positions.states.tolist()):
         following = table.moves.next[table.rows.of(state)]
         listed = positions.occupied[table.square[following]] | ~table.starts_turn[following, None]
         others, place = np.nonzero(listed.T)
