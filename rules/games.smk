@@ -1,5 +1,8 @@
 # Games that are played under policies: models, and boards on which the player picks.
 
+from ladderlab.workflow.wiring.dates import tickets
+
+SOLVES = {game.layers[0].parent.name: game.solve for game in study.played.values() if game.layers}
 DRAWN_MODELS = [name for name, game in study.played.items() if game.is_drawn]
 
 
@@ -9,9 +12,39 @@ wildcard_constraints:
     choice=one_of(study.choice_boards),
 
 
+def layer_of(wildcards):
+    return int(wildcards.most), int(wildcards.least)
+
+
+rule solve_layer:
+    """Solve the positions in which two seats have so many tokens home."""
+    input:
+        finished=lambda w: tickets(SOLVES[w.key].needs(layer_of(w))),
+        stamp=plan.stamp("solve_layer"),
+    output:
+        layer=".snakemake/ladderlab/stored/layers/{key}/{most,[0-9]+}-{least,[0-9]+}.parquet",
+    log:
+        "results/logs/solve_layer/{key}/{most}-{least}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        **needs(
+            mem_mb=1000,
+            runtime=120,
+            fixed_mb=lambda w: SOLVES[w.key].size.bytes_for(layer_of(w)) // 10**6,
+        ),
+    params:
+        game=lambda w: SOLVES[w.key].board.game(),
+    script:
+        "../scripts/solve_layer.py"
+
+
 rule analyse_game:
     """Solve or play one game under its policies, and measure how much choice matters in it."""
     input:
+        layers=lambda w: tickets(study.played[w.game].layers),
         stamp=plan.stamp("analyse_game"),
     output:
         tables=tables(
@@ -30,6 +63,7 @@ rule analyse_game:
         policies=lambda w: study.played[w.game].policies,
         exact_states=lambda w: study.played[w.game].exact_states,
         races=lambda w: study.played[w.game].races,
+        refusal=lambda w: study.played[w.game].refusal,
         seed=study.config.seed,
     script:
         "../scripts/analyse_game.py"

@@ -21,12 +21,18 @@ def analyse_game(
     exact_states: int,
     races: int,
     seed: int,
+    layers: list[Path],
+    refusal: str,
     tables: list[Path],
 ) -> None:
     how, policy, note = (exact_states, races, seed), NO_POLICY, ""
     if "board" in given:
         board = Board.from_dict(given["board"])
         title, rules, facts = board.title or game, board.rules.describe(), given
+        if layers or refusal:
+            from ladderlab.workflow.layers import restore_layers  # Numba is slow to import
+
+            restore_layers(board, layers, refusal)
         with Document(f"board '{game}'", None).blamed():
             made = game_tables(board, policies[:2], *how)
     else:

@@ -11,6 +11,11 @@ from ladderlab import Board, InputError, analyse, analyse_race, read_board, solv
 from ladderlab.boards.paths import solve_size
 from ladderlab.cli.commands import main
 from ladderlab.exact.choices import ranked, tokens
+from ladderlab.formats.locations import find_file
+from ladderlab.studies.claims.verdicts import reproduction_table
+from ladderlab.workflow.claims import gather_claims
+from ladderlab.workflow.games import SolvePlan
+from ladderlab.workflow.layers import restore_layers, store_layer
 
 UR, CAPTURE = read_board("ur"), {"tokens": 2, "meeting": "capture"}
 LUDO_PATHS = [[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13], [5, 6, 7, 8, 1, 2, 3, 4, 11, 12, 13]]
@@ -89,8 +94,8 @@ def test_every_option_is_worth_what_the_plain_solver_finds(board):
     best, plain = solve_choices(board), plain_solve(board)
     margin = best.seat_wins[0] - best.seat_wins[1]
     assert abs(margin - plain[plain_tokens.start(board, 2)]) <= 2 * best.error + 1e-10
-    if best.nobody_wins:
-        return  # a margin then does not give a chance
+    if not best._layers:
+        return  # some games may be drawn, so a margin does not give a chance
     free = [now for now in plain if not (any(now.misses) or now.in_a_row)]
     free = [now for now in free if plain_tokens.winner(board, now) is None]
     for now in free[:: len(free) // 20 + 1]:
@@ -170,6 +175,33 @@ def test_show_gives_the_options_of_a_position(capsys):
 def test_rules_without_a_meaning_are_refused_by_name(more, message):
     with pytest.raises(InputError, match=message):
         Board(9, **more)
+
+
+def test_published_positions_are_counted_and_a_chance_is_proved():
+    counts = [
+        c for c in gather_claims([find_file("ur", "claims", [".yaml"])]) if "blitz" in c["id"]
+    ]
+    counts[0] |= {"board": UR.with_rules(tokens=2).as_dict(), "published": "0.518572907496"}
+    assert list(reproduction_table(counts).verdict) == ["confirmed"] * 2
+
+
+def test_stored_layers_give_the_same_solve_and_a_misplaced_one_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("ladderlab.workflow.games.POSITIONS_WORTH_A_JOB", 10_000)
+    board = UR.with_rules(tokens=3)
+    plan, whole = SolvePlan(board), solve_choices(board)
+    assert list(plan.files) == [(2, 0), (1, 0), (0, 0)]
+    for name, path in plan.files.items():
+        store_layer(path, board, plan.needs(name), threads=1)
+    tokens.latest.clear()
+    restore_layers(board, list(plan.files.values()), "")
+    monkeypatch.setattr(tokens, "RankedLayer", None)  # so nothing can be solved again
+    stored = solve_choices(board)
+    assert np.array_equal(stored._layers.values, whole._layers.values)
+    assert (stored.seat_wins[0], stored.error) == (whole.seat_wins[0], whole.error)
+    plan.files[1, 0].replace(plan.files[0, 0])
+    with pytest.raises(InputError, match="holds another layer"):
+        restore_layers(board, [plan.files[0, 0]], "")
 
 
 def test_one_tokens_analysis_refuses_by_name():

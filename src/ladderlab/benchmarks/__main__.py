@@ -12,7 +12,16 @@ from ladderlab.benchmarks.measurement import Measurement
 from ladderlab.plot.figures.registry import LEAVES
 from ladderlab.simulation.instructions import vector_path
 
-_OWN_AREAS = ("simulation", "exact", "races", "games", "design", "design_targets", "editor")
+_OWN_AREAS = (
+    "simulation",
+    "exact",
+    "races",
+    "games",
+    "solved_tokens",
+    "design",
+    "design_targets",
+    "editor",
+)
 AREAS = {area: f"ladderlab.benchmarks.{area}" for area in _OWN_AREAS} | {
     area: f"ladderlab.{leaf}.benchmarks.{area}"
     for leaf in LEAVES

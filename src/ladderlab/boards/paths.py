@@ -139,8 +139,9 @@ class SolveSize(NamedTuple):
     """What best play for two takes, or a little more, as some positions may never come about."""
 
     positions: dict[LayerName, int]
-    bytes_to_work: int
-    """For the tables, and for the largest layer while it is solved."""
+    table_bytes: int
+    work_bytes: int
+    """For each position of the layer that is being solved."""
 
     @property
     def total(self) -> int:
@@ -148,10 +149,14 @@ class SolveSize(NamedTuple):
 
     @property
     def bytes(self) -> int:
-        return self.bytes_to_work + 8 * self.total
+        return self.table_bytes + self.work_bytes * max(self.positions.values()) + 8 * self.total
 
-    def __str__(self) -> str:
-        return f"{self.total:,} positions and {self.bytes / 1e9:,.1f} GB"
+    def bytes_for(self, name: LayerName) -> int:
+        """To solve one layer, with those that it leads to read from files."""
+        after = sum(
+            self.positions[later] for later in layers_after(name, max(self.positions)[0] + 1)
+        )
+        return self.table_bytes + (self.work_bytes + 8) * self.positions[name] + 8 * after
 
 
 def solve_size(board: "Board") -> SolveSize:
@@ -191,4 +196,4 @@ def solve_size(board: "Board") -> SolveSize:
     )  # fmt: skip
     faces = len(rules.die.faces)
     tables = sides * (4 * kinds + 24 * len(first) + 32 * faces * (tokens + 1))
-    return SolveSize(positions, tables + max(positions.values()) * (16 + 4 * faces))
+    return SolveSize(positions, tables, 16 + 4 * faces)

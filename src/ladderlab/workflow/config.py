@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, m
 from ladderlab.analysis.measures import MEASURES
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import Keyword, Listed, Schema, Text, Whole, shown, suggestion
+from ladderlab.boards.paths import MAX_POSITIONS
 from ladderlab.boards.rules import Rules
 from ladderlab.formats.documents import Document, read_document
 from ladderlab.formats.locations import slug
@@ -238,6 +239,7 @@ class Config(Schema):
     max_players: Annotated[Whole, Field(ge=1, le=30)] = 11
     races: Races = 50_000
     exact_states: ExactStates = DEFAULT_EXACT_STATES
+    solve_positions: Annotated[Whole, Field(ge=0, le=MAX_POSITIONS)] = 2 * 10**8
     shard_races: Races | None = None
     excitement_players: Annotated[Whole, Field(ge=2, le=30)] = 4
     excitement_races: Annotated[Whole, Field(ge=0, le=10**7)] = 10_000

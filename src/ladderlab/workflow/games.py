@@ -14,11 +14,15 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, suggestion
 from ladderlab.base.sources import source_name, syntax_of
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import LayerName, layers_after, solve_size
 from ladderlab.formats.locations import slug
 from ladderlab.game.games import POLICIES
 from ladderlab.workflow.config import Config, ModelEntry
+from ladderlab.workflow.store import layer_file
 
 MAX_VARIANTS = 10_000
+POSITIONS_WORTH_A_JOB = 1_000_000
+"""A second or two. Each job that needs a smaller layer solves it, and gets the same digits."""
 BYTES_A_STATE = 1000  # about what Pig takes, with its states as Python's tuples
 
 
@@ -32,6 +36,13 @@ class GamePlan(NamedTuple):
     races: int
     is_drawn: bool = False
     """Whether it is a model that gives `coordinates` to draw its policy by."""
+    solve: "SolvePlan | None" = None
+    refusal: str = ""
+    """For several tokens: a solve that is large enough to be stored, or why there is none."""
+
+    @property
+    def layers(self) -> list[Path]:
+        return list(self.solve.files.values()) if self.solve else []
 
     @property
     def sources(self) -> list[str]:
@@ -40,14 +51,38 @@ class GamePlan(NamedTuple):
     @property
     def megabytes(self) -> int:
         """The memory of the largest solve that it may need."""
-        return BYTES_A_STATE * self.exact_states // 10**6
+        stored = 12 * self.solve.size.total if self.solve else 0
+        return (BYTES_A_STATE * self.exact_states + stored) // 10**6
+
+
+class SolvePlan:
+    """Best play with several tokens. A layer is a file and a job if it is large, or needs one."""
+
+    def __init__(self, board: Board) -> None:
+        self.board, self.size, self.files = board, solve_size(board), dict[LayerName, Path]()
+        for name, positions in self.size.positions.items():
+            if positions >= POSITIONS_WORTH_A_JOB or self.needs(name):
+                self.files[name] = layer_file(board, name)
+
+    def needs(self, name: LayerName) -> list[Path]:
+        after = layers_after(name, self.board.rules.tokens)
+        return [self.files[later] for later in after if later in self.files]
 
 
 def plan_board(board: Board, policies: tuple[str, ...], config: Config) -> GamePlan:
     if policies == ("reply",) or policies.count("reply") > 1:
         fix = "name the other seat's too, as in [reply, random]"
         raise InputError(f"'reply' needs a fixed policy to reply to; {fix}", ("policies",))
-    return GamePlan({"board": board.as_dict()}, policies, config.exact_states, config.races)
+    plan = GamePlan({"board": board.as_dict()}, policies, config.exact_states, config.races)
+    if not board.several_tokens or len(board.paths) == 1:
+        return plan
+    solve = SolvePlan(board)
+    if (total := solve.size.total) > config.solve_positions:
+        limit = f"solve_positions is {config.solve_positions:.2g}"
+        return plan._replace(refusal=f"it has {total:.2g} positions, and {limit}")
+    if solve.files and policies and "best" not in policies:
+        return plan._replace(refusal=f"it has {total:.2g} positions, and no seat's policy is best")
+    return plan._replace(solve=solve) if solve.files else plan
 
 
 def plan_models(entry: ModelEntry, path: Path, config: Config) -> Iterator[tuple[str, GamePlan]]:

@@ -33,7 +33,9 @@ INVENTORY_VARIABLE = "LADDERLAB_INVENTORY"
 """A run that finds this set lists there the files that it uses, and stops."""
 _LAST_RUN = WORKING / "last-run.json"
 _LOCKS = Path(".snakemake/locks")
-_STORED = re.compile(r"(races/)?[0-9a-f]{16,20}/(\d+-\d+|batch-[0-9a-f]+|matches-\d+-\d+)\.parquet")
+_STORED = re.compile(
+    r"(races/|layers/)?[0-9a-f]{16,20}/(\d+-\d+|batch-[0-9a-f]+|matches-\d+-\d+)\.parquet"
+)
 _FURTHER = re.compile(r"results/(paper|designs/[^/]+/boards)/")
 """Where jobs write files beside their outputs."""
 _PARTIAL = re.compile(rf"\.[0-9a-f]{{16}}{re.escape(PARTIAL_SUFFIX)}")

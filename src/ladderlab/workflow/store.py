@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import LayerName
 from ladderlab.simulation.limits import MAX_GAMES, Method
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.receipts import STORE as STORE
 
 RACES = STORE / "races"
+LAYERS = STORE / "layers"
 KEY_DIGITS = 20
 MAX_JOBS = 20_000
 MAX_SHARDS = 10**7
@@ -78,6 +80,15 @@ def race_settings(
 def store_key(board: Board, settings: Mapping[str, Any]) -> str:
     """The folder of a board's games. It follows all that decides them, and nothing else."""
     return digest([board.game(), {**settings, **draws_of(settings)}], KEY_DIGITS)
+
+
+def layer_file(board: Board, name: LayerName) -> Path:
+    return LAYERS / store_key(board, {"error": 1e-8}) / f"{name[0]}-{name[1]}.parquet"
+
+
+def layer_named(path: Path) -> LayerName:
+    most, least = map(int, path.stem.split("-"))
+    return most, least
 
 
 def draws_of(settings: Mapping[str, Any]) -> dict[str, int]:

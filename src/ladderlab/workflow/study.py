@@ -229,6 +229,7 @@ class Study:
         files = {path for name in self.known_boards() for path in self.played_files(name)}
         if "stream" not in self.config.model_fields_set:
             files.update(*map(self._races_of_first_stream, self.known_boards()))
+        files.update(*(game.layers for game in self.played.values()))
         plans: list[Any] = [*self.campaigns.values(), *self.leaves.values()]
         return files.union(*(plan.files_in_use for plan in plans))
 

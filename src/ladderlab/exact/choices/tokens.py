@@ -12,7 +12,7 @@ from ladderlab.base.fields import shown, whole
 from ladderlab.base.memory import free_memory
 from ladderlab.base.progress import Progress
 from ladderlab.boards.model import Board
-from ladderlab.boards.paths import MAX_POSITIONS, LayerName, layers_after, solve_size
+from ladderlab.boards.paths import MAX_POSITIONS, LayerName, SolveSize, layers_after, solve_size
 from ladderlab.exact.choices.games import ERROR, solve_game
 from ladderlab.exact.choices.ranked import RankedLayer
 from ladderlab.exact.layers import solve_layer
@@ -34,7 +34,8 @@ class Unproved(NoBestPlay):
 class Layers:
     """The `values` of all positions by their `ranks`: the mover's chance less the other's.
 
-    `errors` has a bound for each finished layer. The others take no memory yet.
+    `errors` has a bound for each finished layer. The others take no memory yet. `positions` counts
+    those in which the game goes on, and `ended` those in which it has just been won.
     """
 
     def __init__(self, board: Board, error: float = ERROR) -> None:
@@ -44,8 +45,13 @@ class Layers:
         self.errors: dict[LayerName, float] = {}
         # A chance has half a value's error, and a game passes through 2 * tokens - 1 layers.
         self._allowed = 2 * error / (2 * self._tokens - 1)
-        for home in range(self._tokens + 1):
-            self.values[self.spans.pop((self._tokens, home))] = -1  # the other has just won
+        ended = [self.spans.pop((self._tokens, home)) for home in range(self._tokens + 1)]
+        for span in ended:
+            self.values[span] = -1  # the other has just won
+        playing = np.flatnonzero(self.ranks.home < self._tokens)
+        twice = np.count_nonzero(self.ranks.within[self.ranks.kind[playing], playing] != ABSENT)
+        self.positions = sum(span.stop - span.start for span in self.spans.values()) - int(twice)
+        self.ended = sum(span.stop - span.start for span in ended[:-1]) // 2
 
     def solve(self, name: LayerName = FIRST_LAYER, threads: int = 1) -> "Layers":
         """Finish this layer, and first those that it needs."""
@@ -89,9 +95,7 @@ def solved_layers(board: Board, error: float = ERROR, threads: int = 1) -> Layer
         return known
     known = None
     latest.clear()
-    compile_tokens(board, 2)  # which checks that it has two seats
-    if (size := solve_size(board)).total > MAX_POSITIONS:
-        raise NoBestPlay(f"it has {size.total:.2g} positions, and the limit is {MAX_POSITIONS:.0e}")
+    size = checked_size(board)
     check_memory(size.bytes, f"{size.total:,} positions")
     try:
         latest[board] = layers = Layers(board, error).solve(threads=threads)
@@ -99,6 +103,13 @@ def solved_layers(board: Board, error: float = ERROR, threads: int = 1) -> Layer
         latest[board] = Unproved(refusal.why)
         raise
     return layers
+
+
+def checked_size(board: Board) -> SolveSize:
+    compile_tokens(board, 2)  # which checks that it has two seats
+    if (size := solve_size(board)).total > MAX_POSITIONS:
+        raise NoBestPlay(f"it has {size.total:.2g} positions, and the limit is {MAX_POSITIONS:.0e}")
+    return size
 
 
 def check_memory(needed: int, positions: str) -> None:
@@ -158,12 +169,7 @@ class TokenChoices:
     @property
     def positions(self) -> int:
         """Those in which the game goes on; from the mover's side, if both have the same game."""
-        if not self._layers:
-            return len(self._explored.policy)
-        ranks, spans = self._layers.ranks, self._layers.spans.values()
-        playing = np.flatnonzero(ranks.home < self.board.rules.tokens)
-        twice = np.count_nonzero(ranks.within[ranks.kind[playing], playing] != ABSENT)
-        return sum(span.stop - span.start for span in spans) - int(twice)
+        return self._layers.positions if self._layers else len(self._explored.policy)
 
     def chance(self, tokens: Any, seat: int = 0) -> float:
         """The mover's chance before it rolls."""

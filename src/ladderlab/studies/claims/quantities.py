@@ -50,7 +50,7 @@ class Quantities:
         return analyse(solve_choices(self._game).game if is_game(self._game) else self._game)
 
     def find(self, name: str, arguments: list[float]) -> Computed:
-        if is_game(self._game) and name not in MODEL_QUANTITIES:
+        if is_game(self._game) and name not in (*MODEL_QUANTITIES, "positions"):
             raise InputError(f"a board with choices has no one {name}")
         found = (
             getattr(self, name)(*arguments) if hasattr(self, name) else getattr(self.exact, name)
@@ -131,6 +131,11 @@ class Quantities:
         return _of_race(race.turns.quantile(share), math.nan, estimate)
 
     def first_seat_wins(self, players: int) -> Computed:
+        if players == 2 and self._has_tokens():
+            best = solve_choices(self._game, players)
+            return Computed(
+                best.seat_wins[0], f"Under best play, proved to within {best.error:.1e}."
+            )
         race = self._race(players)
         found = _chance_in(race, float(race.seat_wins[0]), "first_seat_wins")
         if not race.nobody_wins:
@@ -142,6 +147,18 @@ class Quantities:
     def nobody_wins(self, players: int) -> Computed:
         race = self._race(players)
         return _chance_in(race, race.nobody_wins, "nobody_wins")
+
+    def positions(self) -> Computed:
+        if not (isinstance(self._game, Board) and self._has_tokens()):
+            raise InputError("only a board of several tokens has its positions counted")
+        from ladderlab.exact.choices.tokens import Layers, checked_size  # Numba is slow to import
+
+        checked_size(self._game)
+        layers = Layers(self._game)
+        return Computed(layers.positions + layers.ended, f"The game is over in {layers.ended:,}.")
+
+    def _has_tokens(self) -> bool:
+        return isinstance(self._game, Board) and self._game.several_tokens
 
     def _race(self, players: int) -> Race:
         game = self._game

@@ -26,7 +26,7 @@ from ladderlab.studies.claims.printed import Printed
 
 _PLAIN = """mean variance std mean_rolls mean_fraction win_probability median mode minimum
 shortest_games states reduced_states ladders snakes longest_snake most_uncertain_turn
-snakes_that_shorten ladders_that_lengthen crowding_effect"""
+snakes_that_shorten ladders_that_lengthen crowding_effect positions"""
 QUANTITIES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(_PLAIN.split(), ()),
     "quantile": ("percent",),

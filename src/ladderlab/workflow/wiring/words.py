@@ -27,6 +27,11 @@ def opening(study: Study) -> Iterator[str]:
         yield f"There is no {CONFIG} in {Path.cwd()}, so this run starts from the shipped default."
     for name, plan in (study.campaigns | study.pair_campaigns).items():
         yield f"Campaign {name}: {plan}"
+    for name, game in study.played.items():
+        if game.solve and (left := sum(not path.exists() for path in game.layers)):
+            size, largest = game.solve.size, max(map(game.solve.size.bytes_for, game.solve.files))
+            work = f"{left} of {len(game.layers)} layers to solve, in {largest / 1e9:.1f} GB a job"
+            yield f"Board {name}: {size.total:,} positions, {work}"
     for name, precision in study.precisions.items():
         if precision:
             yield f"Board {name}, to within {precision:g} turns: {_games_needed(study, name)}"
