@@ -157,6 +157,7 @@ def test_a_model_on_a_grid_is_solved_by_iteration_within_its_error(monkeypatch):
     direct = analyse(model)
     visits, (mean, variance) = direct.visits, direct.fractions
     monkeypatch.setattr(linear, "MAX_BAND", 0)
+    monkeypatch.setattr(linear, "_BLOCK", 100)
     exact = analyse(model)
     assert abs(F(exact.mean) - mean) <= exact.error < 1e-9
     assert (exact.variance, exact.visits) == (approx(variance, rel=1e-11), approx(visits))

@@ -128,6 +128,10 @@ def build_chain(table: MoveTable, kept: Flags, fractions: bool = False) -> Chain
         states = states[np.argsort(table.square[states], kind="stable")]
     index = np.full(table.states, len(states), np.int32)
     index[states] = np.arange(len(states))
+    own, is_all = table.own_chances, len(states) == table.goal == table.states - 1
+    if own is not None and is_all and not fractions:  # a large model has no room for copies
+        rows = Rows(table.rows.first[:-1], table.rows.width)
+        return Chain(table, states, index, rows, table.moves.next[: len(own)], own)
     following = index[table.rows.take(states, table.moves.next)]
     rows, chance = table.rows.subset(states), move_chances(table, states, fractions)
     return Chain(table, states, index, rows, following, chance)

@@ -18,14 +18,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import LinAlgWarning, lu_factor, lu_solve
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import LinearOperator, bicgstab, splu
+from scipy.sparse.linalg import splu
 
 from ladderlab.base.errors import InputError
 from ladderlab.game.rows import Rows
-from ladderlab.game.table import Floats
+from ladderlab.game.table import Flags, Floats
 
 Solve = Callable[[Floats, bool], Floats]
 """Takes b, and whether to solve the transposed system."""
+Step = Callable[[Floats], Floats]
 
 MAX_DENSE_STATES = 300
 MAX_ELIMINATED_STATES = 6000
@@ -41,7 +42,8 @@ MAX_BAND = 2e7
 MAX_QUICK_FRACTIONS = 400
 """Up to so many states, a solve in fractions is over before Ctrl-C would be missed."""
 _BALANCED = 1e-12
-_REFINEMENTS = 2
+_REFINEMENTS, _RESTARTS, _MAX_ITERATIONS = 2, 5, 200
+_BLOCK = 2**18
 _RETURNING, _PIVOT_PASSES = 0.99, 20
 """A share of 1 would make the guide singular where a state has no move onward."""
 _MAX_CORRECTIONS = 40
@@ -57,9 +59,7 @@ class Solver:
         """`layered` says that the states are in breadth-first order, and not along a track."""
         self.size = size = len(rows)
         self._layered = layered
-        self._rows, self._following = rows, following
-        # Self-loops are left out and not subtracted from one, which would lose digits.
-        self._chance = chance * (following != rows.owners())
+        self._rows, self._following, self._with_loops = rows, following, chance
         self._solve = self._dense() if size <= MAX_DENSE_STATES else self._sparse()
         self.steps = self.solve(np.ones(size))
         usable = SLOW_STEPS if size <= MAX_ELIMINATED_STATES else 1e12
@@ -69,6 +69,11 @@ class Solver:
         elif self.steps.max() > max(SLOW_STEPS, 10 * size):  # a plain long track loses little
             self._solve = partial(self._refined, self._solve)
             self.steps = self.solve(np.ones(size))
+
+    @cached_property
+    def _chance(self) -> Floats:
+        """Self-loops are left out and not subtracted from one, which would lose digits."""
+        return self._with_loops * (self._following != self._rows.owners())
 
     def solve(self, right: Floats) -> Floats:
         """The total of a reward for each visit to a state, from every state."""
@@ -91,8 +96,7 @@ class Solver:
             return chances
         if self.steps.max() > SLOW_STEPS and self.size <= MAX_ELIMINATED_STATES:
             return chances  # already eliminated with no subtraction
-        matrix = self._matrix(self._following < self.size, self._rows.sums(self._chance))
-        return _factorised(matrix, "COLAMD")(right, False)
+        return self._direct("COLAMD")(right, False)
 
     def _imbalance(self, right: Floats, chances: Floats) -> Floats:
         """The residual of each equation that does not hold on its own scale, and 0 elsewhere."""
@@ -117,7 +121,7 @@ class Solver:
         """It allows for the rounding of each chance, and of its own sums."""
         gains = np.append(values, 0)[self._following]
         gains -= self._rows.each(values)
-        gains *= self._chance
+        gains *= self._with_loops
         residual = np.abs(right + self._rows.sums(gains))
         rounding = (2 * int(self._rows.lengths.max()) + 8) * np.finfo(float).eps
         return float((residual + rounding * (right + self._rows.sums(np.abs(gains, gains)))).max())
@@ -172,36 +176,43 @@ class Solver:
         np.fill_diagonal(factors, pivots)
         return _from_lu((factors, np.arange(self.size, dtype=np.int32)))
 
-    def _sparse(self) -> Solve:
-        inside = self._following < self.size
-        onward = (self._following - self._rows.owners()) * inside
-        longest, leaving = max(int(onward.max()), -int(onward.min())), self._rows.sums(self._chance)
-        if longest <= NEARBY and not (self._layered and longest * self.size > MAX_BAND):
-            return _factorised(self._matrix(inside, leaving), "NATURAL")
-        # Either guide factors with no filling in.
-        if self._layered:
-            later, earlier = onward > 0, onward < 0
-            del onward
-            guide = self._incomplete(later, earlier)
-        else:
-            guide = _factorised(self._matrix(inside & (abs(onward) <= NEARBY), leaving), "NATURAL")
-        entries = self._chance, self._following, self._rows.first
-        return _Iterated(leaving, csr_array(entries, shape=(self.size, self.size + 1)), guide)
+    def _direct(self, ordering: str, longest: float = math.inf) -> Solve:
+        """Sparse LU, of all the moves or of those that are no longer than this."""
+        lengths = np.abs(self._following - self._rows.owners())
+        moves = self._among((self._following < self.size) & (lengths > 0) & (lengths <= longest))
+        return _factorised(
+            diags_array(self._rows.sums(self._chance), format="csr") - moves, ordering
+        )
 
-    def _incomplete(self, later: NDArray[np.bool_], earlier: NDArray[np.bool_]) -> Solve:
+    def _sparse(self) -> Solve:
+        onward = (self._following - self._rows.owners()) * (self._following < self.size)
+        longest, later, earlier = int(np.abs(onward).max()), onward > 0, onward < 0
+        del onward
+        if longest <= NEARBY and not (self._layered and longest * self.size > MAX_BAND):
+            return self._direct("NATURAL")
+        # Either guide factors with no filling in.
+        guide = (
+            self._incomplete(later, earlier) if self._layered else self._direct("NATURAL", NEARBY)
+        )
+        entries = self._with_loops, self._following, self._rows.first
+        moves = csr_array(entries, shape=(self.size, self.size + 1))
+        return _Iterated(moves, guide, partial(self._direct, "COLAMD"))
+
+    def _incomplete(self, later: Flags, earlier: Flags) -> Solve:
         """Modified incomplete LU (Gustafsson): (D - B) D^-1 (D - F), for moves back and forwards.
 
         The pivots D take a step back and then one forwards for a return to the same state. So the
         row sums are nearly those of I - Q, and slowly changing values are solved almost exactly.
+        That is so only of short steps.
         """
-        back, onward = self._moves_among(earlier), self._moves_among(later).sum(axis=1)
-        leaving = pivots = self._rows.sums(self._chance)
+        leaving = self._rows.sums(self._with_loops * (self._following != self._rows.owners()))
+        back = self._among(earlier & (self._following > self._rows.owners() - self.size // 10))
+        forwards, pivots = self._rows.sums(self._with_loops * later), leaving
         for _ in range(_PIVOT_PASSES):
-            pivots = leaving - _RETURNING * (back @ (onward / pivots))
-        del back
-        lower, upper = (
-            _factorised(self._matrix(part, pivots), "NATURAL") for part in (earlier, later)
-        )
+            pivots = leaving - _RETURNING * (back @ (forwards / pivots))
+        del back, forwards, leaving
+        lower = _triangular(pivots, self._among(earlier), is_upper=False)
+        upper = _triangular(pivots, self._among(later), is_upper=True)
 
         def solve(right: Floats, transposed: bool) -> Floats:
             first, second = (upper, lower) if transposed else (lower, upper)
@@ -209,16 +220,13 @@ class Solver:
 
         return solve
 
-    def _moves_among(self, kept: NDArray[np.bool_]) -> csr_array:
-        lengths = np.add.reduceat(kept, self._rows.first[:-1], dtype=np.int32)
-        row_starts = Rows.of_lengths(lengths).first
-        entries = self._chance[kept], self._following[kept].astype(np.int32, copy=False), row_starts
-        return csr_array(entries, shape=(self.size, self.size))
-
-    def _matrix(self, kept: NDArray[np.bool_], diagonal: Floats) -> csr_array:
-        moves = self._moves_among(kept)
+    def _among(self, kept: Flags) -> csr_array:
+        """The matrix of some of the moves within the chain."""
+        starts = Rows.of_lengths(np.add.reduceat(kept, self._rows.first[:-1], dtype=np.int32)).first
+        entries = self._with_loops[kept], self._following[kept].astype(np.int32, copy=False), starts
+        moves = csr_array(entries, shape=(self.size, self.size))
         moves.sum_duplicates()
-        return diags_array(diagonal, format="csr") - moves
+        return moves
 
 
 def _from_lu(factors: tuple[Floats, NDArray[np.int32]]) -> Solve:
@@ -235,12 +243,30 @@ def _factorised(matrix: csr_array, ordering: str) -> Solve:
     return lambda right, transposed: factors.solve(right, "N" if transposed else "T")
 
 
+def _triangular(diagonal: NDArray[Any], moves: csr_array, is_upper: bool) -> Solve:
+    """In blocks, since SuperLU's work space for the whole would be thrice the matrix."""
+    cuts = [slice(first, first + _BLOCK) for first in range(0, len(diagonal), _BLOCK)]
+    own = (diags_array(diagonal[cut], format="csr") - moves[cut, cut] for cut in cuts)
+    blocks = [(cut, _factorised(block, "NATURAL")) for cut, block in zip(cuts, own, strict=True)]
+    between = moves.tocoo(copy=False)
+    between.data *= between.row // _BLOCK != between.col // _BLOCK
+    between.eliminate_zeros()
+
+    def solve(right: Floats, transposed: bool) -> Floats:
+        solution, coupling = np.zeros_like(right), between.T if transposed else between
+        for cut, block in blocks[:: -1 if is_upper != transposed else 1]:
+            solution[cut] = block(right[cut] + (coupling @ solution)[cut], transposed)
+        return solution
+
+    return solve
+
+
 class _Iterated:
     """BiCGSTAB, preconditioned by a guide; full LU takes over if the residual is poor."""
 
-    def __init__(self, leaving: Floats, moves: csr_array, guide: Solve) -> None:
+    def __init__(self, moves: csr_array, guide: Solve, factorise: Callable[[], Solve]) -> None:
         """`moves` has a last column for leaving the chain."""
-        self.leaving, self.moves, self.guide = leaving, moves, guide
+        self.moves, self.guide, self.factorise = moves, guide, factorise
         self.direct: Solve | None = None
 
     def __call__(self, right: Floats, transposed: bool) -> Floats:
@@ -249,28 +275,50 @@ class _Iterated:
         if self.direct is None:
             if (solution := self._iterate(right, transposed)) is not None:
                 return solution
-            matrix = diags_array(self.leaving, format="csr") - self.moves[:, :-1]
-            self.direct = _factorised(matrix, "COLAMD")
+            self.direct = self.factorise()
         return self.direct(right, transposed)
 
     def _iterate(self, right: Floats, transposed: bool) -> Floats | None:
         def times(x: Floats) -> Floats:
             moved = (x @ self.moves)[:-1] if transposed else self.moves @ np.append(x, 0)
-            return np.subtract(self.leaving * x, moved, moved)
+            return np.subtract(x, moved, moved)
 
-        matrix = LinearOperator((len(right),) * 2, times, dtype=float)
-        guide = LinearOperator(matrix.shape, lambda x: self.guide(x, transposed), dtype=float)
-        solution, residual = np.zeros_like(right), right.copy()
-        for _ in range(5):
-            size = np.abs(residual).max()
-            if size <= (enough := TOLERANCE * np.abs(solution).max()):
-                return solution
-            residual /= size
-            goal = max(1e-11, 0.1 * enough / size / np.linalg.norm(residual))
-            with np.errstate(all="ignore"):
-                solution += size * bicgstab(matrix, residual, rtol=goal, maxiter=250, M=guide)[0]
+        solution, before = np.zeros_like(right), math.inf
+        for _ in range(_RESTARTS):
             residual = right - times(solution)
+            size = np.abs(residual).max()
+            if size <= TOLERANCE * np.abs(solution).max():
+                return solution
+            if not size < before:
+                break
+            residual /= (before := size)
+            with np.errstate(all="ignore"):
+                _bicgstab(times, lambda x: self.guide(x, transposed), solution, residual, size)
         return None
+
+
+def _bicgstab(times: Step, guide: Step, solution: Floats, residual: Floats, scale: float) -> None:
+    """Van der Vorst's method. It works in place, in half the memory of SciPy's."""
+    shadow, direction = residual.copy(), residual.copy()
+    rho = shadow @ residual
+    for _ in range(_MAX_ITERATIONS):
+        moved = times(step := guide(direction))
+        if not np.isfinite(alpha := rho / (shadow @ moved)):
+            return
+        solution += np.multiply(step, scale * alpha, step)
+        residual -= alpha * moved
+        smoothed = times(step := guide(residual))
+        if not np.isfinite(omega := (smoothed @ residual) / (smoothed @ smoothed)):
+            return
+        solution += np.multiply(step, scale * omega, step)
+        residual -= np.multiply(smoothed, omega, smoothed)
+        del step, smoothed
+        if scale * np.abs(residual).max() <= TOLERANCE / 10 * np.abs(solution).max():
+            return
+        rho, before = shadow @ residual, rho
+        direction -= np.multiply(moved, omega, moved)
+        direction *= rho / before * alpha / omega
+        direction += residual
 
 
 class FractionSolver:

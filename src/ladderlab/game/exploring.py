@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import chain, islice
 from numbers import Rational, Real
 from operator import add
+from pickle import PicklingError
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,7 +21,7 @@ from ladderlab.boards.special import MAX_MISSED_TURNS
 from ladderlab.game.games import MAX_STATES, Game, ModelError, asked, failure
 from ladderlab.game.graph import reached_from
 from ladderlab.game.models import Model
-from ladderlab.game.options import WON, Explored, Graph
+from ladderlab.game.options import WON, Explored, Graph, PackedStates
 from ladderlab.game.rows import Rows
 from ladderlab.game.table import Weights
 
@@ -34,6 +35,7 @@ _LEAST_CHANCE = 1e-300
 """Floats cannot hold much less, and would take a move that is possible for one that is not."""
 _BETWEEN_CHECKS = 2048
 """States that are found between two looks at the memory."""
+_MANY_STATES = 250_000
 _BYTES_AN_OUTCOME = 40
 """What the graph and its solver need, once all is found."""
 _COSTS, _PLAIN = {cost: cost for cost in range(MAX_MISSED_TURNS + 1)}, {2: 1}
@@ -113,9 +115,8 @@ def explore_from(game: Game, starts: Sequence[Any], most: float = math.inf) -> E
             explorer.expand_all()
             return explorer.result()
         except MemoryError:
-            count = len(explorer)
+            count, explorer.states = len(explorer.states), []
             explorer.clear()
-            explorer.states.clear()
             raise TooLarge(f"memory ran out after {count:,} states") from None
 
 
@@ -236,6 +237,11 @@ class _Explorer(dict[Any, int]):
 
     def result(self) -> Explored:
         game, size = self._game, len(self)
+        self.clear()
+        mover = np.array(_movers(game, self.states), np.int8)
+        if size > _MANY_STATES and game.seats == 1 and not any(self._names):
+            with suppress(PicklingError):
+                self.states = PackedStates(self.states)  # type: ignore[assignment]
         odds_of, reached, winners = (
             np.asarray(each, np.int32) for each in (self._odds_of, self._reached, self._winners)
         )
@@ -248,14 +254,14 @@ class _Explorer(dict[Any, int]):
         cost[ends] = cost[ends].clip(1)  # the last turn always counts
         graph = Graph(
             seats=game.seats,
-            mover=np.array(_movers(game, self.states), np.int8),
+            mover=mover,
             options=Rows.of_lengths(np.fromiter(map(len, self._names), np.int32, size).clip(1)),
             outcomes=odds.subset(odds_of),
             target=target,
             chance=odds.take(odds_of, chances),
             cost=cost,
         )
-        found = self.states, dict(self), self._names, self._ended, winners, reached
+        found = self.states, self._names, self._ended, winners, reached
         return Explored(game, graph, *found, self._odds, odds_of)
 
 

@@ -30,7 +30,7 @@ class Model:
 
     def __init__(self, explored: Explored) -> None:
         self._explored = _lost_as_traps(explored)
-        self.states, self._numbers = self._explored.states, self._explored.numbers
+        self.states = self._explored.states
         self._won_numbers = self._explored.ended
         self._game: Game = explored.game
 
@@ -69,8 +69,8 @@ def _lost_as_traps(found: Explored) -> Explored:
         chance=np.append(graph.chance, ones),
         cost=np.append(graph.cost, ones),
     )
-    numbers, ended = ({state: n for n, state in enumerate(each)} for each in (states, won))
-    labels = states, numbers, [*found.names, *[()] * len(lost)], ended, found.winners[~is_lost]
+    ended = {state: number for number, state in enumerate(won)}
+    labels = states, [*found.names, *[()] * len(lost)], ended, found.winners[~is_lost]
     odds_of = np.append(found.odds_of, np.full(len(lost), len(found.odds), np.int32))
     return Explored(found.game, graph, *labels, reached, [*found.odds, (1,)], odds_of)
 
@@ -86,9 +86,11 @@ def _as_table(found: Explored) -> MoveTable:
     own = Rows.of_lengths(np.append(graph.outcomes.lengths, width * waits))
     plays_as = np.append(np.arange(len(own)), copies)
     rows, states = own.subset(plays_as), np.arange(len(plays_as))
-    following = own.take(plays_as, np.append(following, waits_for.repeat(width)).astype(np.int32))
+    following = own.take(plays_as, np.append(following, waits_for.repeat(width).astype(np.int32)))
     no_jumps, never = (np.broadcast_to(none, rows.size) for none in (np.int32(0), False))
-    won = np.append(WON - found.reached, -waits.repeat(width))
+    variants = {}
+    if len(found.ended) > 1:
+        variants["won"] = own.take(plays_as, np.append(WON - found.reached, -waits.repeat(width)))
     squares: list[Any] = [np.arange(goal + 1), waits_on, copies]
     return MoveTable(
         start=0,
@@ -102,7 +104,8 @@ def _as_table(found: Explored) -> MoveTable:
         odds=found.odds,
         odds_of=np.append(found.odds_of, 0 * waits)[plays_as],
         misses_turn=(goal < states) & (states < len(own)),
-        variants={"won": own.take(plays_as, won)} if len(found.ended) > 1 else {},
+        own_chances=graph.chance,
+        variants=variants,
     )
 
 
@@ -145,8 +148,8 @@ def table_of(game: Board | Model) -> MoveTable:
 def square_of(game: Board | Model, position: Any) -> int:
     """The table's square for a square of a board, or a state of a model."""
     if isinstance(game, Model):
-        if isinstance(position, Hashable) and position in game._numbers:
-            return game._numbers[position]
+        if isinstance(position, Hashable) and position in game._explored.numbers:
+            return game._explored.numbers[position]
         if isinstance(position, Hashable) and position in game.won_states:
             return len(game.states)
         raise InputError(

@@ -4,6 +4,8 @@ States are numbered from 0. After them come the ends: a win for each seat, and t
 one option left in each state, the game is a Markov chain.
 """
 
+import io
+import pickle
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +21,7 @@ from ladderlab.game.table import Weights
 
 WON = -1
 """The first state in which a game is over; the second is one less, and so on."""
+_PACKET = 10_000
 Value = TypeVar("Value")
 
 
@@ -105,7 +108,6 @@ class Explored:
     game: Game
     graph: Graph
     states: Sequence[Any]
-    numbers: Mapping[Any, int]
     names: Sequence[tuple[Hashable, ...]]
     """By state: its options, or none if `moves` gave plain outcomes."""
     ended: Mapping[Any, int]
@@ -117,6 +119,10 @@ class Explored:
     odds: Sequence[Weights]
     odds_of: Integers
     """By option: its exact chances, as an entry of `odds`."""
+
+    @cached_property
+    def numbers(self) -> Mapping[Any, int]:
+        return dict(zip(self.states, range(len(self.states)), strict=True))
 
     @property
     def has_choices(self) -> bool:
@@ -138,6 +144,34 @@ class Explored:
         states = [*self.states, *reversed(list(self.ended))]
         row = np.dtype((float, (self.game.seats,)))
         return np.fromiter(map(self.game._progress_of, states), row, len(states))
+
+
+class PackedStates(Sequence[Any]):
+    """Many states, pickled until one is asked for. As objects they outweigh their whole chain."""
+
+    class _Plain(pickle.Pickler):
+        def reducer_override(self, value: Any) -> Any:  # any but built-in types might not come back
+            raise pickle.PicklingError
+
+    def __init__(self, states: list[Any]) -> None:
+        """It raises `PicklingError` unless they are made of numbers, strings, tuples and so on."""
+        self._start, self._size, self._file = states[0], len(states), io.BytesIO()
+        for first in range(0, len(states), _PACKET):  # a pickler remembers all that it writes
+            self._Plain(self._file).dump(states[first : first + _PACKET])
+
+    @cached_property
+    def _states(self) -> list[Any]:
+        self._file.seek(0)
+        return [state for _ in range(0, self._size, _PACKET) for state in pickle.load(self._file)]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._start if index == 0 else self._states[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._states)
+
+    def __len__(self) -> int:
+        return self._size
 
 
 class ByState(Mapping[Any, Value]):

@@ -98,6 +98,8 @@ class MoveTable:
     """Where the rules call for them. By move: `next` if it is "void" or its ladder is "declined",
     and in a model with several won states, the number of the one that it has "won", or a negative
     one. By state: whose row a token plays once it is "rescued"."""
+    own_chances: Floats | None = None
+    """In a model: the chances of the moves of the states before the goal, which its graph has."""
     board_square: Integers | None = None
     """In a model that was made from a board: the board's square in each state."""
     why_no_race: str = ""
