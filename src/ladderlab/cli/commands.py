@@ -88,6 +88,15 @@ def _parser() -> argparse.ArgumentParser:
         showing.add_argument(flag, metavar=value, help=purpose)
     showing.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     showing.add_argument("--fractions", action="store_true", help="add exact fractions")
+    showing.add_argument(
+        "--matrix",
+        dest="matrices",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="print only P, Q, R, N or B of one turn; may be repeated",
+    )
+    showing.add_argument("--latex", action="store_true", help="print those matrices as LaTeX")
     showing.add_argument("--players", metavar="N", help="add a race of N players")
     showing.add_argument("--seconds-per-turn", type=float, default=10.0, metavar="S")
 
@@ -173,12 +182,23 @@ def _add_board_arguments(
         )
 
 
-def show(as_json: bool, **options: object) -> None:
+def show(as_json: bool, matrices: list[str], latex: bool, **options: Any) -> None:
     """Print the figures of a board or a model."""
-    from ladderlab.cli.show import as_json_text, as_text, gather
+    from ladderlab.cli.show import as_json_text, as_text, gather, matrices_text
 
-    figures = gather(**options)  # type: ignore[arg-type]
-    print(as_json_text(figures) if as_json else as_text(figures))
+    printed: list[str] = []
+
+    def print_rest(figures: dict[str, Any]) -> None:
+        lines = as_text(figures).split("\n")
+        print(*lines[len(printed) :], sep="\n", flush=True)
+        printed[:] = lines
+
+    if matrices or latex:
+        print(matrices_text(matrices or ["P"], latex, as_json, **options))
+    elif as_json:
+        print(as_json_text(gather(**options)))
+    else:
+        print_rest(gather(**options, preview=print_rest))
 
 
 def convert(output: Path | None, force: bool, **options: object) -> None:

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ladderlab.analysis.excitement import analyse_excitement
@@ -21,14 +21,15 @@ from ladderlab.exact.choices.games import solve_game
 from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
 from ladderlab.exact.race_chain import NotSolved
-from ladderlab.exact.tables import fraction_statistics, statistics
+from ladderlab.exact.tables import fraction_statistics, fraction_text, left_out, moments, statistics
 from ladderlab.formats.documents import Document
 from ladderlab.game.board_games import game_of
 from ladderlab.game.games import Game, ModelFile, find_model
 from ladderlab.game.policies import as_policies
 
 Figures = dict[str, Any]
-_MAX_LISTED = 30
+_MAX_LISTED, _PREVIEWED_SQUARES = 30, 400
+_LEFT_OUT = "left out: too far out to compute in seconds"
 _NO_BEST_PLAY = " (best play is solved only for one or two, in a game that is not too large)"
 _LENGTHS = (("mode", "mode", 0), ("median", "median", 0.5), ("90% over by", "p90", 0.9))
 """Label, key, and the share of games that must finish for there to be one."""
@@ -45,9 +46,13 @@ def gather(
     model: str | None = None,
     settings: Sequence[str] = (),
     policies: Sequence[str] = (),
+    preview: Callable[[Figures], None] | None = None,
     **asked: str | None,
 ) -> Figures:
-    """The figures of the board or the model that a command line names."""
+    """The figures of the board or the model that a command line names.
+
+    A large board's moments go first to `preview`, as the rest may take seconds.
+    """
     checked_seconds(seconds_per_turn, "--seconds-per-turn")
     asked = {name: value for name, value in asked.items() if value is not None}
     if asked and (model or policies or "position" not in asked):
@@ -74,7 +79,10 @@ def gather(
             game = game_of(board, players)  # type: ignore[arg-type]
         return figures | _under_policies(game, policies, seconds_per_turn)
     exact = analyse(board)
+    if preview and board.squares > _PREVIEWED_SQUARES:
+        preview(figures | moments(exact))
     figures |= statistics(exact) | {"jump_uses": exact.jump_uses}
+    figures |= {"left_out": missing} if (missing := left_out(figures)) else {}
     figures["shortest_rolls"] = exact.shortest.rolls if exact.shortest else []
     if fractions:
         figures |= fraction_statistics(exact)
@@ -85,6 +93,38 @@ def gather(
     if excitement := gather_excitement(exact, figures.get("race")):
         figures["excitement"] = excitement
     return figures
+
+
+def matrices_text(
+    names: Sequence[str], latex: bool, as_json: bool, fractions: bool, **named: Any
+) -> str:
+    """The matrices of one turn, of the board or the model that `gather` would take."""
+    model, board = named["model"], [named[key] for key in ("files", "shape", "squares", "rules")]
+    if named["players"] or named["policies"] or named["position"] or (latex and as_json):
+        fix = "drop --players, --policy, --position or --json"
+        raise InputError(f"a matrix is of one token alone, and in one form; {fix}")
+    if any(board) if model else named["settings"] or not named["files"]:
+        raise InputError("name a board, or a model with --model FILE.py, which --set changes")
+    parameters = values_from(named["settings"], "--set")
+    exact = (
+        analyse(ModelFile(find_model(model)).game(**parameters))
+        if model
+        else analyse(named_board(*board))
+    )
+    if latex:
+        return "\n".join(f"\\[\n{exact.latex(name, fractions=fractions)}\n\\]" for name in names)
+    found = {name: exact.matrix(name, fractions=fractions) for name in names}
+    for name, matrix in found.items():
+        words = matrix.rename(index=_printable, columns=_printable)
+        words = words.map(fraction_text) if fractions else words
+        found[name] = words.rename_axis(index=None, columns=name)
+    if as_json:
+        return as_json_text({name: matrix.to_dict("split") for name, matrix in found.items()})
+    return "\n\n".join(matrix.to_string(float_format="{:.6g}".format) for matrix in found.values())
+
+
+def _printable(words: object) -> str:
+    return "".join(char if char.isprintable() else " " for char in str(words))
 
 
 def _choices(board: Board, fractions: bool) -> Figures:
@@ -172,7 +212,7 @@ def as_json_text(figures: Figures) -> str:
 
 def as_text(figures: Figures) -> str:
     """A title, then one labelled line for each figure."""
-    title = "".join(char if char.isprintable() else " " for char in figures["title"])
+    title = _printable(figures["title"])
     return "\n".join([title, *(f"  {label:<18}{text}" for label, text in _lines(figures))])
 
 
@@ -237,7 +277,7 @@ def _board_lines(figures: Figures) -> Iterator[tuple[str, str]]:
         )
     if "declined" in figures:
         yield "decline ladders", _some(figures["declined"], " ") or "none"
-    if "ending" in figures:
+    if "traps" in figures:
         yield from _length_lines(figures)
     elif figures.get("mean_fraction"):
         yield "exact mean", figures["mean_fraction"] + _if_finished(figures)
@@ -290,7 +330,7 @@ def _length_lines(figures: Figures) -> Iterator[tuple[str, str]]:
         yield "exact mean", figures["mean_fraction"] + _if_finished(figures)
         yield "exact variance", figures["variance_fraction"] + _if_finished(figures)
     for label, key, share in _LENGTHS:
-        unreached = "never" if share >= figures["win_probability"] else "too far out to compute"
+        unreached = "never" if share >= figures["win_probability"] else _LEFT_OUT
         yield label, unreached if figures[key] is None else f"{figures[key]:,}"
     ways = figures["shortest_games"]
     ways = _counted(int(ways), "way") if len(ways) <= 20 else f"over 10^{len(ways) - 1} ways"

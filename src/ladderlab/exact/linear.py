@@ -211,19 +211,22 @@ class Solver:
         for _ in range(_PIVOT_PASSES):
             pivots = leaving - _RETURNING * (back @ (forwards / pivots))
         del back, forwards, leaving
-        lower = _triangular(pivots, self._among(earlier), is_upper=False)
-        upper = _triangular(pivots, self._among(later), is_upper=True)
+        pivots = pivots.astype(np.float32 if self.size > 2 * _BLOCK else float)  # to save memory
+        lower = _triangular(pivots, self._among(earlier, pivots.dtype), is_upper=False)
+        upper = _triangular(pivots, self._among(later, pivots.dtype), is_upper=True)
 
         def solve(right: Floats, transposed: bool) -> Floats:
             first, second = (upper, lower) if transposed else (lower, upper)
-            return second(pivots * first(right, transposed), transposed)
+            halfway = pivots * first(right.astype(pivots.dtype), transposed)
+            return second(halfway, transposed).astype(float)
 
         return solve
 
-    def _among(self, kept: Flags) -> csr_array:
+    def _among(self, kept: Flags, precision: Any = float) -> csr_array:
         """The matrix of some of the moves within the chain."""
         starts = Rows.of_lengths(np.add.reduceat(kept, self._rows.first[:-1], dtype=np.int32)).first
-        entries = self._with_loops[kept], self._following[kept].astype(np.int32, copy=False), starts
+        chances = self._with_loops[kept].astype(precision, copy=False)
+        entries = chances, self._following[kept].astype(np.int32, copy=False), starts
         moves = csr_array(entries, shape=(self.size, self.size))
         moves.sum_duplicates()
         return moves
