@@ -1,5 +1,6 @@
 """The textbook's matrices, fractions and long runs, against answers worked by hand."""
 
+import json
 from collections import Counter
 from fractions import Fraction as F
 
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from ladderlab import Board, InputError, analyse, explore, read_model
+from ladderlab import Board, InputError, analyse, explore, plot, read_model
+from ladderlab.cli import main
 from ladderlab.exact import linear
+from ladderlab.game import exploring
 
 NORRIS = Board(9, {2: 7, 3: 5, 6: 1, 8: 4}, {"die": 2, "start": 1})
 TRAPPED = Board(9, {5: 3, 6: 3, 2: 7}, {"die": 2})  # nobody passes 4 but by the ladder
@@ -178,3 +181,40 @@ def test_monopolys_most_visited_squares():
     cut = [(square, int(10_000 * share)) for square, share in likeliest(6)]
     assert cut == [("JAIL", 624), ("E3", 318), ("GO", 309)]
     assert [square for square, _ in likeliest(4)] == ["JAIL", "R2", "E3"]  # its answer, 101524
+
+
+@pytest.mark.parametrize("state", [lambda n: (n, "a"), F])
+def test_many_states_come_back_as_they_were(monkeypatch, state):
+    monkeypatch.setattr(exploring, "_MANY_STATES", 2)
+    states = [state(n) for n in range(6)]
+    model = explore(states[0], lambda s: [(1, states[states.index(s) + 1])], states[5].__eq__)
+    assert list(model.states) == states[:5] and analyse(model).turns_left[states[3]] == 2
+
+
+def test_the_figures_show_each_chance():
+    def words(figure):
+        return sorted(text.get_text() for text in figure.axes[0].texts)
+
+    assert words(plot.states(ruin())) == sorted([*"01234", *["1/3", "2/3"] * 3, "1", "1"])
+    assert words(plot.matrix(NORRIS)) == ["0"] * 16 + ["1"] + ["1/2"] * 8
+    assert words(plot.matrix(ruin(up=0.1234, top=3), name="R")) == ["0", "0", "0.123", "0.877"]
+    assert "Too large" in words(plot.states(Board(100)))[0]
+
+
+def test_show_prints_matrices(capsys):
+    asked = ["show", "--model", "hi-ho-cherry-o", "--matrix", "R", "--fractions"]
+    assert main([*asked, "--json"]) == 0
+    leaving = json.loads(capsys.readouterr().out)["R"]
+    assert leaving["columns"] == ["10", "11", "12", "13"] and leaving["data"][9] == ["1/7"] * 4
+    assert main([*asked, "--latex"]) == 0
+    assert r"6 & \frac{1}{7} & 0 & 0 & 0" in capsys.readouterr().out
+    assert main(["show", "store", "--matrix", "X"]) == 1
+
+
+def test_show_names_what_it_leaves_out_of_a_long_track(tmp_path, capsys):
+    track = tmp_path / "track.yaml"
+    track.write_text("{squares: 60000, snakes: {4100: 0, 51007: 0}, rules: {die: 2}}")
+    assert main(["show", str(track)]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == len(set(lines)) and "124409.55" in lines[3]
+    assert [line.split()[0] for line in lines if "left out" in line] == ["mode", "median", "90%"]
