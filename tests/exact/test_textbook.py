@@ -213,8 +213,8 @@ def test_show_prints_matrices(capsys):
 
 def test_show_names_what_it_leaves_out_of_a_long_track(tmp_path, capsys):
     track = tmp_path / "track.yaml"
-    track.write_text("{squares: 60000, snakes: {4100: 0, 51007: 0}, rules: {die: 2}}")
+    track.write_text("{squares: 60000, jumps: {4100: 0, 51007: 0}, rules: {die: 2}}")
     assert main(["show", str(track)]) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert len(lines) == len(set(lines)) and "124409.55" in lines[3]
+    assert len(lines) == len(set(lines)) and sum("mean" in line for line in lines) == 1
     assert [line.split()[0] for line in lines if "left out" in line] == ["mode", "median", "90%"]

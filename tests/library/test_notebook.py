@@ -37,7 +37,7 @@ def test_the_course_has_the_answers_worked_by_hand_and_its_latex_compiles(tmp_pa
     cells = run("markov-chains", tmp_path, monkeypatch)
     printed = ["".join(out.get("text", "") for out in cell.outputs).split() for cell in cells]
     assert printed[3] == ["mean", "turns:", "6"]
-    assert printed[4] == ["3/4", "1/4"]
+    assert printed[4] == ["5/8", "1/4"]  # the snake is missed from 3 with 1/2, from 2 with 1/4
     assert printed[8] == ["JAIL", "6.242%,", "E3", "3.184%,", "GO", "3.095%"]
     assert ["image/png" in cells[n].outputs[-1]["data"] for n in (0, 1, 5, 6)] == [True] * 4
     answers = re.sub(r"\\frac{(\d+)}{(\d+)}", r"\1/\2", (tmp_path / "answers.tex").read_text())
