@@ -41,7 +41,7 @@ def test_the_course_has_the_answers_worked_by_hand_and_its_latex_compiles(tmp_pa
     assert printed[8] == ["JAIL", "6.242%,", "E3", "3.184%,", "GO", "3.095%"]
     assert ["image/png" in cells[n].outputs[-1]["data"] for n in (0, 1, 5, 6)] == [True] * 4
     answers = re.sub(r"\\frac{(\d+)}{(\d+)}", r"\1/\2", (tmp_path / "answers.tex").read_text())
-    arrays = re.findall(r"(?s)\\hline(.*?)\\end", answers)
+    arrays = re.findall(r"(?s)\\hline\S*(.*?)\\end", answers)
     rows = [[" ".join(row.split(" & ")).strip() for row in a.split(r"\\[3pt]")] for a in arrays]
     assert rows[0] == ["0 0 1/2 1/2 0", "2 0 1/2 1/2 0", "3 0 1/2 0 1/2", "5 0 0 0 1"]
     assert rows[3] == ["0 1 3 2", "2 0 4 2", "3 0 2 2"]

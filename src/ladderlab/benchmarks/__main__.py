@@ -15,6 +15,7 @@ from ladderlab.simulation.instructions import vector_path
 _OWN_AREAS = (
     "simulation",
     "exact",
+    "counters",
     "races",
     "games",
     "solved_tokens",

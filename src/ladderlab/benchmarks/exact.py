@@ -1,13 +1,9 @@
 """The sweep against re-solving, and very large boards against SciPy's own solvers."""
 
 import math
-import time
 from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 from multiprocessing import TimeoutError, get_context
-from tempfile import NamedTemporaryFile
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -15,7 +11,7 @@ from scipy.sparse.linalg import gmres, spsolve
 
 from ladderlab.analysis.sweep import candidates, sweep_jumps
 from ladderlab.base.errors import CheckFailed
-from ladderlab.benchmarks.measurement import Measurement, best_seconds, peak_megabytes
+from ladderlab.benchmarks.measurement import Measurement, apart, best_seconds, peak_megabytes
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.tables import moments, statistics
@@ -23,32 +19,16 @@ from ladderlab.exact.turns import turn_matrix
 from ladderlab.formats.files import read_board
 from ladderlab.formats.locations import PIPELINE
 from ladderlab.game.compiler import compile_moves
-from ladderlab.game.exploring import explore
 from ladderlab.game.table import Floats
 
 SQUARES = 100_000
 SHORT_JUMP = 30
 PATIENCE = 15
 """Seconds after which a SciPy solver is stopped; the other one is then the baseline."""
-TOP = 999
-IN_PRISM = f"""dtmc
-module counters
-  x: [0..{TOP}]; y: [0..{TOP}];
-  [] x + y < 2 * {TOP} -> 0.35: (x'=min(x + 1, {TOP})) + 0.15: (x'=max(x - 1, 0))
-    + 0.35: (y'=min(y + 1, {TOP})) + 0.15: (y'=max(y - 1, 0));
-endmodule
-rewards true: 1; endrewards
-"""
 
 
 def measure() -> list[Measurement]:
-    return [
-        *_sweep(),
-        *_large("short", SHORT_JUMP),
-        *_large("any", None),
-        *_long_tracks(),
-        *_counters(),
-    ]
+    return [*_sweep(), *_large("short", SHORT_JUMP), *_large("any", None), *_long_tracks()]
 
 
 def _sweep() -> Iterator[Measurement]:
@@ -106,8 +86,8 @@ def large_board(squares: int, longest: int | None) -> Board:
 
 def _large(label: str, longest: int | None) -> list[Measurement]:
     name = f"{SQUARES:,} squares, {label} jumps"
-    seconds, megabytes, residual = _apart(_ours, SQUARES, longest)
-    larger_seconds, larger_megabytes, larger_residual = _apart(_ours, 10 * SQUARES, longest)
+    seconds, megabytes, residual = apart(_ours, SQUARES, longest)
+    larger_seconds, larger_megabytes, larger_residual = apart(_ours, 10 * SQUARES, longest)
     plain = {solver: _within_patience(solver, longest) for solver in ("spsolve", "gmres")}
     best = min(plain, key=plain.__getitem__)
     return [
@@ -117,12 +97,6 @@ def _large(label: str, longest: int | None) -> list[Measurement]:
         Measurement(f"{name}: time at ten times the size", larger_seconds / seconds, "times"),
         Measurement(f"{name}: memory at ten times the size", larger_megabytes / megabytes, "times"),
     ]
-
-
-def _apart(work: Any, *arguments: Any) -> Any:
-    """Run in a fresh process, whose peak memory is then this work's alone."""
-    with get_context("spawn").Pool(1) as pool:
-        return pool.apply(work, arguments)
 
 
 def _within_patience(solver: str, longest: int | None) -> float:
@@ -164,43 +138,3 @@ def _long_tracks() -> Iterator[Measurement]:
         first, rest = (best_seconds(partial(part, exact), 1) for part in (moments, statistics))
         yield Measurement(f"A track of {squares:,} squares: moments", first, "s")
         yield Measurement("the rest, or that it is left out", rest, "s", 5 / rest, "5 s", 1)
-
-
-def _counters() -> list[Measurement]:
-    """Beside the model checker Storm, if `stormpy` is installed."""
-    name, (seconds, megabytes, mean, error) = "A model of two counters", _apart(_our_counters)
-    quicker = smaller = None
-    if find_spec("stormpy"):
-        its_seconds, its_megabytes, its_mean = _apart(_storms_counters)
-        if not math.isclose(mean, its_mean, rel_tol=1e-5):
-            raise CheckFailed(f"the counters take {mean} turns, but by Storm {its_mean}")
-        quicker, smaller = its_seconds / seconds, its_megabytes / megabytes
-    return [
-        Measurement(f"{name}: exploring and solving", seconds, "s", quicker, "Storm", 1),
-        Measurement(f"{name}: peak memory", megabytes, "MB", smaller, "Storm", 1),
-        Measurement(f"{name}: proved error of the mean", error, "turns"),
-    ]
-
-
-def _our_counters() -> tuple[float, float, float, float]:
-    def moves(state: tuple[int, int]) -> list[tuple[float, tuple[int, int]]]:
-        x, y = state
-        onward = [(0.35, (min(x + 1, TOP), y)), (0.35, (x, min(y + 1, TOP)))]
-        return [*onward, (0.15, (max(x - 1, 0), y)), (0.15, (x, max(y - 1, 0)))]
-
-    exact = analyse(explore((0, 0), moves, lambda state: state == (TOP, TOP)))
-    mean, error = exact.mean, exact.error
-    return time.process_time(), peak_megabytes(), mean, error
-
-
-def _storms_counters() -> tuple[float, float, float]:
-    started, before = time.process_time(), peak_megabytes()  # our own imports are not its cost
-    import stormpy
-
-    with NamedTemporaryFile("w", suffix=".prism", buffering=1) as file:
-        file.write(IN_PRISM)
-        program = stormpy.parse_prism_program(file.name)
-    asked = stormpy.parse_properties(f"R=? [F x + y = 2 * {TOP}]", program)
-    model = stormpy.build_model(program, asked)
-    mean = stormpy.model_checking(model, asked[0]).get_value(model.initial_states[0])
-    return time.process_time() - started, peak_megabytes() - before, float(mean)

@@ -15,11 +15,9 @@ from ladderlab.boards.model import Board
 from ladderlab.exact import storage
 from ladderlab.exact.analysis import analyse
 from ladderlab.formats.files import read_board
-from ladderlab.game.exploring import explore
 
 FIRST_SEAT_WINS = {2: 0.393625137394, 3: 0.345959804736, 4: 0.2669459677}
 """From an independent program."""
-SIDE = 1000
 LUDO_RACES = 20_000
 
 
@@ -27,7 +25,6 @@ def measure() -> list[Measurement]:
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:  # each has its own peak memory
         stored, _ = pool.apply(_goose, (3, True))
         found = {players: pool.apply(_goose, (players, False)) for players in FIRST_SEAT_WINS}
-        exploring, solving, megabytes = pool.apply(_large_model)
         whole = pool.apply(_every_round_in_full)
     rows = [_swapping()]
     baselines: dict[int, Any] = {
@@ -39,14 +36,7 @@ def measure() -> list[Measurement]:
         plain, *baseline = baselines.get(players, (None,))
         rows.append(Measurement(name, seconds, "s", plain and plain / seconds, *baseline))
         rows.append(Measurement(f"{name}: peak memory", peak, "MB"))
-    name = f"A model of {SIDE**2:,} states"
-    return [
-        *rows,
-        Measurement(f"{name}: exploring", exploring, "s"),
-        Measurement(f"{name}: mean and variance", solving, "s"),
-        Measurement(f"{name}: peak memory", megabytes, "MB"),
-        ludo(),
-    ]
+    return [*rows, ludo()]
 
 
 def ludo() -> Measurement:
@@ -82,18 +72,3 @@ def _swapping() -> Measurement:
     boards = (Board(24, {3: 11, 17: 5}, {"meeting": way}, goal=20) for way in ("swap", "block"))
     swap, block = (best_seconds(partial(analyse_race, board, 6), 2) for board in boards)
     return Measurement("Six who swap past a goal", swap, "s", block / swap, "six who block", 0.8)
-
-
-def _large_model() -> tuple[float, float, float]:
-    """Two counters race up a grid, and now and then one slips back."""
-
-    def moves(at: tuple[int, int]) -> list[tuple[float, tuple[int, int]]]:
-        x, y = at
-        return [(0.45, (x + 1, y)), (0.45, (x, y + 1)), (0.1, (max(x - 1, 0), y))]
-
-    started = time.process_time()
-    model = explore((0, 0), moves, lambda at: SIDE in at)
-    explored = time.process_time()
-    if not analyse(model).variance > 0:
-        raise CheckFailed("the large model has no variance")
-    return explored - started, time.process_time() - explored, peak_megabytes()

@@ -54,7 +54,7 @@ def matrix_as_latex(
     )
     lines = [
         rf"\begin{{array}}{{c|{'c' * len(columns)}}}",
-        " & ".join([name, *map(_label, columns)]) + r" \\ \hline",
+        " & ".join([name, *map(_label, columns)]) + r" \\ \hline\rule{0pt}{2.6ex}",
         " \\\\[3pt]\n".join(body),
         r"\end{array}",
     ]
