@@ -7,6 +7,8 @@ from scipy.spatial import KDTree
 
 from ladderlab import Board, InputError, read_board, write_board
 from ladderlab.boards.layout import Layout
+from ladderlab.formats.documents import Document
+from ladderlab.workflow.study import Study
 
 RIBBONS = ["winding", "spiral", "ring"]
 HOOK = [[0, 0], [1, 0], [2, 0.5], [2, 1.5]]
@@ -70,3 +72,14 @@ def faults(layout):
 def test_no_square_of_a_ribbon_is_hidden_or_cramped(track):
     for squares in (1, 2, 7, 12, 30, 60, 64, 100):
         assert not list(faults(Layout.of(Board(squares, track=track)))), squares
+
+
+def test_the_pipeline_solves_a_board_without_its_track(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    studies = []
+    for track in ("rows", "spiral"):
+        write_board(Board(20, {3: 9}, track=track), tmp_path / "mine.yaml")
+        studies.append(Study([Document("test", {"boards": ["mine.yaml"]})]))
+    rows, spiral = studies
+    assert spiral.boards["mine"].as_dict() == rows.boards["mine"].as_dict()
+    assert spiral.store_key("mine") == rows.store_key("mine") and spiral.tracks["mine"] == "spiral"

@@ -52,7 +52,7 @@ def test_every_effect_has_a_sign_on_its_square_and_a_meaning_on_the_card(effect,
     value, symbol, meaning = EFFECTS[effect]
     board = Board(36, special={8: {effect: value}}, cards={"luck": [{"move": 1}]})
     page, *cards = pages_of(board, None, "a4")
-    assert len(cards) == 2 * (effect == "draw")
+    assert len(cards) == (effect == "draw")
     assert [sign.symbol for sign in signs_of(board.special[8])] == [symbol]
     assert symbol in written_on(page, (4, 1))
     assert board.special[8].describe() in " ".join(written_on(page, (4, 1)))

@@ -231,7 +231,7 @@ def _line_of_length(shape: Shape, squares: int, aspect: float) -> Points:
         return _travelled(shape(width, squares, aspect))[-1]
 
     widths = np.arange(2 * _PITCH, squares + 4, 0.05).tolist()
-    return shape(widths[bisect_left(widths, squares, key=length)], squares, aspect)
+    return shape(widths[bisect_left(widths, float(squares), key=length)], squares, aspect)
 
 
 def _cut(line: Points, squares: int, depth: float, steps: int = 8) -> tuple[Points, list[Points]]:

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 from itertools import combinations
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, suggestion, word
@@ -29,7 +29,7 @@ def checked_track(value: Any, squares: int) -> Track:
     if name == "ring" and squares > MAX_RING:
         cause = f"a ring of {squares:,} squares is too fine to read"
         raise InputError(f"{cause}; use at most {MAX_RING}, or a spiral", ("track",))
-    return name
+    return cast(NamedTrack, name)
 
 
 def _checked_places(values: list[Any] | tuple[Any, ...], squares: int) -> tuple[Place, ...]:
@@ -50,7 +50,7 @@ def _checked_places(values: list[Any] | tuple[Any, ...], squares: int) -> tuple[
 
 def _checked_place(value: Any, index: int) -> Place:
     try:
-        x, y = map(float, value) if isinstance(value, list | tuple) else ()
+        x, y = map(float, value if isinstance(value, list | tuple) else ())
     except (TypeError, ValueError, OverflowError):
         x = y = math.nan
     if not abs(x) + abs(y) < 1e12 or any(isinstance(part, bool) for part in value):

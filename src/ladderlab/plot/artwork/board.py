@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ladderlab.boards.layout import LONGEST_SIDE, Box, Layout, Points
 from ladderlab.boards.model import Board
-from ladderlab.plot.artwork.inscriptions import Inscription, Inscriptions, deck_seat, inscribe
+from ladderlab.plot.artwork.inscriptions import Inscription, Inscriptions, inscribe
 from ladderlab.plot.artwork.jump_shapes import CIRCLE, Shape, shapes_of, strip
 from ladderlab.plot.artwork.routes import routes
 from ladderlab.plot.artwork.special_squares import has_rosette
@@ -75,25 +75,27 @@ def square_colours(
     squares = range(1, board.squares + 1)
     if shading is not None:
         return to_rgba_array([shading.get(square, "white") for square in squares])
-    fills = to_rgba_array([theme.squares[(n - 1) % len(theme.squares)] for n in squares])
+    cycle = to_rgba_array(theme.squares)
+    if board.paths and len(cycle) > 2:  # many colours would be taken for the seats'
+        cycle = cycle[[lightness(cycle).argmax()]]
+    fills = np.resize(cycle, (board.squares, 4))
     fills[[square - 1 for square in board.special]] = to_rgba(theme.special)
-    for square, seat in _coloured_squares(board).items():
+    for square, seat in _own_squares(board).items():
         if not theme.is_uncoloured:
             fills[square - 1] = 0.6 + 0.4 * np.array(to_rgba(theme.counter(seat)))
     fills[board.winning_square - 1] = to_rgba(theme.goal)
     return fills
 
 
-def _coloured_squares(board: Board) -> dict[int, int]:
-    """The seat whose colour a square has: that of its deck, or of the one path that passes it."""
+def _own_squares(board: Board) -> dict[int, int]:
+    """The seat of each square at which its path begins, or which no other path passes."""
     passing = Counter(square for path in board.paths for square in path)
-    own = {
+    return {
         square: seat
         for seat, path in enumerate(board.paths)
         for square in path
         if passing[square] == 1 or square == path[0]
     }
-    return own | {at: deck_seat(board, on.draw) for at, on in board.special.items() if on.draw}
 
 
 def draw_border(axes: Axes, layout: Layout, colour: str, line: float) -> None:
@@ -163,11 +165,13 @@ def _paths(board: Board, layout: Layout, theme: Theme) -> Iterator[Shape]:
     """A line in each seat's colour, but one in black where the most, and over two, go one way."""
     takers = Counter(step for path in board.paths for step in pairwise(path))
     usual = {here: there for (here, there), n in reversed(takers.most_common()) if n > 2}
+    left, bottom, right, top = layout.bounds
     for seat, path in enumerate(board.paths):
         way, colour = layout.points[list(path)], theme.counter(seat)
         if len(way) > 2 and abs(way[-1] - way[-2]) > 2.5:  # home is far off: bear off straight on
             beyond = way[-2] + 0.95 * (way[-2] - way[-3]) / abs(way[-2] - way[-3])
-            if abs(layout.points[1:] - beyond).min() > 0.9:
+            is_within = left < beyond.real < right and bottom < beyond.imag < top
+            if is_within and abs(layout.points[1:] - beyond).min() > 0.9:
                 way[-1] = beyond
                 yield beyond + 0.06 * (1 - 1j) + _STAR, theme.goal, _DARK
         lane = (seat - (len(board.paths) - 1) / 2) * 0.4 / len(board.paths) ** 1.5

@@ -136,7 +136,9 @@ def deck_seat(board: Board, deck: str) -> int:
 def _jump_tag(board: Board, start: int) -> str:
     """Only on rows is a ladder's end above its start."""
     end = board.jumps[start]
-    return f"{'to ' if board.track != 'rows' else '↑' if end > start else '↓'}{end}"
+    if board.track != "rows":
+        return f"to {end or 'Start'}"
+    return f"{'↑' if end > start else '↓'}{end}"
 
 
 def _key_letter(index: int) -> str:
@@ -188,14 +190,21 @@ class _SquareWriter:
         self._number = self._line("number", text, left, top - _CAPITALS * size, size)
 
     def sign(self, text: str, seat: int | None) -> bool:
-        """Large, beside the number, if there is room. In a seat's colour, it is a little card."""
+        """Large, beside the number, if there is room. In a seat's colour, it is a little card.
+
+        That may also stand under the number.
+        """
         rim = 0 if seat is None else _PADDING
         room = self._free.right - self._number.right - 3 * _PADDING - 2 * rim
         size = min(_SIGN_SIZE, room / width(text))
-        if size < 1.2 * _TAG_SIZE:
-            return False
         left = self._free.right - size * width(text) - 2 * _PADDING - rim
         top = self._free.top - _PADDING - rim
+        if size < 1.2 * _TAG_SIZE:
+            top = self._number.bottom - _PADDING - rim
+            size = min(_SIGN_SIZE, (top - self._free.bottom - _PADDING - rim) / _CAPITALS)
+            if seat is None or size < 1.2 * _TAG_SIZE:
+                return False
+            left = self._middle - size * width(text) / 2 - _PADDING
         box = self._line("sign", text, left, top - _CAPITALS * size, size, seat, rim)
         if seat is not None:
             self._number = self._number._replace(bottom=min(self._number.bottom, box.bottom))

@@ -118,7 +118,7 @@ def _shades(board: Board, occupancy: pd.DataFrame) -> tuple[NDArray[np.uint8], N
 
 def _square_at(stage: _Stage, shape: tuple[int, ...]) -> NDArray[np.intp]:
     """The square that each pixel lies on, or 0."""
-    pen = ImageDraw.Draw(squares := Image.new("I", shape[::-1]))
+    pen = ImageDraw.Draw(squares := Image.new("I", (shape[1], shape[0])))
     for square, outline in enumerate(stage.layout.outlines[1:], 1):
         pen.polygon([stage.pixel((z.real, z.imag)) for z in outline], square)
     return np.asarray(squares, np.intp)

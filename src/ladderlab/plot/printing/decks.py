@@ -1,4 +1,4 @@
-"""The cards that squares draw, on sheets to cut up, each sheet followed by its backs."""
+"""The cards that squares draw, on sheets to cut up, and their backs."""
 
 from itertools import product
 
@@ -19,7 +19,7 @@ _BORDER = 4 * MM  # is left white, so that a cut may stray and no bleed is neede
 _MARK = np.array([1, 5]) * MM  # the ends of a cut mark, from the cards' edge
 
 
-def deck_pages(board: Board, size: Size, theme: Theme) -> list[Page]:
+def deck_pages(board: Board, size: Size, theme: Theme, with_backs: bool = False) -> list[Page]:
     """The cards are centred, so that the backs meet them when printed on both sides."""
     drawn = sorted({effects.draw for effects in board.special.values()} - {""})
     cards = [
@@ -42,7 +42,7 @@ def deck_pages(board: Board, size: Size, theme: Theme) -> list[Page]:
             faces.paper.plot([x, x], reach, color="black", lw=0.5)
         for y, reach in product(ys, (xs[0] - _MARK, xs[-1] + _MARK)):
             faces.paper.plot(reach, [y, y], color="black", lw=0.5)
-    return pages
+    return pages if with_backs else pages[::2]
 
 
 def _panel(left: float, bottom: float) -> Box:

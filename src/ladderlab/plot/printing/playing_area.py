@@ -88,7 +88,7 @@ def draw_playing_area(page: Page, board: Board, room: Box, writing: Inscriptions
     axes = page.add_axes((*corner / whole, *size / whole))
     fills, line = square_colours(board, theme=theme), min(side / 80, 1.5)
     if theme.corners == "square" or layout.is_ribbon:
-        draw_border(axes, layout, theme.ink, max(side / 14, 2.5))
+        draw_border(axes, layout, theme.ink, min(max(side / 14, 2.5), 8))
     draw_squares(axes, layout, fills, max(line, 0.6), theme)
     _draw_pictures(axes, board, theme)
     draw_shapes(axes, shapes_of_way(board, writing, theme), line=line / 2)

@@ -80,7 +80,8 @@ def pages_of(
             case "shop" | "square":
                 return shop(board, measures, theme, is_square=form == "square")
             case "cards":
-                return deck_pages(board, PAPERS[measures.paper], theme) or _no_cards(board, theme)
+                pages = deck_pages(board, PAPERS[measures.paper], theme, with_backs=True)
+                return pages or _no_cards(board, theme)
             case "counters":
                 return counters(board, PAPERS[measures.paper], theme)
             case "rules_card":

@@ -59,7 +59,7 @@ def _setting_up(board: Board) -> str:
         return f"on square {square}" if square else "off the board" if board.paths else off
 
     if len(starts := rules.starts) < 2:
-        return f"Start {where(rules.start_of(0))}."
+        return f"Start {where(rules.start_of(0))}.".replace("Start on Start", "Begin on Start")
     first, *others, last = map(where, starts)
     seats = "".join(f", player {seat} {place}" for seat, place in enumerate(others, 2))
     is_named = rules.capture or rules.enter_on is not None or rules.three_in_a_row == "restart"
@@ -173,7 +173,7 @@ def _roll_rules(board: Board) -> Iterator[str]:
         yield f"You must roll {rolls} to leave the start, and then you {then}."
     elif entered:
         yield f"To leave the start, {entered}, however far your roll would take it."
-    if extra := (*named_rolls(rules.extra_roll_on), *["doubles"] * rules.doubles_roll_again):
+    if extra := "doubles" if rules.doubles_roll_again else named_rolls(rules.extra_roll_on):
         back = _square(rules, rules.restart_on)
         third = {
             "play": "",
@@ -193,7 +193,9 @@ def _roll_rules(board: Board) -> Iterator[str]:
         yield "If the roll and a sign both let you roll again, you roll only once more."
     elif rules.capture_rolls_again and (signs or extra):
         yield "One move never earns more than one roll again."
-    if any(each.ends_turn for each in possible) and (signs or rules.extra_roll_on is not None):
+    combine = rules.chain_jumps or any(each.repeat_move for each in possible)
+    earns = (signs and combine) or any(on.draw and on.roll_again for on in board.special.values())
+    if any(each.ends_turn for each in possible) and (earns or rules.extra_roll_on is not None):
         yield "A sign that makes you miss a turn ends your turn at once, with no roll again."
 
 
