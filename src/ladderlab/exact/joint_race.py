@@ -277,6 +277,10 @@ class LastHome:
                 steady = pace > COMPLETE and math.isclose(pace, earlier, rel_tol=1e-3)
                 if steady and pace * (most_rounds - rounds) < math.log(left / enough):
                     return
+            if rounds % _ROUNDS_A_PACE == 1:  # no more races come into the largest chain
+                self._chains[-1], self._chances[-1] = self._chains[-1].narrowed(
+                    self._chances[-1], enough
+                )
             self.play_round()
 
     @property
@@ -291,8 +295,9 @@ class LastHome:
         pmf = np.append(0, stored.sum(axis=1) if self._by_round else stored.ravel())
         if not hazard and self._left <= COMPLETE * (self._home or 1):
             return Duration(pmf, certain)
-        repeats = _repeated(hazard, 1) if hazard else np.zeros((3, 3))
-        arriving = repeats @ _in_round(len(stored), np.array(last_wins))
+        arriving = np.zeros((self._players, 3, 1))
+        if hazard:
+            arriving = _repeated(hazard, 1) @ _in_round(len(stored), np.array(last_wins))
         for chain, chances in zip(self._chains[::-1], self._chances[::-1], strict=True):
             leaving = self._pass_through(chain, _in_round(len(stored) + 1, chances), arriving, most)
             if leaving is None:

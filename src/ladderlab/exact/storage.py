@@ -8,12 +8,12 @@ Where none of them fits, `choose_chain` raises `NotSolved`, and the race is simu
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, eye_array
+from scipy.sparse import coo_array, csc_array, csr_array, eye_array
 from scipy.sparse.linalg import splu
 
 from ladderlab.base.progress import Progress
@@ -317,7 +317,7 @@ class DenseChain(RaceChain):
         rolls = table.matrix()[states]
         lone = rolls[:, states[: positions.base]]
         self._lone = lone.toarray() if positions.base <= MAX_DENSE_STATES else lone
-        self._columns, self.compiled = lone.tocsc(), positions.size >= _LEAST_COMPILED
+        self.compiled = positions.size >= _LEAST_COMPILED
         self._wins = rolls[:, [table.goal]].toarray().ravel()
         self._first_winning = int(np.argmax(self._wins > 0))
         self._occupied = positions.occupied[table.square[states[: positions.base]]]
@@ -332,21 +332,22 @@ class DenseChain(RaceChain):
 
     def _last_rolls(self, rolling: Floats) -> tuple[Floats, Floats]:
         """Roll everywhere, and keep the rolls that end the turn: without a win, and with."""
-        positions, listed = self.positions, self._forwards
+        positions = self.positions
         by_mover = rolling.reshape(-1, positions.other_ways)
         if not self.compiled:
-            after, plain = listed @ rolling, (by_mover.T @ self._lone).ravel()
+            after, plain = self._forwards @ rolling, (by_mover.T @ self._lone).ravel()
             plain[self._onto_another] = 0
             after[: positions.size] += plain
         else:
-            from ladderlab.exact.dense_kernel import TILE, roll_everywhere
-
-            after, lone = np.zeros(positions.endless + 1), self._columns
-            matrices = (lone.indptr, lone.indices, lone.data), (*listed.coords, listed.data)
-            tile = np.zeros((positions.base, TILE))
-            roll_everywhere(by_mover, *matrices, self._occupied, after, tile)
+            after = self._kernel(by_mover)
         won = self._wins[self._first_winning :] @ by_mover[self._first_winning :]
         return after[: positions.size], won + after[positions.first_won : positions.endless]
+
+    @cached_property
+    def _kernel(self) -> Callable[[Floats], Floats]:
+        from ladderlab.exact.dense_kernel import roller
+
+        return roller(csc_array(self._lone), self._forwards, self._occupied)
 
     def _with_extra_rolls(self, chances: Floats) -> tuple[Floats, float]:
         """The turn's expected rolls from each position, and the chance that it never ends."""
