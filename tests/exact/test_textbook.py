@@ -6,11 +6,15 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from hypothesis import assume, given, settings
 from pytest import approx
+from reference_player import follow_every_race
+from strategies import card_boards, special_boards
 
 from ladderlab import Board, InputError, analyse, explore, plot, read_model
 from ladderlab.cli import main
 from ladderlab.exact import linear
+from ladderlab.exact.turns import has_endless_turn
 from ladderlab.game import exploring
 
 NORRIS = Board(9, {2: 7, 3: 5, 6: 1, 8: 4}, {"die": 2, "start": 1})
@@ -58,6 +62,12 @@ def test_a_model_has_occupancy_and_a_chance_of_coming_back():
     assert exact.chance_of_landing(2, fractions=True) == F(4, 9)
     lengths = ruin(cost=3).table("lengths", fractions=True).probability
     assert lengths[:13].tolist() == [0] * 6 + [F(5, 9)] + [0] * 5 + [F(20, 81)]
+
+
+def test_states_that_are_tuples_can_be_looked_up():
+    exact = chain({(0, "a"): [(0, "a"), (1, "b"), (2, None)], (1, "b"): [(0, "a")]})
+    assert exact.matrix("N", fractions=True).loc[(0, "a"), (1, "b")] == 1
+    assert list(exact.matrix("B").columns) == [(2, None)]
 
 
 def test_a_tiny_chance_in_b_keeps_its_digits():
@@ -218,3 +228,17 @@ def test_show_names_what_it_leaves_out_of_a_long_track(tmp_path, capsys):
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) == len(set(lines)) and sum("mean" in line for line in lines) == 1
     assert [line.split()[0] for line in lines if "left out" in line] == ["mode", "median", "90%"]
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(special_boards() | card_boards())
+def test_the_matrix_gives_the_plain_players_lengths(board):
+    exact = analyse(board)
+    assume(not has_endless_turn(exact._table, [exact._table.start]))
+    matrix, start = exact.matrix("P", fractions=True), board.rules.start_of(0)
+    where, over = matrix.loc[start], []
+    for _ in range(4):
+        over.append(float(where.get(board.winning_square, 0)))
+        where = where @ matrix
+    wins = follow_every_race(board, [start], 4)[0]
+    assert over == approx(np.cumsum(wins)[-4:])

@@ -45,7 +45,7 @@ class _Raced(NamedTuple):
 
 def side_by_side(boards: Mapping[str, Board], settings: RaceSettings) -> dict[str, pd.DataFrame]:
     """The tables `differences`, `seats` and `lengths`. The first board is the baseline."""
-    exact = {
+    exact: dict[str, Analysis[Any]] = {
         name: analyse(solve_choices(board).game if board.rules.offers_choice else board)
         for name, board in boards.items()
     }

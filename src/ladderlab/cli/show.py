@@ -113,7 +113,7 @@ def matrices_text(
     )
     if latex:
         return "\n".join(f"\\[\n{exact.latex(name, fractions=fractions)}\n\\]" for name in names)
-    found = {name: exact.matrix(name, fractions=fractions) for name in names}
+    found = {name: exact._flat_matrix(name, fractions) for name in names}
     for name, matrix in found.items():
         words = matrix.rename(index=_printable, columns=_printable)
         words = words.map(fraction_text) if fractions else words

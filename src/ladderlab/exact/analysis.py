@@ -84,15 +84,20 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
 
     def matrix(self, name: str = "P", *, fractions: bool = False) -> "pd.DataFrame":
         """P, Q, R, N = (I - Q)^-1 or B = NR, labelled, over the states that a game can reach."""
+        matrix = self._flat_matrix(name, fractions)
+        matrix.index, matrix.columns = map(_in_levels, matrix.axes)
+        return matrix
+
+    def latex(self, name: str = "P", *, fractions: bool = False) -> str:
+        """That matrix as an `array`, for LaTeX's math mode. It needs no package."""
+        return matrix_as_latex(name, *self._matrix(name, fractions))
+
+    def _flat_matrix(self, name: str = "P", fractions: bool = False) -> "pd.DataFrame":
         import pandas as pd  # slow to import
 
         values, *sides = self._matrix(name, fractions)
         rows, columns = (pd.Index(side, dtype=object, tupleize_cols=False) for side in sides)
         return pd.DataFrame(values, rows.rename("from"), columns.rename("to"))
-
-    def latex(self, name: str = "P", *, fractions: bool = False) -> str:
-        """That matrix as an `array`, for LaTeX's math mode. It needs no package."""
-        return matrix_as_latex(name, *self._matrix(name, fractions))
 
     def _matrix(self, name: str, fractions: bool) -> tuple[Any, list[Any], list[Any]]:
         if not isinstance(name, str) or name not in textbook.MATRICES:
@@ -210,8 +215,9 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
     def turns_left(self) -> ByPlace:
         """The expected turns left for a token that is free; infinite if the game may not end."""
         left: Any = self._turns_left
-        game: Any = self.game
-        return left if isinstance(game, Board) else ByState(game._explored, left.tolist(), [0.0])
+        if isinstance(self.game, Model):
+            left = ByState(self.game._explored, left.tolist(), [0.0])
+        return left
 
     @cached_property
     def visits(self) -> ByPlace:
@@ -229,7 +235,7 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
     @overload
     def occupancy(self: "Analysis[Floats]", turns_played: int) -> Floats: ...
     @overload
-    def occupancy(self, turns_played: int) -> Sequence[ByPlace]: ...
+    def occupancy(self, turns_played: int) -> Any: ...
     def occupancy(self, turns_played: int) -> Any:
         """The chance of being in each place after each turn from 0, as `[turn][place]`."""
         if (turns := whole(turns_played)) < 0:
@@ -347,6 +353,16 @@ class _InFractions(Analysis):
     @property
     def variance_if_finished(self) -> Any:
         return self.fractions[1] if self.fractions else math.nan
+
+
+def _in_levels(labels: "pd.Index") -> "pd.Index":
+    """Only a MultiIndex lets `loc` take a tuple for one label. It must not change any."""
+    import pandas as pd
+
+    if all(isinstance(label, tuple) and len(label) > 1 for label in labels):
+        levels = pd.MultiIndex.from_tuples(labels)
+        return levels if list(levels) == list(labels) else labels
+    return labels
 
 
 def _landings(board: Board, table: MoveTable, square: int) -> tuple[MoveTable, Flags]:

@@ -11,6 +11,7 @@ from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import Choices, solve_choices
+from ladderlab.game.games import Game
 from ladderlab.game.models import Model
 from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.canvas import Canvas, drawn, registered
@@ -28,7 +29,7 @@ from ladderlab.plot.tables import (
 from ladderlab.simulation.run import simulate
 from ladderlab.simulation.tally import Run
 
-Chained = Board | Model | Analysis[Any]
+Chained = Board | Model | Game | Analysis[Any]
 MAX_TURN = 10_000
 
 
@@ -83,7 +84,7 @@ def occupancy(exact: Subject, ax: Canvas | None = None, *, turn: int | None = No
 
 def matrix(exact: Chained, ax: Canvas | None = None, *, name: str = "P") -> Canvas:
     """The transition matrix of one turn, or Q, R, N or B. A small one shows its numbers."""
-    found = exact if isinstance(exact, Analysis) else analyse(exact)
+    found: Analysis[Any] = exact if isinstance(exact, Analysis) else analyse(exact)
     if name == "P" and isinstance(found.game, Board):
         return registered(ax, "matrix", found.game, exact_tables(found, "matrix"))
     return drawn(ax, chain.numbered_matrix, found, name)

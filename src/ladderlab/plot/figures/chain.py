@@ -23,7 +23,7 @@ from ladderlab.plot.styling import style
 from ladderlab.plot.styling.fonts import families_for
 from ladderlab.plot.styling.wording import writable
 
-MAX_NUMBERED, MAX_LABELLED, MAX_DRAWN_STATES, MAX_ARROWS = 16, 45, 30, 120
+MAX_NUMBERED, MAX_LABELLED, MAX_DRAWN_STATES, MAX_ARROWS = 16, 20, 30, 120
 _TYPE = 12  # the size of the diagram's lettering, in the layout's own points
 _MEANINGS = {
     "P": ("The transition matrix, P", "The chance of each move in one turn."),
@@ -36,7 +36,7 @@ _MEANINGS = {
 
 def numbered_matrix(exact: Analysis[Any], name: str) -> Figure:
     """One of the textbook's matrices, with its entries written in if they fit."""
-    matrix = exact.matrix(name)
+    matrix = exact._flat_matrix(name)
     (title, meaning), values = _MEANINGS[name], matrix.to_numpy()
     aspect = np.clip(0.8 * len(matrix) / matrix.shape[1], 0.4, 0.85)
     figure, axes = style.new_figure(title, _footer(exact, meaning), aspect)
@@ -75,7 +75,7 @@ def states(board: Any) -> Figure:
     count = len(exact._turn_states)
     if has_endless_turn(exact._table, [exact._table.start]):
         return style.notice(title, _footer(exact), "A turn can go on for ever.")
-    if count > MAX_DRAWN_STATES or np.count_nonzero(matrix := exact.matrix()) > MAX_ARROWS:
+    if count > MAX_DRAWN_STATES or np.count_nonzero(matrix := exact._flat_matrix()) > MAX_ARROWS:
         most = f"{MAX_DRAWN_STATES} states and {MAX_ARROWS} arrows"
         return style.notice(title, _footer(exact), f"Too large to draw: the limit is {most}.")
     with suppress(TypeError, ValueError):  # a gambler's ruin then lies at the left
@@ -132,7 +132,7 @@ def _draw(axes: Axes, graph: Any, matrix: pd.DataFrame, start: Any, scale: float
         }
         is_absorbing = np.flatnonzero(matrix.iloc[int(node)]).tolist() == [int(node)]
         for inset in (0, 5) if is_absorbing else (0,):
-            axes.add_patch(Ellipse(centre, *size - inset, **look))
+            axes.add_patch(Ellipse(centre, *size - inset, **look))  # type: ignore[arg-type]
         text = "\n".join(_lines(label))
         axes.text(*centre, text, color=style.INK, family=families_for(text), **words)
     for edge in graph.edges():
@@ -170,7 +170,12 @@ def _width(text: str) -> float:
 
 
 def _points(axes: Axes) -> tuple[float, float]:
-    box = axes.get_position(original=True).size * axes.figure.bbox.size * 72 / axes.figure.dpi
+    box = (
+        np.array(axes.get_position(original=True).size)
+        * axes.figure.bbox.size
+        * 72
+        / axes.figure.dpi
+    )
     return box[0], box[1]
 
 
