@@ -8,7 +8,6 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, islice
 from numbers import Rational, Real
-from operator import add
 from pickle import PicklingError
 from typing import Any, TypeVar
 
@@ -38,8 +37,7 @@ _BETWEEN_CHECKS = 2048
 _MANY_STATES = 250_000
 _BYTES_AN_OUTCOME = 40
 """What the graph and its solver need, once all is found."""
-_COSTS, _PLAIN = {cost: cost for cost in range(MAX_MISSED_TURNS + 1)}, {2: 1}
-"""The costs that an outcome may state; and by its length, that of one which states none."""
+_COST = slice(2, None)
 _FORM = "give (chance, next state) or (chance, next state, turns it costs)"
 
 State = TypeVar("State", bound=Hashable)
@@ -115,8 +113,7 @@ def explore_from(game: Game, starts: Sequence[Any], most: float = math.inf) -> E
             explorer.expand_all()
             return explorer.result()
         except MemoryError:
-            count, explorer.states = len(explorer.states), []
-            explorer.clear()
+            count, explorer.states, explorer.numbers = len(explorer.states), [], {}
             raise TooLarge(f"memory ran out after {count:,} states") from None
 
 
@@ -125,119 +122,110 @@ def check_start(game: Game, start: Any) -> None:
         raise InputError(f"the start {shown(start)} is already won; start before the end")
 
 
-class _Explorer(dict[Any, int]):
-    """Each state's number. To look up a new state is to add it; ended ones count down from WON."""
-
+class _Explorer:
     def __init__(self, game: Game, most: float, progress: Progress) -> None:
         self._game, self._most, self._progress = game, most, progress
         self.states: list[Any] = []
+        self.numbers: dict[Any, int] = {}
         self._ended: dict[Any, int] = {}
         self._names: list[tuple[Hashable, ...]] = []
         self._winners, self._odds_of, self._reached = array("i"), array("i"), array("i")
         self._odds: list[Weights] = []
-        self._costs: list[tuple[int, ...]] = []
-        self._codes: dict[Any, int] = {0.0: 0, (0, 1): 0}
         self._odds_numbers: dict[tuple[Any, ...], int] = {}
-        self._next_check, self._most_bytes = min(most, _BETWEEN_CHECKS), 0
-
-    def __missing__(self, state: Any) -> int:
-        try:
-            winner = self._game.winner(state)
-        except Exception:
-            winner = self._game._winner_of(state)  # which says what went wrong
-        if winner is not None:
-            if (number := self._ended.setdefault(state, len(self._ended))) == len(self._winners):
-                self._winners.append(self._game._as_winner(state, winner))
-            return WON - number
-        if (number := len(self)) >= self._next_check:
-            self._check_size(state)
-        self[state] = number
-        self.states.append(state)
-        return number
+        """By each outcome's chance and any cost. A Fraction is slow to hash, so is in two parts."""
+        self._most_bytes = 0
 
     def number(self, state: Any) -> int:
+        """The state's number, which is new if the state is. Ended ones count down from WON."""
         try:
-            hash(state)
+            if (number := self.numbers.get(state)) is not None:
+                return number
         except Exception as error:  # a state's own `__hash__` may raise anything
             fix = "use tuples, frozensets or frozen dataclasses"
             raise InputError(f"state {shown(state)} cannot be hashed; {fix}") from error
-        return self[state]
+        if (winner := asked("winner", self._game.winner, state)) is not None:
+            return self._end(state, winner)
+        self.numbers[state] = len(self.states)
+        self.states.append(state)
+        return len(self.states) - 1
+
+    def _end(self, state: Any, winner: Any) -> int:
+        if (number := self._ended.setdefault(state, len(self._ended))) == len(self._winners):
+            self._winners.append(self._game._as_winner(state, winner))
+        return WON - number
 
     def expand_all(self) -> None:
-        """Most options share their chances and costs with an earlier one, so need no checks.
+        """This loop is all that exploring costs, so it calls nothing of ours for a usual option.
 
-        Those are known by a key with a number for each outcome: its chance's code plus its cost.
+        Anything else, such as new chances or a fault, raises here and is done again with checks.
         """
-        game, codes, known, reached = self._game, self._codes, self._odds_numbers, self._reached
-        shared, last, code, next_check = dict[Any, Any](), 0.0, 0, _BETWEEN_CHECKS * 100
-        for state in self.states:  # the list grows as it is read
+        game, states, numbers, known = self._game, self.states, self.numbers, self._odds_numbers
+        winner_of, shared, reached = game.winner, dict[Any, Any](), list[int]()
+        last: Any = None
+        parts, next_check = (0, 1), min(self._most, _BETWEEN_CHECKS)
+        for state in states:  # the list grows as it is read
             names, options = options_in(game, state)
             self._names.append(shared.setdefault(names, names))
             for outcomes in options:
                 before, key = len(reached), []
                 try:
                     for outcome in outcomes:
-                        if (chance := outcome[0]) is not last:
-                            # A Fraction is slow to hash, and its two parts are not.
-                            code = codes[
-                                chance if type(chance) is float else chance.as_integer_ratio()
-                            ]
-                            last = chance
-                        if code:
-                            key.append(
-                                code
-                                + (
-                                    _COSTS[outcome[2]]
-                                    if len(outcome) == 3
-                                    else _PLAIN[len(outcome)]
-                                )
-                            )
-                            reached.append(self[outcome[1]])
-                    self._odds_of.append(known[tuple(key)])
-                except (TooLarge, MemoryError):
+                        if outcome[0] is not last:
+                            last = outcome[0]
+                            parts = (last, 1) if type(last) is float else last.as_integer_ratio()
+                        key.append(parts + outcome[_COST])
+                    odds = known[tuple(key)]
+                    for outcome in outcomes:
+                        if (number := numbers.get(after := outcome[1])) is None:
+                            if (winner := winner_of(after)) is None:
+                                number = numbers[after] = len(states)
+                                states.append(after)
+                            else:
+                                number = self._end(after, winner)
+                        reached.append(number)
+                except MemoryError:
                     raise
                 except Exception:
-                    del reached[before:]
+                    last, parts = None, (0, 1)
                     with blamed_on(state, names, list(map(id, options)).index(id(outcomes))):
-                        self._add_with_checks(outcomes)
-            if before > next_check:
-                next_check = before + _BETWEEN_CHECKS * 100
-                self._check_size(state, is_new=False)
+                        odds, reached[before:] = self._with_checks(outcomes)
+                self._odds_of.append(odds)
+            if len(states) > next_check or before > 100 * _BETWEEN_CHECKS:
+                self._reached.fromlist(reached)
+                reached.clear()
+                next_check = self._check_size()
+        self._reached.fromlist(reached)
 
-    def _add_with_checks(self, outcomes: Sequence[Any]) -> None:
-        kept, codes = possible_outcomes(outcomes), self._codes
-        chances, costs = tuple(outcome[0] for outcome in kept), tuple(map(cost_of, kept))
-        plain = (
-            chance if type(chance) is float else chance.as_integer_ratio() for chance in chances
-        )
-        key = tuple(
-            map(add, (codes.setdefault(each, len(codes) * len(_COSTS)) for each in plain), costs)
-        )
+    def _with_checks(self, outcomes: Sequence[Any]) -> tuple[int, list[int]]:
+        kept = possible_outcomes(outcomes)
+        chances = tuple(outcome[0] for outcome in kept)
+        parts = ((each, 1) if type(each) is float else each.as_integer_ratio() for each in chances)
+        key = tuple(two + outcome[_COST] for two, outcome in zip(parts, kept, strict=True))
         if key not in self._odds_numbers:
             check_chances(chances)
             self._odds_numbers[key] = len(self._odds)
             self._odds.append(chances)
-            self._costs.append(costs)
-        self._reached.fromlist([self.number(outcome[1]) for outcome in kept])
-        self._odds_of.append(self._odds_numbers[key])
+        return self._odds_numbers[key], [self.number(outcome[1]) for outcome in kept]
 
-    def _check_size(self, state: Any, is_new: bool = True) -> None:
+    def _check_size(self) -> float:
+        """Gives the number of states at which to look again."""
         from ladderlab.base.memory import free_memory, used_memory  # small games do without
 
-        count, outcomes = len(self), len(self._reached)
-        if is_new and count >= self._most:
-            raise TooLarge(f"state {shown(state)} is past the limit of {self._most:,} states")
+        count, outcomes, at = len(self.states), len(self._reached), shown(self.states[-1])
+        if count > self._most:
+            past = shown(self.states[int(self._most)])
+            raise TooLarge(f"state {past} is past the limit of {self._most:,} states")
         if outcomes > MAX_OUTCOMES:
-            raise TooLarge(f"at state {shown(state)}, outcomes pass the limit of {MAX_OUTCOMES:,}")
+            raise TooLarge(f"at state {at}, outcomes pass the limit of {MAX_OUTCOMES:,}")
         self._most_bytes = self._most_bytes or int(0.7 * free_memory()) + used_memory()
         if used_memory() + _BYTES_AN_OUTCOME * outcomes > self._most_bytes:
-            raise TooLarge(f"at state {shown(state)}, its {count:,} states nearly fill the memory")
-        self._next_check = min(self._most, count + _BETWEEN_CHECKS)
+            raise TooLarge(f"at state {at}, its {count:,} states nearly fill the memory")
         self._progress.update(count - self._progress.done)
+        return min(self._most, count + _BETWEEN_CHECKS)
 
     def result(self) -> Explored:
-        game, size = self._game, len(self)
-        self.clear()
+        game, size = self._game, len(self.states)
+        self.numbers.clear()
         mover = np.array(_movers(game, self.states), np.int8)
         if size > _MANY_STATES and game.seats == 1 and not any(self._names):
             with suppress(PicklingError):
@@ -248,7 +236,8 @@ class _Explorer(dict[Any, int]):
         odds = Rows.of_lengths(np.array([len(chances) for chances in self._odds]))
         chances = np.fromiter(chain.from_iterable(self._odds), float)
         chances /= odds.each(odds.sums(chances))
-        cost = odds.take(odds_of, np.fromiter(chain.from_iterable(self._costs), np.uint8))
+        costs = ((*each, 1)[2] for key in self._odds_numbers for each in key)
+        cost = odds.take(odds_of, np.fromiter(costs, np.uint8))
         target, ends = reached.copy(), np.flatnonzero(reached <= WON)
         target[ends] = size + winners[WON - reached[ends]]
         cost[ends] = cost[ends].clip(1)  # the last turn always counts
@@ -295,8 +284,10 @@ def options_in(game: Game, state: Any) -> tuple[tuple[Hashable, ...], list[Seque
     """The names of a state's options, if they have any, and the outcomes of each, unchecked."""
     try:
         given = game.moves(state)
-        if type(given) is list or not (type(given) is dict or isinstance(given, Mapping)):
-            return (), [given if type(given) is list else _listed(given)]
+        if type(given) is list:
+            return (), [given]
+        if type(given) is not dict and not isinstance(given, Mapping):
+            return (), [_listed(given)]
         options = [*given.values()]
         for outcomes in options:
             if type(outcomes) is not list:
@@ -319,8 +310,6 @@ def _listed(given: Any) -> list[Any]:
 def blamed_on(state: Any, names: Sequence[Hashable], index: int) -> Iterator[None]:
     try:
         yield
-    except TooLarge:
-        raise
     except InputError as error:
         option = f", option {shown(names[index])}" if names else ""
         raise ModelError(f"from state {shown(state)}{option}: {error}") from error.__cause__
