@@ -1,5 +1,6 @@
 """A game under some policies: exactly where its states fit, and otherwise by playing it."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -61,11 +62,12 @@ class Pairing:
 
     def exact(self, most: float = math.inf) -> tuple[Explored, Floats]:
         """Its states, and the chance of each option. It raises `NotSolved` if they are too many."""
-        # Functions may keep to a small part of a game, or of one that has no bounds.
-        narrowed = any(map(callable, self.policies)) and not self._needs_solving
+        # Functions may keep to a small part of a game, and three seats' "best" is refused at once.
+        if self._needs_solving:
+            narrowed = self.game.seats > 2 and "reply" not in self.policies
+        else:
+            narrowed = any(map(callable, self.policies))
         game = self._fixed if narrowed and "states" not in self.game._kept else self.game
-        if self.game.seats > 2 and "best" in self.policies and "states" not in game._kept:
-            play_games(self._fixed, 1, 0, 1000)  # which refuses at the first choice, so saves time
         try:
             found = explored(game, most)
         except TooLarge as refusal:
@@ -74,7 +76,10 @@ class Pairing:
         return found, weights_under(found, self.policies)
 
     def play(self, games: int | None, seed: int, *watching: Any) -> PlayedGames:
-        return play_games(self._fixed, games, seed, *watching)
+        played = play_games(self._fixed, games, seed, *watching)
+        if (count := len(played.winner)) < (games or 0):
+            logging.getLogger(__name__).warning("Games are long, so only %d were played.", count)
+        return played
 
     def race(self, exact_states: float, games: int | None, seed: int) -> Race:
         """It raises `NotSolved` for a race that is left to the compiled player."""

@@ -147,7 +147,7 @@ class BoardGame(Game):
         """By the steps of `game/meetings.py`."""
         tokens, seat = list(now.tokens), now.seat
         tokens[seat] = way.next
-        if way.contested != NOWHERE:
+        if way.contested != NOWHERE and self.seats > 1:
             for other, state in enumerate(now.tokens):
                 if other != seat and self._squares[0][state] == way.contested:
                     tokens[seat] = way.mover_to
@@ -165,11 +165,16 @@ class BoardGame(Game):
 
     def _rolls_from(self, die: int, row: int) -> list[tuple[Fraction, Any]]:
         table, own = self.tables[die], self.tables[die].rows.of(row)
-        weights, rolls = table.whole_weights(row), list[tuple[Fraction, Any]]()
-        climbed, declined = (map(Way._make, ways[own].tolist()) for ways in self._meetings(die))
-        for weight, column, up, down in zip(
-            weights, table.column[own], climbed, declined, strict=True
-        ):
-            offer = Offer(self._squares[die][down.next], table.rolls[column], up, down)
-            rolls.append((Fraction(weight, sum(weights)), up if up.next == down.next else offer))
+        ways = (each[own].tolist() for each in (table.column, *self._meetings(die)))
+        rolls = []
+        for chance, column, up, down in zip(_shares(table.whole_weights(row)), *ways, strict=True):
+            way: Any = Way._make(up)
+            if up[0] != down[0]:
+                way = Offer(self._squares[die][down[0]], table.rolls[column], way, Way._make(down))
+            rolls.append((chance, way))
         return rolls
+
+
+@lru_cache(256)
+def _shares(weights: tuple[int, ...]) -> list[Fraction]:
+    return [Fraction(weight, sum(weights)) for weight in weights]

@@ -237,7 +237,8 @@ class _Explorer:
         chances = np.fromiter(chain.from_iterable(self._odds), float)
         chances /= odds.each(odds.sums(chances))
         costs = ((*each, 1)[2] for key in self._odds_numbers for each in key)
-        cost = odds.take(odds_of, np.fromiter(costs, np.uint8))
+        entries = odds.take(odds_of, np.arange(odds.size, dtype=np.int32))
+        cost = np.fromiter(costs, np.uint8)[entries]
         target, ends = reached.copy(), np.flatnonzero(reached <= WON)
         target[ends] = size + winners[WON - reached[ends]]
         cost[ends] = cost[ends].clip(1)  # the last turn always counts
@@ -247,7 +248,7 @@ class _Explorer:
             options=Rows.of_lengths(np.fromiter(map(len, self._names), np.int32, size).clip(1)),
             outcomes=odds.subset(odds_of),
             target=target,
-            chance=odds.take(odds_of, chances),
+            chance=chances[entries],
             cost=cost,
         )
         found = self.states, self._names, self._ended, winners, reached

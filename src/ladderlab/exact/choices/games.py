@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from ladderlab.game.exploring import TooLarge, explored
 from ladderlab.game.games import BoardState, Game
 from ladderlab.game.models import Model
 from ladderlab.game.options import ByState, Explored, Graph
-from ladderlab.game.policies import SOLVED, NoBestPlay, Policy, option_weights
+from ladderlab.game.policies import SOLVED, NoBestPlay, Policy, following, option_weights
 from ladderlab.game.rows import Floats, Integers
 
 if TYPE_CHECKING:
@@ -28,9 +28,13 @@ ERROR = 1e-8
 
 def solve_game(game: Game, error: float = ERROR) -> "Solution":
     """It is solved only once, unless a smaller error is asked for."""
+
+    def refuse(*_: Any) -> NoReturn:
+        raise NoBestPlay(f"the game has {game.seats} seats, and only two can be solved")
+
     if error < game._kept.get("error", math.inf):
         try:
-            found = explored(game)
+            found = explored(following(game, [refuse] * game.seats) if game.seats > 2 else game)
             best = LoneSolution(found, error) if game.seats == 1 else Solution(found, error)
         except TooLarge as refusal:
             raise NoBestPlay(f"the game is too large to solve ({refusal.why})") from None
@@ -63,8 +67,6 @@ class Solution:
         self._found, graph, self.error = found, found.graph, 0.0
         self._picked, margin = graph.options.first[:-1], None
         if graph.has_choices:
-            if graph.seats > 2:
-                raise NoBestPlay(f"the game has {graph.seats} seats, and only two can be solved")
             margin = solve_graph(graph, (1, -1, 0), 1 - 2 * graph.mover, error / 4)
             self._picked, self.error = margin.picked, margin.error + 2**-52
             if margin.ends and not (graph.target == graph.nobody).any():
@@ -132,7 +134,8 @@ class Solution:
     @cached_property
     def _seen(self) -> dict[Any, Any]:
         """Of the states that look alike, the one with free tokens at the start of a turn."""
-        states = sorted(self._found.states, reverse=True, key=lambda state: state[0])
+        on_a_board = self._found.states if self._found.game.rounds else []
+        states = sorted(on_a_board, reverse=True, key=lambda state: state[0])
         return {self._found.game.seen(state): state for state in states}
 
     @cached_property
