@@ -19,7 +19,7 @@ from ladderlab.exact.storage import SparseChain
 from ladderlab.game.graph import reached_from
 from ladderlab.game.models import with_waits
 from ladderlab.game.options import Explored, Graph
-from ladderlab.game.rows import Flags, Floats, Indices
+from ladderlab.game.rows import Flags, Floats, Rows
 
 _UNFOLDED = 1e-30
 """Free moves are folded into their turn until a longer run of them is less likely than this."""
@@ -32,26 +32,35 @@ class GameChain(SparseChain):
 
     def __init__(self, graph: Graph, players: int) -> None:
         target, waits_on, waits_for = with_waits(graph.target, graph.cost, graph.nobody + 1)
-        source, nodes = graph.outcomes.owners(), graph.nobody + 2 + len(waits_on)
-        free, waits, endless = graph.cost == 0, np.arange(graph.nobody + 1, nodes - 1), nodes - 1
+        nodes = graph.nobody + 2 + len(waits_on)
+        lengths = np.zeros(
+            nodes, np.int32
+        )  # by state, end and wait; the last is a turn without end
+        lengths[: graph.size], lengths[graph.nobody + 1 : -1] = graph.outcomes.lengths, 1
+        rows, ones = Rows.of_lengths(lengths), np.ones(len(waits_on))
+        target, chance = (
+            np.append(target, waits_for).astype(np.int32),
+            np.append(graph.chance, ones),
+        )
+        reached = reached_from(csr_array((chance, target, rows.first), (nodes, nodes)), 0)
+        used, is_free = rows.each(reached), np.append(graph.cost == 0, ones == 0)
 
-        def moves(*parts: tuple[Floats, Indices, Indices]) -> csr_array:
-            chances, sources, targets = map(np.concatenate, zip(*parts, strict=True))
-            return csr_array((chances, (sources, targets)), (nodes, nodes))
+        def moves(kept: Flags) -> csr_array:
+            first = np.append(np.int32(0), kept.cumsum(dtype=np.int32))[rows.first]
+            return csr_array((chance[kept], target[kept], first), (nodes, nodes))
 
-        again = moves((graph.chance[free], source[free], target[free]))
-        ending = [(graph.chance[~free], source[~free], target[~free])]
-        ending.append((np.ones(len(waits)), waits, waits_for))
-        stuck = np.zeros(0, np.intp)
-        if again.nnz:  # a turn that can never end is left at once, by the last column
-            can_end = reached_from(again.T.tocsr(), np.unique(source[~free]))
-            stuck = np.flatnonzero(~can_end[: graph.size])
-            again = csr_array(again.multiply(can_end[:, None]))
-        ends = moves(*ending, (np.ones(len(stuck)), stuck, np.full(len(stuck), endless)))
+        again, ends = moves(used & is_free), moves(used & ~is_free)
+        can_end = np.diff(ends.indptr) > 0
+        if (reached & ~can_end)[: graph.size].any():  # a turn that cannot end is left at once
+            can_end = reached_from(again.T.tocsr(), np.flatnonzero(can_end))
+            stuck = np.flatnonzero((reached & ~can_end)[: graph.size])
+            again = moves(used & is_free & rows.each(can_end))
+            ends += csr_array(
+                (np.ones(len(stuck)), (stuck, np.full(len(stuck), nodes - 1))), ends.shape
+            )
 
-        exits = np.r_[graph.size : graph.nobody + 1, endless]
-        reached = reached_from(ends + again, 0)
-        starts = np.setdiff1d(np.append(ends[reached].indices, 0), exits)
+        exits = np.r_[graph.size : graph.nobody + 1, nodes - 1]
+        starts = np.setdiff1d(np.append(np.flatnonzero(np.bincount(ends.indices)), 0), exits)
         self.states = np.append(np.arange(graph.nobody + 1), waits_on)[starts]
         """By position: the graph's state or end, or the one that it waits for."""
         self._within = _visits_in_a_turn(eye_array(nodes, format="csr")[starts], again)

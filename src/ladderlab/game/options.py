@@ -88,16 +88,14 @@ class Graph:
         used = np.flatnonzero(weights)
         rows = self.outcomes.subset(used)
         begins = stays[used] | (np.diff(owner[used], prepend=-1) > 0)
-        target, chance, cost = (
-            self.outcomes.take(used, each) for each in (self.target, self.chance, self.cost)
-        )
+        kept = self.outcomes.each(weights > 0)
         return replace(
             self,
             options=Rows.of_lengths(np.where(free, self.options.lengths, 1)),
             outcomes=Rows.of_lengths(np.diff(rows.first[:-1][begins], append=rows.size)),
-            target=target,
-            chance=chance * rows.each(weights[used]),
-            cost=cost,
+            target=self.target[kept],
+            chance=self.chance[kept] * rows.each(weights[used]),
+            cost=self.cost[kept],
         )
 
 
