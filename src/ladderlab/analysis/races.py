@@ -124,8 +124,8 @@ def usual_race(board: Board | Model | Game, players: Any = None, **how: Any) -> 
     except NoBestPlay:
         if how.get("policies"):
             raise
-    simple = "greedy" if game_of(board, players).progress else "random"
-    return analyse_race(board, players, **how | {"policies": simple})
+    how["policies"] = "greedy" if game_of(board, players).progress else "random"
+    return analyse_race(board, players, **how)
 
 
 def _start_squares(

@@ -20,10 +20,13 @@ _SETTLED = 1e-10
 
 def measure() -> list[Measurement]:
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:  # each has its own peak memory
-        bare = pool.apply(_bare_loop)
+        listing, visiting = pool.apply(_bare_listing), pool.apply(_bare_visit)
         exploring, solving, error, megabytes, iterating = pool.apply(_pig)
     return [
-        Measurement("Pig: exploring", exploring, "s", bare / exploring, "a bare loop", 1 / 1.5),
+        Measurement("Pig: exploring", exploring, "s", listing / exploring, "a bare loop", 1 / 1.5),
+        Measurement(
+            "Pig: exploring", exploring, "s", visiting / exploring, "one that keeps no move"
+        ),
         Measurement("Pig: solving", solving, "s", iterating / solving, "SciPy, with no bound", 5),
         Measurement("Pig: proved error", error, ""),
         Measurement("Pig: peak memory", megabytes, "MB"),
@@ -43,8 +46,23 @@ def _pig() -> tuple[float, ...]:
     return exploring, best_seconds(lambda: Solution(found, ERROR)), best.error, megabytes, iterating
 
 
-def _bare_loop() -> float:
-    """It finds the states, but checks nothing and keeps no outcome."""
+def _bare_listing() -> float:
+    """It numbers the states and lists the outcomes, as a matrix needs, and checks nothing."""
+    game, started = read_model("pig"), time.process_time()
+    states, numbers, targets, chances = [game.start], {game.start: 0}, [], []
+    for state in states:
+        for outcomes in game.moves(state).values():
+            for outcome in outcomes:
+                if (after := outcome[1]) not in numbers:
+                    numbers[after] = len(numbers)
+                    if game.winner(after) is None:
+                        states.append(after)
+                targets.append(numbers[after])
+                chances.append(float(outcome[0]))
+    return time.process_time() - started
+
+
+def _bare_visit() -> float:
     game, started = read_model("pig"), time.process_time()
     states, seen = [game.start], {game.start}
     for state in states:

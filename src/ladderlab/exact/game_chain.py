@@ -38,10 +38,8 @@ class GameChain(SparseChain):
         )  # by state, end and wait; the last is a turn without end
         lengths[: graph.size], lengths[graph.nobody + 1 : -1] = graph.outcomes.lengths, 1
         rows, ones = Rows.of_lengths(lengths), np.ones(len(waits_on))
-        target, chance = (
-            np.append(target, waits_for).astype(np.int32),
-            np.append(graph.chance, ones),
-        )
+        target = np.append(target, waits_for).astype(np.int32)
+        chance = np.append(graph.chance, ones)
         reached = reached_from(csr_array((chance, target, rows.first), (nodes, nodes)), 0)
         used, is_free = rows.each(reached), np.append(graph.cost == 0, ones == 0)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ladderlab.exact.race_chain import TooSlow
 
-MAX_DIGITS, MAX_PRODUCTS = 8000, 10_000_000
+MAX_STATES, MAX_DIGITS, MAX_PRODUCTS = 10_000, 8000, 10_000_000
 """A product of long numbers counts as several."""
 ERROR = 1e-18
 

@@ -184,40 +184,31 @@ class _SparseLayer:
         A chance of leaving by some way is a ratio of two sums of products, with a factor from each
         state (the Markov chain tree theorem). So the rounding of our rows matters little.
         """
+        if (size := len(self.values)) > slow_layers.MAX_STATES:
+            return None
         options, starts, inside, chance = (each.tolist() for each in self._rows)
-        rows = [
-            slow_layers.Option(list(zip(inside[a:b], chance[a:b], strict=True)), *rest)
-            for (a, b), *rest in zip(
-                pairwise(starts), *self._outside[[_LEAVING, _MEAN]], strict=True
-            )
-        ]
+        moves = list(zip(inside, chance, strict=True))
+        rows = (moves[first:stop] for first, stop in pairwise(starts))
+        listed = list(map(slow_layers.Option, rows, self._outside[_LEAVING], self._outside[_MEAN]))
+        states, sides = [listed[a:b] for a, b in pairwise(options)], self._sides.tolist()
         try:
-            states = [rows[a:b] for a, b in pairwise(options)]
-            self.values[:], self._is_best = slow_layers.solve_slow_layer(
-                states, self._sides.tolist()
-            )
+            self.values[:], self._is_best = slow_layers.solve_slow_layer(states, sides)
         except TooSlow:
             return None
-        return slow_layers.ERROR + 4 * len(states) * self.rounding
+        return slow_layers.ERROR + 4 * size * self.rounding
 
     def picks(self, allowed: float) -> tuple[Integers, Floats]:
         """By state: its option, counted from its first; and the moves to an end."""
         options, starts, inside, chance = self._rows
         size, tie = len(self.values), max(_TIE * allowed, 32 * self.rounding)
-        moves = csr_array(
-            (chance, inside.view(np.int32), starts.view(np.int32)), (len(starts) - 1, size)
-        )
-        by_state, worth = (
-            Rows(options.view(np.int32), 0),
-            moves @ self.values + self._outside[_MEAN],
-        )
-        worth *= by_state.each(self._sides)
-        best = np.maximum.reduceat(worth, by_state.first[:-1])
+        by_state = Rows(options.view(np.int32), 0)
+        entries = chance, inside.view(np.int32), starts.view(np.int32)
+        moves = csr_array(entries, (by_state.size, size))
+        worth = by_state.each(self._sides) * (moves @ self.values + self._outside[_MEAN])
+        best, nearest = np.maximum.reduceat(worth, by_state.first[:-1]), self._outside[_NEAREST]
         is_best = np.array(self._is_best) if self._is_best else worth >= by_state.each(best - tie)
         picked, distance = np.zeros(size, np.int32), np.full(size, np.inf)
-        _pick(
-            options, starts, inside, self._outside[_NEAREST], is_best, best < -tie, picked, distance
-        )
+        _pick(options, starts, inside, nearest, is_best, best < -tie, picked, distance)
         return picked, distance
 
 

@@ -162,7 +162,8 @@ class _Explorer:
         game, states, numbers, known = self._game, self.states, self.numbers, self._odds_numbers
         winner_of, shared, reached = game.winner, dict[Any, Any](), list[int]()
         last: Any = None
-        parts, next_check = (0, 1), min(self._most, _BETWEEN_CHECKS)
+        parts: tuple[float, int] = (0, 1)
+        next_check = min(self._most, _BETWEEN_CHECKS)
         for state in states:  # the list grows as it is read
             names, options = options_in(game, state)
             self._names.append(shared.setdefault(names, names))
@@ -269,7 +270,7 @@ def _with_turns_that_end(found: Explored) -> Explored:
     if not pays.all():
         moves = graph.under(np.ones(graph.options.size)).matrix[:, : graph.size]
         if not (can_pay := reached_from(moves.T.tocsr(), np.flatnonzero(pays))).all():
-            raise endless_turn(found.states[can_pay.argmin()])
+            raise endless_turn(found.states[int(can_pay.argmin())])
     return found
 
 

@@ -182,10 +182,8 @@ class Deck:
         for place, (card, count) in enumerate(zip(self._full, self._left, strict=True)):
             if count:
                 rest, left[place] = object.__new__(Deck), count - 1
-                rest._full, rest._left = (
-                    self._full,
-                    tuple(left if size > 1 else self._full.values()),
-                )
+                rest._full = self._full
+                rest._left = tuple(left if size > 1 else self._full.values())
                 draws.append((_share(count, size), card, rest))
                 left[place] = count
         return draws

@@ -102,12 +102,8 @@ def _by_turns(tables: Sequence[MoveTable]) -> Graph:
     pairs = turns[0].size
     by_pair = np.arange(len(turns) * pairs).reshape(-1, pairs).T.ravel()
     onward = vstack([turn.onward for turn in turns], format="csr")[by_pair]
-    home, endless = (
-        csr_array(
-            np.concatenate([t.backward(np.zeros(pairs), *worth) for t in turns])[by_pair, None]
-        )
-        for worth in ((1, 0), (0, 1))
-    )
+    ends = [[turn.backward(np.zeros(pairs), *worth) for turn in turns] for worth in np.eye(2)]
+    home, endless = (csr_array(np.ravel(chances)[by_pair, None]) for chances in ends)
     rows = [[None, onward, home, None, endless], [onward, None, None, home, endless]]
     movers = np.repeat([0, 1], pairs)
     return Graph.of_matrix(

@@ -119,10 +119,8 @@ class Choices(Drawn):
         self.policy_by_state = np.append(best.picked - options.first[:-1], 0)[numbers]
         self.chances_by_state = best.win_chances[numbers]
         self._squares = squares = squares_in_play(table)
-        self.policy, self.win_chances = (
-            self.policy_by_state[squares],
-            self.chances_by_state[squares],
-        )
+        self.policy = self.policy_by_state[squares]
+        self.win_chances = self.chances_by_state[squares]
         self.turns_left = best.turns_left[numbers[squares]]
         dice = options.first[numbers[squares]] + np.arange(len(self.tables))[:, None]
         self.turns_by_die = np.append(best.turns_by_option, np.zeros(len(dice)))[dice]
@@ -244,6 +242,4 @@ def _why_no_race(board: Board) -> str:
     if not board.tokens_meet and len(set(board.rules.starts)) < 2:
         return ""
     dropped = f"a race of it would drop '{rule if board.tokens_meet else 'starts'}'"
-    return (
-        f"this is one player's best play alone, and {dropped}; give analyse_race the board itself"
-    )
+    return f"this is one player's best play alone, and {dropped}; race the board itself"
