@@ -3,6 +3,7 @@
 import resource
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
@@ -34,8 +35,8 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 def apart(work: Any, *arguments: Any) -> Any:
     """Run in a fresh process, whose peak memory is then this work's alone."""
-    with get_context("spawn").Pool(1) as pool:
-        return pool.apply(work, arguments)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def peak_megabytes() -> float:
