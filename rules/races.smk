@@ -2,7 +2,7 @@
 
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 
-BYTES_A_JOINT_STATE = 100  # about what the Goose takes
+BYTES_A_JOINT_STATE = 130  # about what the Goose takes
 
 
 rule simulate_races:

@@ -127,3 +127,9 @@ def test_a_second_snake_in_a_row_walls_off_a_coin():
 def test_a_board_too_large_to_sweep_is_refused():
     with pytest.raises(InputError, match="limited to 1,000 squares"):
         sweep_jumps(Board(5000))
+
+
+def test_several_tokens_are_not_swept_as_if_they_were_one():
+    board = Board(8, {}, {"tokens": 2})
+    with pytest.raises(InputError, match="tokens: 2"):
+        changed_moments(board, *candidates(board))

@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import token_rule
 from ladderlab.game.compiler import Turns, table_of_turns
 from ladderlab.game.landings import Carried, Outcome, Place, Places, outcomes
 from ladderlab.game.rows import Flags, Floats, Indices, Rows
@@ -55,6 +57,8 @@ class Arrivals(NamedTuple):
 
 def find_arrivals(board: Board, starts: Indices) -> Arrivals:
     """The board's moves, and their arrivals on these squares."""
+    if rule := token_rule(board):
+        raise InputError(f"the sweep follows one token, and the board has {rule}; remove that")
     places, rules = Places(board), board.rules
     rolls = plain_rolls(board, columns_of(rules, rules.die))
     acting = {*board.special, *board.jumps} if rules.chain_jumps else set()
