@@ -66,7 +66,8 @@ class Solver:
         if not (self.steps.min() > 0 and self.steps.max() < usable):
             self._solve = self._eliminated()
             self.steps = self.solve(np.ones(size))
-        elif self.steps.max() > max(SLOW_STEPS, 10 * size):  # a plain long track loses little
+        # A plain long track loses little, so a huge one is spared the time of refining.
+        elif self.steps.max() > (SLOW_STEPS if size < _BLOCK else 10 * size):
             self._solve = partial(self._refined, self._solve)
             self.steps = self.solve(np.ones(size))
 
@@ -105,7 +106,7 @@ class Solver:
         holds = np.abs(residual) <= np.maximum(_BALANCED * gained, np.finfo(float).tiny)
         return np.where(holds, 0, residual)
 
-    def error_of(self, values: Floats, right: Floats, state: int) -> float:
+    def error_of(self, values: Floats, right: NDArray[Any], state: int) -> float:
         """A proved bound on the error of one of the `values` that `solve(right)` gave.
 
         The errors are N r for the residuals r, and N has no negative entry, so they are at most
