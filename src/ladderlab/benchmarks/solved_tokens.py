@@ -30,7 +30,7 @@ def measure() -> Iterator[Measurement]:
 
 def _solved(board: Board) -> tuple[float, float]:
     seconds = best_seconds(lambda: solve_choices(board), repeats=1)
-    return seconds, solve_choices(board).seat_wins[0]
+    return seconds, solve_choices(board, 2).seat_wins[0]
 
 
 def _plain_seconds(rules: str, tokens: int, chance: float) -> float | None:

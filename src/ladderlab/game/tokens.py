@@ -124,7 +124,7 @@ def _landings(
 
 def _masks(board: Board, seat: int, left: int, reached: int) -> tuple[int, int]:
     """The seats whose tokens bar a move to this square, and those that it captures."""
-    rules, own = board.rules, np.int64(2**SEAT_BITS - 1) << SEAT_BITS * seat
+    rules, own = board.rules, int(np.int64(2**SEAT_BITS - 1) << SEAT_BITS * seat)
     if reached in (0, rules.start, board.winning_square):
         return 0, 0
     is_safe = reached in board.special and board.special[reached].safe

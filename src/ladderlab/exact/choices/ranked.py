@@ -80,7 +80,7 @@ class RankedLayer:
 
         def weigh(tiles: Any) -> float:
             notes = np.empty((self._ways, _RUN), np.uint32)
-            run = Run(*np.empty((3, _RUN), np.uint32), notes, *np.empty((2, _RUN)))
+            run = Run._make([*np.empty((3, _RUN), np.uint32), notes, *np.empty((2, _RUN))])
             return _weigh(self._ranks, tiles, values, bonus, self._stream, run)
 
         return self._in_stages(weigh)

@@ -159,7 +159,7 @@ class TokenChoices:
                 raise
             self._layers, self._explored = None, solve_game(self._game, error)
             self.error = self._explored.error
-        self.seat_wins = self._chances(self._game.start)
+        self.seat_wins = self._chances(cast(Position, self._game.start))
         self.nobody_wins = 0.0 if self._layers else self._explored.nobody_wins
 
     def __repr__(self) -> str:
@@ -207,4 +207,4 @@ class TokenChoices:
             or layers.ranks.within[layers.ranks.kind[max(sides)], min(sides)] == ABSENT
         ):
             return NONE
-        return int(number_of.py_func(layers.ranks, sides[now.seat], sides[1 - now.seat]))
+        return int(cast(Any, number_of).py_func(layers.ranks, sides[now.seat], sides[1 - now.seat]))
