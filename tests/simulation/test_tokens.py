@@ -7,7 +7,7 @@ import numpy as np
 import plain_tokens
 import pytest
 
-from ladderlab import Board, InputError, analyse_excitement, analyse_race, read_board
+from ladderlab import Board, InputError, analyse_excitement, analyse_race, analyse_skill, read_board
 from ladderlab.exact.race_chain import NotSolved
 
 LUDO = read_board("ludo")
@@ -53,6 +53,18 @@ def test_a_small_board_is_solved_and_its_excitement_agrees_with_play(monkeypatch
     assert (exact.method, played.method) == ("exact", "simulated")
     for name in ("mean_turns", "lead_changes", "comeback"):
         assert_near(played._estimates[name], getattr(exact, name))
+
+
+def test_best_play_from_the_ranked_table_agrees_with_the_explored_game(monkeypatch):
+    special = SAFE | {3: {"miss_turns": 1}, 6: {"go_to": [2, 7]}}
+    rules = {"tokens": 2, "die": 3, "meeting": "capture", "extra_roll_on": [3, "capture"]}
+    board = Board(8, {}, rules | {"three_in_a_row": "end_turn"}, special=special)
+    exact = analyse_skill(board).row()
+    monkeypatch.setattr("ladderlab.analysis.games.Pairing.exact", refuse)
+    played = analyse_skill(board)
+    assert played.method == "simulated" and played.estimates.keys() == exact.keys()
+    for name, estimate in played.estimates.items():
+        assert_near(estimate, exact[name])
 
 
 def refuse(*_):

@@ -139,7 +139,9 @@ def _game_excitement(
     except NotSolved as reason:
         note = f"Not solved, as {reason}."
     if pairing.compiled:
-        counted = watch_tokens(*pairing.compiled, games or TOKEN_RACES, seed, turn_cap)
+        counted, _ = watch_tokens(
+            pairing.compiled, pairing.seating(), games or TOKEN_RACES, seed, turn_cap
+        )
         return replace(_played(counted, game.seats, turn_cap, set()), note=note)
     played = pairing.play(games, seed, turn_cap, game.progress is not None)
     rounds = played.turns // (game.seats if game.rounds else 1)

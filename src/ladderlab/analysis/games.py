@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from ladderlab.game.policies import (
 from ladderlab.game.rows import Floats
 from ladderlab.simulation.playing import STOPPED, PlayedGames, play_games
 
+if TYPE_CHECKING:
+    from ladderlab.simulation.token_kernel import Seating
+
 
 class Pairing:
     """A game with a policy for each seat."""
@@ -43,21 +46,33 @@ class Pairing:
         self._has_choices = False
 
     @property
-    def compiled(self) -> tuple[Board, tuple[str, ...]] | None:
-        """The board and policies for the compiled player, if it can play them."""
+    def compiled(self) -> Board | None:
+        """The board, if it has several tokens and the compiled player has these policies."""
         board = getattr(self.game, "board", None)
-        if not (board and board.several_tokens):
-            return None
-        if board.rules.tokens == 1:  # nobody has anything to pick
-            return board, ("random",) * self.game.seats
-        names = tuple(each for each in self.policies if isinstance(each, str))
-        return None if self._needs_solving or len(names) < self.game.seats else (board, names)
+        known = ("random", "greedy", "best" if self.game.seats == 2 else "")
+        if board and board.several_tokens:
+            return (
+                board if board.rules.tokens == 1 or all(p in known for p in self.policies) else None
+            )
+        return None
+
+    def seating(self) -> "Seating":
+        """The policies as the compiled player takes them. It may raise `NoBestPlay`."""
+        from ladderlab.exact.choices.tokens import solved_layers  # Numba is slow to import
+        from ladderlab.simulation.token_kernel import Solved
+
+        assert self.compiled
+        if self.compiled.rules.tokens == 1:  # nobody has anything to pick
+            return ["random"] * self.game.seats
+        layers = solved_layers(self.compiled) if self._needs_solving else None
+        names = map(name_of, self.policies)
+        return [Solved(layers.ranks, layers.values) if layers and n == "best" else n for n in names]
 
     @property
     def names(self) -> tuple[str, ...]:
         """Those of the policies, if any has been asked to pick."""
         asked = self._has_choices or "has chosen" in self._fixed._kept
-        asked |= bool(self.compiled and self.compiled[0].rules.tokens > 1)
+        asked |= bool(self.compiled and self.compiled.rules.tokens > 1)
         return tuple(map(name_of, self.policies)) if asked else ()
 
     def exact(self, most: float = math.inf) -> tuple[Explored, Floats]:

@@ -4,8 +4,8 @@ Many races advance together, one roll at a time, each as a column of NumPy's arr
 usual 10,000 in less time than it takes to load Numba, so the race kernels are not used.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,9 @@ from ladderlab.game.meetings import (
 )
 from ladderlab.game.table import Flags, Floats, MoveTable
 from ladderlab.simulation.limits import USUAL_TURNS, TooLong, most_rolls_in_a_turn
+
+if TYPE_CHECKING:
+    from ladderlab.simulation.token_kernel import Seating
 
 Wholes = NDArray[np.intp]
 MAX_TURNS, MAX_TURNS_A_RACE = 5e7, 300
@@ -66,9 +69,9 @@ def count_excitement(
 
 
 def watch_tokens(
-    board: Board, policies: Sequence[str], games: int, seed: int, turn_cap: int | None
-) -> Counted:
-    """The same counts for several tokens, which only their kernel plays."""
+    board: Board, policies: "Seating", games: int, seed: int, turn_cap: int | None
+) -> tuple[Counted, Wholes]:
+    """The same for several tokens, by their kernel; and best play's decisions and empty ones."""
     from ladderlab.simulation import token_kernel as kernel  # Numba is slow to import
     from ladderlab.simulation.races import RacePlayer
 
@@ -78,20 +81,25 @@ def watch_tokens(
         raise NotSolved("its races are too long to play to the end") from None
     turns, wasted, changes = seen[[kernel.TURNS, kernel.WASTED, kernel.LEAD_CHANGES]]
     rounds, capped = -(-turns // len(policies)), seen[kernel.STOPPED] > seen[kernel.FIRST_ROUND]
-    return Counted(rounds, turns, wasted, changes, seen[kernel.COMEBACK] > 0, capped)
+    counted = Counted(rounds, turns, wasted, changes, seen[kernel.COMEBACK] > 0, capped)
+    return counted, seen[[kernel.DECISIONS, kernel.EMPTY]]
 
 
 def estimates(counted: Counted) -> dict[str, Estimate]:
-    games, mean_turns = len(counted.turns), counted.turns.mean() or 1
-    waiting = counted.wasted.mean() / mean_turns
-    # A ratio of two means has the spread of this straight line through it (the delta method).
-    linear = waiting + (counted.wasted - waiting * counted.turns) / mean_turns
+    games = len(counted.turns)
     return {
         "mean_turns": Estimate.of_values(counted.turns, of="races"),
         "lead_changes": Estimate.of_values(counted.lead_changes, of="races"),
         "comeback": Estimate.of_share(int(counted.comeback.sum()), games, of="races"),
-        "waiting_share": Estimate.of_values(linear, of="races"),
+        "waiting_share": share_of(counted.wasted, counted.turns),
     }
+
+
+def share_of(some: Wholes, everything: Wholes) -> Estimate:
+    """A ratio of two means has the spread of a straight line through it (the delta method)."""
+    mean = everything.mean() or 1
+    share = some.mean() / mean
+    return Estimate.of_values(share + (some - share * everything) / mean, of="races")
 
 
 class _Mover:

@@ -37,6 +37,7 @@ from ladderlab.simulation.limits import (
 
 if TYPE_CHECKING:
     from ladderlab.simulation.race_tally import RaceRun
+    from ladderlab.simulation.token_kernel import Seating
 
 MAX_PLAYERS = 100
 TOKEN_RACES = 100_000
@@ -77,9 +78,10 @@ def analyse_race(
         try:
             return pairing.race(most, games, seed)
         except NotSolved as unsolved:
-            assert pairing.compiled
-            (board, names), why = pairing.compiled, str(unsolved)
-        race = _played(why, board, len(names), games or TOKEN_RACES, seed, None, stream, names)
+            why = str(unsolved)
+        assert pairing.compiled
+        how = games or TOKEN_RACES, seed, None, stream, pairing.seating()
+        race = _played(why, pairing.compiled, pairing.game.seats, *how)
         return replace(race, policies=pairing.names)
     assert not isinstance(board, Game)
     by_seat(policies, MAX_PLAYERS)  # there is nothing to pick, but a wrong name is still wrong
@@ -103,7 +105,7 @@ def _played(
     seed: int,
     starts: list[int] | None,
     stream: int,
-    policies: Sequence[str] = (),
+    policies: "Seating" = (),
 ) -> Race:
     # Numba is slow to import, and most races never need it.
     from ladderlab.simulation.races import simulate_race

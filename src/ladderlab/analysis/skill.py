@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ladderlab.analysis.games import Pairing
+from ladderlab.analysis.played_excitement import share_of, watch_tokens
 from ladderlab.analysis.races import analyse_race
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
@@ -17,10 +18,10 @@ from ladderlab.exact.race_chain import NotSolved
 from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game
 from ladderlab.game.models import Model
-from ladderlab.game.policies import Policy, as_policies, check_policies, name_of
+from ladderlab.game.policies import NEGLIGIBLE, Policy, as_policies, check_policies, name_of
 
-NEGLIGIBLE = 0.001
-"""A decision is empty if its options' chances of winning differ by no more than this."""
+_RACES = 50_000
+"""For each figure of a board whose best play is solved, but whose states are too many to list."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,10 @@ def analyse_skill(
     rivals = _rivals(against, game.progress is not None)
     check_policies(game, list(rivals.values()))
     try:
-        found, weights = Pairing(game, "best").exact()
+        found, weights = (best := Pairing(game, "best")).exact()
     except NotSolved:
+        if best.compiled and best.names:
+            return _played(best, best.compiled, rivals)
         found = None  # playing it is refused at the first choice
     if found is None or not found.has_choices:
         return _without_choices(analyse_race(game), rivals)
@@ -82,6 +85,22 @@ def analyse_skill(
         return Skill({}, *counts, alone)
     beats = {name: (wins(0, "best", p) + wins(1, p, "best")) / 2 for name, p in rivals.items()}
     return Skill(beats, *counts)
+
+
+def _played(best: Pairing, board: Board, rivals: Mapping[str, Policy]) -> Skill:
+    _, (decisions, empty) = watch_tokens(board, best.seating(), _RACES, 0, None)
+    found = {"decisions": Estimate.of_values(decisions, of="races")}
+    found["empty_share"] = share_of(empty, decisions)
+    for name, rival in rivals.items():
+        games = None if callable(rival) else _RACES // 2
+        first = analyse_race(best.game, policies=["best", rival], games=games, seed=1)
+        second = analyse_race(best.game, policies=[rival, "best"], games=first.games, seed=2)
+        played = 2 * (first.games or 0)
+        wins = round((first.seat_wins[0] + second.seat_wins[1]) / 2 * played)
+        found[f"best_against_{name}"] = Estimate.of_share(wins, played, of="races")
+    against = {name: found[f"best_against_{name}"].value for name in rivals}
+    counts = found["decisions"].value, found["empty_share"].value
+    return Skill(against, *counts, method="simulated", estimates=found)
 
 
 def _rivals(against: Any, has_progress: bool) -> dict[str, Policy]:

@@ -49,6 +49,7 @@ from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.token_kernel import (
     WATCHED_COLUMNS,
+    Seating,
     TokenRace,
     make_token_race,
     play_token_races,
@@ -76,7 +77,7 @@ def simulate_race(
     turn_cap: int | None = None,
     starts: Sequence[int] | None = None,
     stream: int = DEFAULT_STREAM,
-    policies: Sequence[str] = (),
+    policies: Seating = (),
 ) -> RaceRun:
     """Play races, seats in order, until everyone finishes or `turn_cap` rounds have passed.
 
@@ -114,7 +115,7 @@ def simulate_policies(
 
 
 def reason_not_to_race(
-    game: Board | Model, players: int, turn_cap: int | None, policies: Sequence[str] = ()
+    game: Board | Model, players: int, turn_cap: int | None, policies: Seating = ()
 ) -> str | None:
     """Why racing would take long and show nothing, as when players capture each other for ever."""
     if (turn_cap := checked_cap(turn_cap)) is None:
@@ -153,7 +154,7 @@ class RacePlayer:
         turn_cap: int | None,
         starts: Sequence[int] | None = None,
         stream: int = DEFAULT_STREAM,
-        policies: Sequence[str] = (),
+        policies: Seating = (),
     ) -> None:
         self._players, self._policies = checked("players", players, 1, MAX_PLAYERS), policies
         self._board = game if policies and isinstance(game, Board) else None

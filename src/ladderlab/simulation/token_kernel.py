@@ -17,6 +17,8 @@ from numpy import uintp
 from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.boards.die import Die
 from ladderlab.boards.model import Board
+from ladderlab.game.policies import NEGLIGIBLE
+from ladderlab.game.ranks import ABSENT, IN_A_ROW, Ranks, leads_to
 from ladderlab.game.single_rolls import columns_of, targets
 from ladderlab.game.table import Flags, Integers
 from ladderlab.game.tokens import NONE, SEAT_BITS, TokenRules, after_roll, compile_tokens, is_void
@@ -31,10 +33,11 @@ from ladderlab.simulation.race_kernel import (
     Outcomes,
 )
 
-POLICIES = ("random", "greedy")
-RANDOM, GREEDY = range(len(POLICIES))
-WATCHED_COLUMNS = OUTCOME_COLUMNS + 5
-TURNS, WASTED, LEAD_CHANGES, COMEBACK, LEADER = range(OUTCOME_COLUMNS, WATCHED_COLUMNS)
+RANDOM, GREEDY, BEST = range(3)
+WATCHED_COLUMNS = OUTCOME_COLUMNS + 7
+TURNS, WASTED, LEAD_CHANGES, COMEBACK, LEADER, DECISIONS, EMPTY = range(
+    OUTCOME_COLUMNS, WATCHED_COLUMNS
+)
 """Further columns that an outcome may have. A drawn race's turns end with its last move."""
 _HOP = np.dtype(
     [
@@ -57,6 +60,17 @@ _BARRED, _WHOLE, _PARTS = -(2**62), 2**38, 2**12
 """In a greedy rank: no option; a gain of one place; and the parts of that which are told apart."""
 
 
+class Solved(NamedTuple):
+    """The policy "best" for two seats: by position, the mover's chance less the other's."""
+
+    ranks: Ranks
+    values: Any
+
+
+Seating = Sequence[str | Solved]
+"""For each seat: "random", "greedy" or best play."""
+
+
 class TokenRace(NamedTuple):
     """What the kernel needs to know of a board and its players, and its working space."""
 
@@ -66,7 +80,7 @@ class TokenRace(NamedTuple):
     policy: Integers
     start: Any
     home: Any
-    """By seat: its number in `POLICIES`, and the places where its tokens begin and end."""
+    """By seat: `RANDOM`, `GREEDY` or `BEST`, and the places where its tokens begin and end."""
     turn_cap: int
     most_rolls: int
     roller: Roller
@@ -81,11 +95,12 @@ class TokenRace(NamedTuple):
     misses: Integers
     trailers: Any
     """The seat that was alone in last place after each round."""
+    solved: Solved | None
     ends_at_win: bool = True
 
 
 def make_token_race(
-    board: Board, policies: Sequence[str], turn_cap: int, seeds: np.random.SeedSequence
+    board: Board, policies: Seating, turn_cap: int, seeds: np.random.SeedSequence
 ) -> TokenRace:
     players, columns = len(policies), columns_of(board.rules, board.rules.die)
     rules = compile_tokens(board, players)
@@ -99,7 +114,12 @@ def make_token_race(
     return TokenRace(
         rules=rules,
         hops=_hops(rules, places, overshoots, board.squares + 1),
-        policy=np.array([POLICIES.index(name) for name in policies], np.int32),
+        policy=np.array(
+            [
+                {"random": RANDOM, "greedy": GREEDY}[each] if isinstance(each, str) else BEST
+                for each in policies
+            ]
+        ),
         start=places[range(players), rules.start],
         home=places[range(players), rules.home],
         turn_cap=turn_cap,
@@ -112,6 +132,7 @@ def make_token_race(
         occupants=np.ones(board.squares + 2, np.int64),
         misses=np.zeros(players, np.int32),
         trailers=np.zeros(turn_cap // 2 + 2, np.int8),
+        solved=next((each for each in policies if isinstance(each, Solved)), None),
     )
 
 
@@ -167,7 +188,9 @@ def _play_race(race: TokenRace, outcome: Outcomes, rolled: int) -> int:
                 column, word = _next_roll(race, rolled)
                 if is_watched:
                     waits = waits and _all_overshoot(race, seat, column)
-                in_a_row, moved = _take_roll(race, seat, column, word, in_a_row)
+                in_a_row, moved = _take_roll(
+                    race, race.solved, outcome, seat, column, word, in_a_row
+                )
                 rolled += 1
                 if is_watched and moved:
                     outcome[TURNS] = turn
@@ -199,19 +222,27 @@ def _next_roll(race: TokenRace, rolled: int) -> tuple[uintp, np.uint64]:
 @borrowing
 @internal
 def _take_roll(
-    race: TokenRace, seat: uintp, column: uintp, word: np.uint64, in_a_row: int
+    race: TokenRace,
+    solved: Solved | None,
+    outcome: Outcomes,
+    seat: uintp,
+    column: uintp,
+    word: np.uint64,
+    in_a_row: int,
 ) -> tuple[int, bool]:
-    """What `after_roll` gives, or `_WON`; and whether a token moved."""
+    """What `after_roll` gives, or `_WON`; and whether a token moved. None compiles no best play."""
     rules = race.rules
     if is_void(rules, column, in_a_row):
         return NONE, False
-    if race.policy[seat] == RANDOM:
-        pile, can_move = _at_random(race, seat, column, word)
+    if race.policy[seat] == GREEDY:
+        pile, choices = _greedily(race, seat, column)
     else:
-        pile, can_move = _greedily(race, seat, column)
-    index = _by_luck(race, race.piles[pile] + column, word) if can_move else uintp(0)
+        pile, choices = _at_random(race, seat, column, word)
+    if solved is not None and race.policy[seat] == BEST and choices > 1:
+        pile = _at_best(race, solved, outcome, np.int64(seat), np.int64(column), in_a_row)
+    index = _by_luck(race, race.piles[pile] + column, word) if choices else uintp(0)
     hop, move = race.hops[index], rules.moves[index]
-    if not can_move or not (hop.is_plain or _can_rest(race, hop)):
+    if not choices or not (hop.is_plain or _can_rest(race, hop)):
         return after_roll(rules, column, in_a_row, move, False, False), False
     captured = race.occupants[hop.square] & hop.takes != 0
     if captured:
@@ -263,20 +294,20 @@ def _is_option(race: TokenRace, index: uintp) -> bool:
 
 @borrowing
 @internal
-def _at_random(race: TokenRace, seat: uintp, column: uintp, word: np.uint64) -> tuple[uintp, bool]:
-    """A pile, and whether any can move."""
+def _at_random(race: TokenRace, seat: uintp, column: uintp, word: np.uint64) -> tuple[uintp, int]:
+    """A pile, and how many can move."""
     (first, end), found, count = _slots(race, seat), 0, 0
     for pile in range(first, end):  # `found` lists slots, four bits each, and stays in a register
         is_option = _is_option(race, race.piles[pile] + column)
         found += np.int64(pile - first) * is_option << 4 * count
         count += is_option
     picked = np.int64(word >> uintp(32)) * count >> 32
-    return first + uintp(found >> 4 * picked & 15), count > 0
+    return first + uintp(found >> 4 * picked & 15), count
 
 
 @borrowing
 @internal
-def _greedily(race: TokenRace, seat: uintp, column: uintp) -> tuple[uintp, bool]:
+def _greedily(race: TokenRace, seat: uintp, column: uintp) -> tuple[uintp, int]:
     """The hindmost pile of those that add most to the lead. A rank is (gain, -place, slot)."""
     (first, end), best = _slots(race, seat), _BARRED
     for pile in range(first, end):
@@ -286,7 +317,7 @@ def _greedily(race: TokenRace, seat: uintp, column: uintp) -> tuple[uintp, bool]
         if hop.has_luck or race.occupants[hop.square] & hop.takes:
             gain = _mean_gain(race, seat, place, uintp(place) + column)
         best = max(best, gain - (place << SEAT_BITS) + np.int64(pile - first))
-    return first + uintp(best & 2**SEAT_BITS - 1), best > _BARRED // 2
+    return first + uintp(best & 2**SEAT_BITS - 1), int(best > _BARRED // 2)
 
 
 @borrowing
@@ -309,6 +340,51 @@ def _mean_gain(race: TokenRace, seat: uintp, place: int, index: uintp) -> int:
         if not hop.has_luck:
             return round(gain * _PARTS) * (_WHOLE // _PARTS)
         index = uintp(move.following)
+
+
+@borrowing
+@internal
+def _at_best(
+    race: TokenRace, solved: Solved, outcome: Outcomes, seat: int, column: int, in_a_row: int
+) -> uintp:
+    """The hindmost pile of those with the greatest mean value."""
+    ranks, missed = solved.ranks, race.misses[1 - seat]
+    cell = _side(race, ranks, seat, in_a_row) * len(ranks.chance) + column
+    other = _side(race, ranks, 1 - seat, missed + IN_A_ROW * (missed > 0))
+    stays, left, most, least, mean, is_allowed = ranks.first_way[cell], 0, -2.0, 2.0, 0.0, False
+    for index in range(stays + 1, ranks.first_way[cell + 1]):
+        way = ranks.ways[index]
+        is_barred = leads_to(ranks, way, other) == ABSENT
+        note = np.int64(leads_to(ranks, ranks.ways[stays] if is_barred else way, other))
+        mean += way.chance * solved.values[note >> 1] * (1 - 2 * (note & 1))
+        is_allowed |= not is_barred
+        if way.ends_option:
+            if is_allowed:
+                left, most, least = (
+                    way.left if mean > most else left,
+                    max(most, mean),
+                    min(least, mean),
+                )
+            mean, is_allowed = 0.0, False
+    if len(outcome) > OUTCOME_COLUMNS:
+        outcome[DECISIONS] += 1
+        outcome[EMPTY] += (most - least) / 2 <= NEGLIGIBLE
+    return _pile_on(race, uintp(seat), race.rules.square[seat, left])
+
+
+@borrowing
+@internal
+def _side(race: TokenRace, ranks: Ranks, seat: int, phase: int) -> int:
+    """As `side_of`."""
+    key, token, step = 2 * phase + min(seat, ranks.seat[-1]), 0, 0
+    while token < race.rules.tokens:
+        for _ in range(_count(race, seat, race.rules.square[seat, step])):
+            key, token = key + ranks.terms[token, step], token + 1
+        step += 1
+    low, size = 0, len(ranks.keys)
+    while size > 1:
+        low, size = low + size // 2 * (ranks.keys[low + size // 2] <= key), size - size // 2
+    return ranks.side_of_key[low]
 
 
 @borrowing
