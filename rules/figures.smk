@@ -45,6 +45,10 @@ rule tabulate_examples:
 rule figures:
     input:
         for_drawn_boards(study, *figure_files(study, "plot_board")),
+        expand(
+            figure_files(study, "plot_tokens"),
+            token_board=[name for name in study.figures.boards if name in study.token_boards],
+        ),
         figure_files(study, "plot_comparison"),
         rules.tabulate_examples.output,
     localrule: True

@@ -3,12 +3,13 @@
 from typing import get_args
 
 from ladderlab.plot.printing.forms import Form
+from ladderlab.workflow.wiring.rules import printed_tables
 
 
 rule print_board:
     """Lay out one board, with its rules card, for A4 and for Letter."""
     input:
-        tables=board_tables("exact", "players"),
+        tables=printed_tables(study),
         stamp=plan.stamp("print_board"),
     output:
         a4=report("results/print/{board}/a4.pdf", category="Boards", subcategory="{board}"),
@@ -17,6 +18,8 @@ rule print_board:
         card="results/print/{board}/rules_card.pdf",
     log:
         "results/logs/print_board/{board}.log",
+    wildcard_constraints:
+        board=one_of(study.drawn),
     priority: LAST
     localrule: True
     conda:
@@ -32,13 +35,14 @@ rule print_board:
 rule print_form:
     """Print one board in one further form and theme."""
     input:
-        tables=board_tables("exact", "players"),
+        tables=printed_tables(study),
         stamp=plan.stamp("print_form"),
     output:
         pdf="results/print/{board}/{theme}/{form}.pdf",
     log:
         "results/logs/print_form/{board}/{theme}/{form}.log",
     wildcard_constraints:
+        board=one_of(study.drawn),
         theme=one_of(study.printing.themes),
         form=one_of(get_args(Form)),
     priority: LAST
@@ -56,6 +60,6 @@ rule print_form:
 
 rule printouts:
     input:
-        for_every_board(study, *rules.print_board.output),
+        expand(rules.print_board.output, board=study.drawn),
         [rules.print_form.output.pdf.format(**each._asdict()) for each in study.printing.measures],
     localrule: True

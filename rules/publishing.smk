@@ -28,7 +28,7 @@ rule publish:
     """Put everything on one page, and write macros, tables, figures and a manifest for a paper."""
     input:
         published=PUBLISHED,
-        printable=for_every_board(study, f"{rules.print_board.output.a4}"),
+        printable=expand(f"{rules.print_board.output.a4}", board=study.drawn),
         own_files=list(study.own_files),
         stamp=plan.stamp("publish", check=lambda w: check_own_files(plan)),
     output:

@@ -5,6 +5,10 @@ from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 BYTES_A_JOINT_STATE = 130  # about what the Goose takes
 
 
+wildcard_constraints:
+    token_board=one_of(study.token_boards),
+
+
 rule simulate_races:
     """Play one or more consecutive shards of races, for each number of players."""
     input:
@@ -20,7 +24,7 @@ rule simulate_races:
         **needs(mem_mb=1000, runtime=60),
     params:
         game=lambda w: study.game_with_key(w.key),
-        settings=study.race_settings,
+        settings=lambda w: study.race_settings(study.name_with_key(w.key)),
     script:
         "../scripts/simulate_races.py"
 
@@ -51,9 +55,34 @@ rule race_players:
         excitement_players=study.config.excitement_players,
         excitement_races=study.config.excitement_races,
         seconds_per_turn=lambda w: study.pace_of(w.board),
-        settings=study.race_settings,
+        settings=study.race_settings(),
     script:
         "../scripts/race_players.py"
+
+
+rule race_tokens:
+    """Tabulate the stored races of a board of several tokens, and measure their excitement."""
+    input:
+        shards=stored_games(plan, study.race_files),
+        stamp=plan.stamp("race_tokens"),
+    output:
+        tables=board_tables("players", "seats", "race_lengths", "excitement"),
+    log:
+        "results/logs/race_tokens/{board}.log",
+    wildcard_constraints:
+        board=one_of(study.token_boards),
+    priority: 1
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        given=lambda w: study.token_boards[w.board].as_dict(),
+        excitement_players=study.config.excitement_players,
+        excitement_races=study.config.excitement_races,
+        seconds_per_turn=study.config.seconds_per_turn,
+        settings=lambda w: study.race_settings(w.board),
+    script:
+        "../scripts/race_tokens.py"
 
 
 rule sweep_excitement:
@@ -78,12 +107,14 @@ rule sweep_excitement:
 rule players:
     input:
         for_every_board(study, *rules.race_players.output),
+        expand(rules.race_tokens.output, board=study.token_boards),
     localrule: True
 
 
 rule excitement:
     input:
         for_every_board(study, *rules.race_players.output),
+        expand(rules.race_tokens.output, board=study.token_boards),
         for_every_board(
             study, *rules.sweep_excitement.output if study.config.sweep_excitement else []
         ),

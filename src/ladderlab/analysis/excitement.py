@@ -138,6 +138,8 @@ def _game_excitement(
         return _solved({name: getattr(race, name) for name in FIGURES if name not in unknown})
     except NotSolved as reason:
         note = f"Not solved, as {reason}."
+    if games == 0:
+        raise NotSolved("it is not solved, and no races were played")
     if pairing.compiled:
         counted, _ = watch_tokens(
             pairing.compiled, pairing.seating(), games or TOKEN_RACES, seed, turn_cap
@@ -151,9 +153,11 @@ def _game_excitement(
 
 
 def excitement_of(
-    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int | None = None
+    exact: LoneGame | Pairing, players: int, games: int, seed: int, turn_cap: int | None = None
 ) -> Excitement:
     """Exact if it can be, and otherwise from so many races. It may raise `NotSolved`."""
+    if isinstance(exact, Pairing):
+        return _game_excitement(exact, games, seed, turn_cap)
     try:
         if players > 2:
             raise NotSolved("only two players are solved")

@@ -16,6 +16,7 @@ from ladderlab.analysis.excitement import (
     solve_excitement,
     two_player_race,
 )
+from ladderlab.analysis.games import Pairing
 from ladderlab.analysis.sweep import candidates, changed_board
 from ladderlab.base.errors import InputError
 from ladderlab.base.progress import Progress
@@ -23,21 +24,32 @@ from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.positions import Positions
 from ladderlab.exact.race_chain import NotSolved
+from ladderlab.game.board_games import game_of
 
 MAX_SWEPT_SQUARES = 200
 """Each change is solved afresh, so the work grows with the fifth power of this."""
 
 
 def excitement_table(
-    exact: Analysis, players: Iterable[int], races: int, seed: int, turn_cap: int | None
+    exact: Analysis | Board,
+    players: Iterable[int],
+    races: int,
+    seed: int,
+    turn_cap: int | None,
+    policies: Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row for each number of players. One that is not exact has a `note` that says why."""
 
     def row(count: int) -> dict[str, Any]:
         try:
-            found = excitement_of(exact, count, races, seed, turn_cap)
+            raced = (
+                Pairing(game_of(exact, count), policies[:count])
+                if isinstance(exact, Board)
+                else exact
+            )
+            found = excitement_of(raced, count, races, seed, turn_cap)
             return found.row() | {"note": found.note}
-        except NotSolved as reason:
+        except InputError as reason:
             blank = Excitement(count, "exact").row()
             return blank | {"method": "none", "note": f"Not measured, as {reason}."}
 

@@ -1,12 +1,12 @@
 """The simulated races of a board, for each number of players."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
-from ladderlab.simulation.limits import TooLong
+from ladderlab.simulation.limits import MAX_GAMES, TooLong
 from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.races import RacePlayer, reason_not_to_race
 from ladderlab.simulation.run import reason_not_to_simulate
@@ -43,13 +43,14 @@ def play_race_shards(
     seed: int,
     turn_cap: int | None,
     stream: int,
+    policies: Sequence[str] = (),
 ) -> PlayedRaces:
     """Play the shards, given as the races in each by its index."""
     (most, reason), runs, notes = _most_races(board, turn_cap), [], []
     for players in range(1, max_players + 1):
-        run, note = no_races(players), None
-        if not reason and not (note := reason_not_to_race(board, players, turn_cap)):
-            player = RacePlayer(board, players, seed, turn_cap, stream=stream)
+        run, note, seating = no_races(players), None, seated(policies, players)
+        if not reason and not (note := reason_not_to_race(board, players, turn_cap, seating)):
+            player = RacePlayer(board, players, seed, turn_cap, None, stream, seating)
             try:
                 run = sum((player.play(index, min(n, most)) for index, n in shards.items()), run)
             except TooLong as refusal:
@@ -59,8 +60,15 @@ def play_race_shards(
     return PlayedRaces(runs, notes, reason, seed)
 
 
+def seated(policies: Sequence[str], players: int) -> list[str]:
+    """For races of each size in turn: the last serves the seats left, and any too many are idle."""
+    return [*policies, *policies[-1:] * players][:players]
+
+
 def _most_races(board: Board, turn_cap: int | None) -> tuple[int, str]:
     """The most races that a shard may hold, and why that is none if it is."""
+    if board.several_tokens:  # its player keeps to a budget of rolls
+        return MAX_GAMES, ""
     exact = analyse(board)
     if exact.ending == "never" and board.has_rescue:  # several may do what one alone cannot
         return int(MAX_TURNS_PLAYED), ""

@@ -15,6 +15,7 @@ from ladderlab.analysis.races import timed_race
 from ladderlab.base.errors import CheckFailed
 from ladderlab.base.estimate import share_bounds, with_bounds
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import most_players
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.durations import DURATIONS, UNKNOWN, Race
 from ladderlab.exact.race_chain import NotSolved
@@ -63,7 +64,8 @@ def race_tables(
     exact_states: int = DEFAULT_EXACT_STATES,
 ) -> tuple[dict[str, pd.DataFrame], str]:
     """The tables by name, and why no race was played if none was."""
-    played = play_race_shards(board, {0: races}, max_players, seed, turn_cap, DEFAULT_STREAM)
+    how = seed, turn_cap, DEFAULT_STREAM, ["greedy"] * board.several_tokens
+    played = play_race_shards(board, {0: races}, most_players(board, max_players), *how)
     return compare_races(board, played, seconds_per_turn, turn_cap, exact_states), played.reason
 
 
@@ -75,17 +77,23 @@ def compare_races(
     exact_states: int,
 ) -> dict[str, pd.DataFrame]:
     """The tables by name, from races that have been played."""
-    exact = analyse(board)
+    exact = None if board.several_tokens else analyse(board)
     pairs = [
         _solve_beside(exact, run, why_not or played.reason, played.seed, turn_cap, exact_states)
+        if exact
+        else _only_played(board, run, why_not)
         for run, why_not in zip(played.runs, played.notes, strict=True)
     ]
     return {
         "players": pd.DataFrame([_overview(pair, seconds_per_turn) for pair in pairs]),
         "seats": pd.concat(map(_seats, pairs)),
         "race_lengths": pd.concat([_lengths(pair, name) for pair in pairs for name in DURATIONS]),
-        "pair_wins": _pair_wins(exact),
-    }
+    } | ({"pair_wins": _pair_wins(exact)} if exact else {})
+
+
+def _only_played(board: Board, run: RaceRun, why_not: str) -> _Pair:
+    played = timed_race(run, board, 0, None) if run.games else None
+    return _Pair(len(run.seat_wins), None, played, note=why_not)
 
 
 def timing_table(

@@ -9,6 +9,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
 from ladderlab.base.progress import Progress
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import SWEEP, refusal
 from ladderlab.exact.analysis import analyse
 from ladderlab.game.table import Floats
 
@@ -35,8 +36,8 @@ def sweep_jumps(board: Board) -> pd.DataFrame:
 
 def reason_not_to_sweep(board: Board) -> str | None:
     """Why a board cannot be swept, if it cannot."""
-    if board.rules.offers_choice:
-        return "the sweep needs a board on which the player has nothing to decide; fix the choices"
+    if error := refusal(SWEEP, board):
+        return str(error)
     if board.squares > MAX_SQUARES:
         return f"the sweep is limited to {MAX_SQUARES:,} squares; use fewer"
     if board.squares > MAX_RESOLVED_SQUARES and not Updater(board, np.zeros(0, int)).is_accurate:

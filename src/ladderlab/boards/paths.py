@@ -60,6 +60,11 @@ def token_rule(board: "Board") -> str:
     return next((name for name, given in named.items() if given), "")
 
 
+def most_players(board: "Board", wanted: int) -> int:
+    """So many, or as many as a board of several tokens has seats for."""
+    return min(wanted, len(board.paths) or MAX_SEATS) if board.several_tokens else wanted
+
+
 def check_token_board(board: "Board") -> None:
     """Refuse what has no plain meaning for several tokens, and jumps that leave a path."""
     for name, fix, key in _without_meaning(board):

@@ -4,6 +4,7 @@ import math
 
 from ladderlab.analysis.measures import MAX_MEETING_STATES, MAX_STATES, SHARES
 from ladderlab.base.errors import InputError
+from ladderlab.boards.stages import DESIGNER, require
 from ladderlab.design.geometry import cell, count_crossings, untidy_jumps
 from ladderlab.design.goals import quantity
 from ladderlab.design.terms import Terms
@@ -30,13 +31,7 @@ def _frame(brief: Terms) -> None:
         raise InputError(
             f"over the limit of {MAX_DESIGNED_SQUARES:,} squares; use fewer", ("squares",)
         )
-    if brief.rules.optional_ladders:
-        fix = "design with compulsory ones, then add the rule"
-        raise InputError(
-            f"cannot design for optional ladders; {fix}", ("rules", "optional_ladders")
-        )
-    if brief.rules.dice:
-        raise InputError("cannot design for a choice of dice; give one 'die'", ("rules", "dice"))
+    require(DESIGNER, brief.frame)
     for index, square in enumerate(brief.forbidden):
         if not 1 <= square <= brief.squares:
             fix = f"use 1 to {brief.squares}"

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
-from ladderlab.boards.paths import token_rule
+from ladderlab.boards.stages import MOVE_TABLES, ONE_TOKEN, require
 from ladderlab.game.landings import Places
 from ladderlab.game.single_rolls import (
     END_TURN,
@@ -171,19 +170,13 @@ class Turns:
 
 def compile_moves(board: Board) -> MoveTable:
     """Work out every move of a board on which the player has nothing to decide."""
-    if board.rules.dice:
-        raise InputError("this board offers a choice of dice; use solve_choices, or pick one 'die'")
-    if board.rules.optional_ladders:
-        fix = "use solve_choices, or set optional_ladders: false"
-        raise InputError(f"this board lets the player decline ladders; {fix}")
+    require(ONE_TOKEN, board)
     return compile_each_die(board)[0]
 
 
 def compile_each_die(board: Board) -> list[MoveTable]:
     """A table for each die on offer. They number the states that start a turn alike."""
-    if rule := token_rule(board):
-        fix = "use analyse_race or solve_choices, which race its players"
-        raise InputError(f"this follows one token alone, and the board has {rule}; {fix}")
+    require(MOVE_TABLES, board)
     places, rules = Places(board), board.rules
     dice = [plain_rolls(board, columns_of(rules, die)) for die in rules.dice_on_offer]
     events = [find_events(board, rolls, places) for rolls in dice]

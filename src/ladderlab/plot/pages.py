@@ -73,8 +73,7 @@ def _pages(
     measures: Measures | None = None,
 ) -> list[Page]:
     board, look, tables = board_of(subject), read_theme(theme), None
-    has_choices = board.rules.offers_choice or board.several_tokens
-    if seconds_per_turn is not None and form not in WITHOUT_CARD and not has_choices:
+    if seconds_per_turn is not None and form not in WITHOUT_CARD and not board.rules.offers_choice:
         tables = with_times(subject, USUAL_PLAYERS, seconds_per_turn)
     return pages_of(board, tables, form, look, measures)
 

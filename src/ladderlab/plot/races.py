@@ -5,6 +5,7 @@ import pandas as pd
 from ladderlab.analysis import excitement_tables
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
+from ladderlab.boards.stages import ONE_TOKEN, require
 from ladderlab.exact.durations import Race
 from ladderlab.plot.canvas import Canvas, drawn, registered
 from ladderlab.plot.figures import results
@@ -44,6 +45,7 @@ def race_lengths(board: Subject, ax: Canvas | None = None, *, max_players: int =
 
 def pair_wins(board: Subject, ax: Canvas | None = None) -> Canvas:
     """In a race of two, the mover's chance from each pair of squares."""
+    require(ONE_TOKEN, board_of(board))
     return registered(ax, "pair_wins", board_of(board), with_races(board, 2))
 
 

@@ -12,6 +12,7 @@ from ladderlab.analysis.sweep import reason_not_to_sweep, sweep_jumps
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import SWEEP, require
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.tables import BOARD_TABLES
 from ladderlab.plot.figures.registry import entry_at
@@ -59,7 +60,7 @@ def with_run(subject: Subject, run: Run | None, figure: str) -> Tables:
 
 
 def with_sweep(subject: Subject) -> Tables:
-    board = board_of(subject)
+    require(SWEEP, board := board_of(subject))
     reason = reason_not_to_sweep(board) or ""
     sweep = sweep_jumps(Board(1) if reason else board)  # the first has no rows
     return exact_tables(subject) | noted({"sweep": sweep}, note=reason)
@@ -70,11 +71,16 @@ def with_races(subject: Subject, max_players: int, seconds_per_turn: float = 10)
         raise InputError("cannot plot such races; give 1 to 100 players, and a time above 0")
     board, players = board_of(subject), whole(max_players)
     made, note = race_tables(board, players, RACES, seconds_per_turn, SEED, None)
-    return exact_tables(subject) | noted(made, note=note, seconds_per_turn=seconds_per_turn)
+    facts = {"note": note, "seconds_per_turn": seconds_per_turn}
+    if board.several_tokens:
+        return noted(made, **facts, policies=["greedy"])
+    return exact_tables(subject) | noted(made, **facts)
 
 
 def with_times(subject: Subject, players: Sequence[int], seconds_per_turn: float) -> Tables:
     """All that a card of rules needs."""
+    if board_of(subject).several_tokens:
+        return with_races(subject, max(players), seconds_per_turn)
     exact = analysis_of(subject)
     table = timing_table(exact, players, RACES, seconds_per_turn, SEED)
     untimed = next(iter(table.note[table.method == "none"]), "")

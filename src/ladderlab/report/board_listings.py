@@ -12,6 +12,7 @@ import pandas as pd
 
 from ladderlab.base.estimate import Estimate, with_bounds
 from ladderlab.plot.styling.style import caption
+from ladderlab.plot.styling.tables import policy_note
 from ladderlab.plot.styling.wording import change, jump_label, number, share, whole
 from ladderlab.report.listing import Column, Listing, draws_column
 from ladderlab.report.results import Results
@@ -125,15 +126,16 @@ def _paradoxes(results: Results, board: str) -> dict[str, Any]:
     return found
 
 
-def races(results: Results) -> Listing:
+def races(results: Results, of_tokens: bool = False) -> Listing:
     rows = [
         results.summary(name)
         | _race(results, name, "two", 2)
         | _race(results, name, "four", 4)
-        | {"seconds_per_turn": _pace(results, name)}
-        for name in results.boards
+        | {"seconds_per_turn": _pace(results, name), "play": _play(results, name)}
+        for name in (results.token_boards if of_tokens else results.boards)
     ]
-    columns, paces = [*BOARD], {row["seconds_per_turn"] for row in rows}
+    columns = [*BOARD, *[Column("play", "Play")] * of_tokens]
+    paces = {row["seconds_per_turn"] for row in rows}
     for word, players in (("two", 2), ("four", 4)):
         columns += [
             Column(f"{word}_player_minutes", f"Minutes ({players})", partial(number, decimals=1)),
@@ -148,9 +150,14 @@ def races(results: Results) -> Listing:
     about = (
         "Races of two players (2) and of four (4): the mean time until someone wins, "
         f"at {seconds} seconds a roll; the first player's chance of winning, beside that of any "
-        f"draw; and the mean of all players' turns until a win. {_STATED}"
+        f"draw; and the mean of all players' turns until a win. {_STATED * (not of_tokens)}"
     )
-    return Listing("races", about, columns, rows, "board")
+    return Listing("token_races" if of_tokens else "races", about.strip(), columns, rows, "board")
+
+
+def _play(results: Results, board: str) -> str:
+    names = results.table(f"boards/{board}/players").attrs.get("policies", ())
+    return ", ".join(names if len(set(names)) > 1 else names[:1])
 
 
 def _pace(results: Results, board: str) -> float:
@@ -223,6 +230,7 @@ def players(results: Results, board: str) -> Listing:
     if any(row.get("note") for row in rows):
         columns.append(Column("note"))
     about = f"Play until someone wins, at {_pace(results, board):g} seconds a roll."
+    about = f"{about} {policy_note(results.table(f'boards/{board}/players'))}".strip()
     return _detail(results, board, "players", " ".join([about, *_notes(rows)]), columns, rows)
 
 

@@ -46,6 +46,9 @@ def all_listings(results: Results) -> dict[str, Listing]:
     listings += [make(results) for make in _OF_THE_LATER_STAGES]
     listings += [make(results, board) for board in results.boards for make in _OF_A_BOARD]
     listings += [study_listings.against(results, name) for name in results.names("games", "skill")]
+    listings.append(board_listings.races(results, of_tokens=True))
+    for make in (board_listings.players, excitement_listings.by_players):
+        listings += [make(results, board) for board in results.token_boards]
     campaigns = study_listings.campaigns(results).rows
     listings += [study_listings.campaign(results, row["campaign"]) for row in campaigns]
     experiments = results.names("campaigns", "effects")

@@ -42,7 +42,7 @@ def findings(listings: Mapping[str, Listing], added: Iterable[Finding] = ()) -> 
 
     return [
         *read_off(boards=_length, simulations=_simulation, sweeps=_sweep),
-        *read_off(races=_race, excitement=_excitement, designs=_designs),
+        *read_off(races=_race, excitement=_excitement, token_races=_race, designs=_designs),
         *added,
         *read_off(overview=_skill, choices=_choices, campaigns=_campaigns),
         *read_off(experiments=_experiments, verdicts=_verdicts),
@@ -126,6 +126,7 @@ def _race(boards: list[Row]) -> Iterator[Finding]:
         edge = marked(row, "two_player_first_seat", share)
         time = marked(row, "two_player_minutes", duration)
         sentence = f"With two players on {text(row['title'])}, the first wins {edge} of games"
+        sentence += f" under {row['play']} play" if row["play"] else ""
         game = "A game"
         if (row["two_player_nobody_wins"] or 0) > NO_DRAWS:
             last, nobody = (
@@ -135,7 +136,7 @@ def _race(boards: list[Row]) -> Iterator[Finding]:
         timed = f"{game} takes about {time} {pace(2, row['seconds_per_turn'])}."
         simulated = Estimate.from_row(row, "two_player_first_seat")
         note = f" {simulated.note}" if simulated else ""
-        yield Finding(edge, f"{sentence}. {timed}{note}", "players")
+        yield Finding(edge, f"{sentence}. {timed}{note}", "tokens" if row["play"] else "players")
 
 
 def _excitement(boards: list[Row]) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ from PIL import Image
 
 from ladderlab import __version__
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import left_out
 from ladderlab.plot.artwork.special_squares import explained
 from ladderlab.plot.printing.rules_card import instructions
 from ladderlab.plot.styling import wording
@@ -53,6 +54,7 @@ def report_page(results: Results, listings: dict[str, Listing]) -> str:
         "results": results,
         "listings": listings,
         "boards": [_board(results, row) for row in boards],
+        "token_boards": [_described(results, results.summary(n)) for n in results.token_boards],
         "words": words,
         "contents": [],  # each section and fold enters itself here
     }
@@ -65,20 +67,26 @@ def report_page(results: Results, listings: dict[str, Listing]) -> str:
 def _board(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:
     name, board = row["board"], results.board(row["board"])
     tables = {t: results.table(f"boards/{name}/{t}") for t in ("exact", "sweep", "occupancy")}
-    sheet = Path("print", name, "a4.pdf")
+    return _described(results, row) | {
+        "sentence": in_a_sentence(row),
+        "drawing": widgets.drawing(board),
+        "cloud": widgets.cloud(board, tables["occupancy"]),
+        "replay": widgets.replay(board, results.table(f"boards/{name}/kept_race")),
+        "sweep_map": widgets.sweep_map(board, tables),
+    }
+
+
+def _described(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:
+    board, sheet = results.board(row["board"]), Path("print", row["board"], "a4.pdf")
     return {
         **row,
-        "sentence": in_a_sentence(row),
+        "left_out": left_out(board),
         "source": board.source,
         "instructions": instructions(board),
         "signs": " ".join(explained(board)),
         "marked": _marked_squares(board),
         "printable": sheet in results.files
         and widgets.data_address((results.root / sheet).read_bytes(), "application/pdf"),
-        "drawing": widgets.drawing(board),
-        "cloud": widgets.cloud(board, tables["occupancy"]),
-        "replay": widgets.replay(board, results.table(f"boards/{name}/kept_race")),
-        "sweep_map": widgets.sweep_map(board, tables),
     }
 
 

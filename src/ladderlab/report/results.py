@@ -59,6 +59,13 @@ class Results:
                 self._folders_with[path.parts[0], path.stem].append(path.parent.name)
         self.table = cache(self._read)
         self._summary = {row["board"]: ONCE_UNSTATED | row for row in self.rows("summary")}
+        self.token_boards = [n for n in self.names("boards", "players") if n not in self._summary]
+        for name, board in ((name, self.board(name)) for name in self.token_boards):
+            self._summary[name] = {
+                "board": name,
+                "title": board.title,
+                "rules": board.rules.describe(),
+            }
         leaves = (import_module(f"ladderlab.{leaf}.report").chapter(self) for leaf in LEAVES)
         self.chapters: list[Chapter] = [*leaves, own or Chapter()]
         self.findings = [finding for chapter in self.chapters for finding in chapter.findings]
@@ -99,7 +106,8 @@ class Results:
         return self.names("boards", "exact")
 
     def board(self, name: str) -> Board:
-        board = Board.from_dict(self.table("summary").attrs["board"][name])
+        described = self.table("summary").attrs["board"].get(name)
+        board = Board.from_dict(described) if described else self.board_of(f"boards/{name}/players")
         return replace(board, track=self.tracks.get(name) or board.track)
 
     def board_of(self, table: str) -> Board:

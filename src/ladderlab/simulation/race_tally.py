@@ -29,7 +29,7 @@ class RaceRun:
     unfollowed: int
     """Races that were stopped, won or not. With any, the wait for the last player is unknown."""
     first_rolls: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
-    """As `first_turns`. It is empty from the vector kernel and the store, which count no rolls."""
+    """As `first_turns`. The vector kernel counts none, and the store keeps only several tokens'."""
     last_rolls: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @property

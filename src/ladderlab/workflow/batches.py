@@ -7,7 +7,6 @@ file's digest. A stored batch says what work it is of, so any campaign can take 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -128,11 +127,11 @@ class Batches:
         if waiting:
             self._close_batch(waiting)
         self.boards, folders = len(index), {Path(path).parent for path in self.results}
-        old = {str(f): asdict(w) for f, w in self._old_works.items() if w and f in folders}
+        old = {str(f): w.as_dict() for f, w in self._old_works.items() if w and f in folders}
         return _keep_planned({"old_works": old}, index)
 
     def _close_batch(self, lines: list[str]) -> None:
-        work = asdict(self._work)
+        work = self._work.as_dict()
         settings = {name: work[name] for name in _FOLDER_SETTINGS.split()}
         batch = _keep_planned({"row_version": ROW_VERSION, "work": work}, lines)
         folder = STORE / digest(["rows", ROW_VERSION, settings], KEY_DIGITS)

@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from ladderlab.base.atomic import write_text
 from ladderlab.base.errors import InputError
 from ladderlab.base.sources import text_digest
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import CAMPAIGN, PAIRS, require
 from ladderlab.formats.documents import Document
 from ladderlab.formats.files import BOARD_SUFFIXES, read_board, read_boards
 from ladderlab.formats.locations import find_file
@@ -45,7 +46,7 @@ class PairPlan:
         self.files = [path]
         self.board = replace(read_board(path, rules=campaign.rule_grid()[0]), track="rows")
         with document.blamed("pairs", "board"):
-            _check_one_die(self.board)
+            require(PAIRS, self.board)
             if self.board.squares > MAX_PAIRED_SQUARES:
                 raise InputError(f"pairs are limited to {MAX_PAIRED_SQUARES} squares; use fewer")
         self.parts = math.ceil((self.board.squares / 120) ** 3)
@@ -63,7 +64,7 @@ class BoardPlan:
         self.title = campaign.title or name
         self._campaign, self._source, self._document = campaign, source, document
         # As a job gets it, so that a mapping's keys are text wherever they are hashed.
-        self.work: dict[str, Any] = json.loads(json.dumps(asdict(campaign.work())))
+        self.work: dict[str, Any] = json.loads(json.dumps(campaign.work().as_dict()))
         self.response, self._cells = campaign.response, source.cells()
 
         record = PLANNED / f"{self._sources_digest()}.json"
@@ -182,7 +183,7 @@ class BoardPlan:
             with self._document.blamed("rules"):
                 try:
                     for changes in self.work["grid"]:
-                        _check_one_die(board.with_rules(**changes) if changes else board)
+                        require(CAMPAIGN, board.with_rules(**changes) if changes else board)
                 except InputError as error:
                     raise InputError(f"on board {name}, {error}") from None
             if count > MAX_BOARDS:
@@ -236,11 +237,6 @@ def _read_plan(record: Path) -> dict[str, Any] | None:
 
 def _listing(paths: list[Path]) -> str:
     return digest(list(map(str, paths)))
-
-
-def _check_one_die(board: Board) -> None:
-    if board.rules.dice:
-        raise InputError("a campaign cannot offer a choice of dice; set 'die' in its rules")
 
 
 def plan_campaigns(

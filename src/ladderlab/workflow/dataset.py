@@ -16,7 +16,7 @@ from ladderlab.base.atomic import write_text
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.boards.rules import Rules
-from ladderlab.studies.campaigns.rows import SCHEMA, board_rows
+from ladderlab.studies.campaigns.rows import ADDED, SCHEMA, board_rows
 from ladderlab.studies.campaigns.work import ROW_VERSION, Work
 from ladderlab.workflow.batches import read_planned
 from ladderlab.workflow.old_results import OLD_WORK
@@ -54,6 +54,7 @@ def _probe(work: Work) -> dict[str, float]:
         games = work.games if drawn_at_once else min(work.games, _PROBE_GAMES)
         few = replace(work, grid=[{}], players=[players], games=games, game_seeds=())
         (row,) = board_rows("", board, few)
+        row = {name: value for name, value in row.items() if name not in ADDED}
         numbers = {name: value for name, value in row.items() if isinstance(value, int | float)}
         figures |= {f"{name}/{players}": x for name, x in numbers.items() if math.isfinite(x)}
     return figures
@@ -71,6 +72,10 @@ def _read_batch(path: Path, probe: Callable[[str], dict[str, float]]) -> pa.Tabl
             if not math.isclose(*pair, rel_tol=_PROBE_TOLERANCE, abs_tol=_PROBE_TOLERANCE):
                 problem = f"these rows were made by code that gives another {name.split('/')[0]}"
                 raise InputError(f"{path.parent}: {problem}; go back to it, or delete this folder")
+    for name in ADDED.keys() - table.column_names:
+        table = table.append_column(
+            name, pa.array([ADDED[name]] * len(table), SCHEMA.field(name).type)
+        )
     return table.select(SCHEMA.names)
 
 

@@ -8,7 +8,6 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +30,7 @@ OLD_DRAWS = "These stored games are from NumPy's draws, so their seed now gives 
 OLD_WORK = "work.json"
 """Beside batches of row version 1, which do not say what work they are of."""
 _SETTINGS = ("seed", "shard_games", "turn_cap", "method", "max_players", "stream", "shard_races")
+_SETTINGS += ("policies",)
 """All that a key of games or of races may follow, besides the board."""
 _LEFT_OUT_OF_OLD_KEYS: dict[str, Any] = {
     "exact_states": None,
@@ -135,7 +135,7 @@ def work_of_old_batch(path: Path, facts: dict[str, Any], like: Work, name: str) 
     players = rows["players"].to_pylist()[:: len(seeds) or 1]
     shown = {"grid": facts["rules"], "players": players, "game_seeds": seeds, "seed": facts["seed"]}
     usual = _LEFT_OUT_OF_OLD_KEYS | {"turn_cap": _OLD_USUAL_CAP}
-    guesses = {key: [value, usual.get(key, value)] for key, value in asdict(like).items()}
+    guesses = {key: [value, usual.get(key, value)] for key, value in like.as_dict().items()}
     guesses |= {key: [value] for key, value in shown.items()}
     names = {name, *(folder.name for folder in Path("results/campaigns").glob("*"))}
     grid = json.loads(json.dumps(facts["rules"]), object_hook=_with_whole_keys)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ladderlab.analysis.played_races import PlayedRaces, play_race_shards
+from ladderlab.analysis.played_races import PlayedRaces, play_race_shards, seated
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import most_players
 from ladderlab.simulation.race_tally import HISTOGRAMS, RaceRun
 from ladderlab.simulation.races import simulate_race
 from ladderlab.simulation.tally import Counts
@@ -28,8 +29,11 @@ _PROBE_RACES, _PROBE_ROUNDS = 300, 200
 def store_races(path: Path, board: Board, file: ShardFile, settings: Mapping[str, Any]) -> None:
     """Play the races that belong in a file, and write a row for each count."""
     how = {name: settings[name] for name in ("max_players", "seed", "turn_cap", "stream")}
-    played = play_race_shards(board, file.shards(settings["shard_races"]), **how)
-    rows = [(players, *row) for players, run in enumerate(played.runs, 1) for row in _rows(run)]
+    played = play_race_shards(
+        board, file.shards(settings["shard_races"]), **how, policies=settings.get("policies", ())
+    )
+    names = (*HISTOGRAMS, "first_rolls") if board.several_tokens else HISTOGRAMS
+    rows = [(n, *row) for n, run in enumerate(played.runs, 1) for row in _rows(run, names)]
     table = table_of_rows(_COLUMNS, rows)
     facts = {"note": played.reason, "notes": played.notes, "probe": _probe(board, settings)}
     write_table(path, table, board, **settings, **facts, file=label(path))
@@ -44,12 +48,13 @@ def merge_races(paths: Iterable[Path], board: Board, settings: Mapping[str, Any]
 def _probe(board: Board, settings: Mapping[str, Any]) -> str:
     """A digest of a few races. Keys ignore the code, so this tells if the code plays otherwise."""
     seed, stream = settings["seed"], settings["stream"]
-    run = simulate_race(board, 2, _PROBE_RACES, seed, _PROBE_ROUNDS, stream=stream)
+    seating = seated(settings.get("policies", ()), players := most_players(board, 2))
+    run = simulate_race(board, players, _PROBE_RACES, seed, _PROBE_ROUNDS, None, stream, seating)
     return digest([row for row in _rows(run) if row[0] != "unfollowed"])
 
 
-def _rows(run: RaceRun) -> Iterator[tuple[str, int, int]]:
-    for name in HISTOGRAMS:
+def _rows(run: RaceRun, names: Iterable[str] = HISTOGRAMS) -> Iterator[tuple[str, int, int]]:
+    for name in names:
         counts = getattr(run, name)
         yield from ((name, int(value), int(counts[value])) for value in np.flatnonzero(counts))
     yield from ((name, 0, getattr(run, name)) for name in _TOTALS)
@@ -73,6 +78,7 @@ def _played(table: pa.Table, facts: Mapping[str, Any]) -> PlayedRaces:
             games=games,
             capped=capped,
             unfollowed=unfollowed[seats],
+            first_rolls=counts(seats, "first_rolls"),
         )
 
     runs = [run(seats) for seats in range(1, facts["max_players"] + 1)]

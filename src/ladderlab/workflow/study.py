@@ -12,6 +12,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import suggestion
 from ladderlab.base.sources import local_files
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import most_players
 from ladderlab.boards.track import as_written
 from ladderlab.design.brief import read_study_brief
 from ladderlab.exact.choices.limits import check_choices_fit
@@ -48,9 +49,9 @@ class Study:
         self._read_boards()
         self._read_models()
         self._read_comparisons()
-        self.printing.add(self.config.printouts, self.names, self._source("printouts"), "printouts")
+        self.printing.add(self.config.printouts, self.drawn, self._source("printouts"), "printouts")
         self.figures = FigurePlan(
-            self.config.figures, self._source("figures"), self.names, self.find_and_note
+            self.config.figures, self._source("figures"), self.drawn, self.find_and_note
         )
         self.own_files = {
             file: self._source("publish").place(("publish", index, "file"))
@@ -63,7 +64,8 @@ class Study:
             {key(name) for name in self.known_boards() for key in (self.store_key, self.race_key)}
         )
         self._usable_files: dict[Path, list[Path]] = {}
-        self._games_by_key: dict[str, dict[str, Any]] = {}
+        self._names_by_key: dict[str, str] = {}
+        self._games_by_name: dict[str, dict[str, Any]] = {}
         del self._sources  # they hold `extra`, which need not survive a trip to a cluster
 
     def _source(self, key: str) -> Document:
@@ -89,6 +91,8 @@ class Study:
         self.choice_boards: dict[str, Board] = {}
         """Boards on which the player picks, which have a stage of their own."""
         self._listed: dict[str, Board] = {}
+        self.token_boards: dict[str, Board] = {}
+        """Boards of several tokens, which are raced under policies."""
         self.policies: dict[str, tuple[str, ...]] = {}
         """Those that each board's entry names."""
         self.played: dict[str, GamePlan] = {}
@@ -99,14 +103,16 @@ class Study:
         )
         """For each board, the precision that decides its games, if one does."""
         for index, entry in enumerate(self.config.boards):
-            before = len(self.boards)
+            before = set(self.games)
             self._add_boards(entry, "boards", index)
-            added, key = list(self.boards)[before:], ("boards", index, "printouts")
+            added = [name for name in self.boards | self.token_boards if name not in before]
+            key = ("boards", index, "printouts")
             self.printing.add(entry.printouts, added, self._source("boards"), *key)
         for index, name in enumerate(self.config.choices):
             self._add_boards(BoardEntry.parse(name), "choices", index)
         self.names = [*self.boards, *self.designed]
         """Every board that gets the whole analysis."""
+        self.drawn = [*self.names, *self.token_boards]
         for name, board in self.choice_boards.items():
             with Document(f"board '{name}'", None).blamed():
                 check_choices_fit(board)
@@ -143,31 +149,32 @@ class Study:
         """A board of the config, or a designed one as its search left it."""
         if name in self.designed:
             return Board.from_dict(json.loads(Path(self.design_file(name)).read_bytes()))
-        return self.boards[name]
+        return self.boards.get(name) or self.token_boards[name]
 
     @property
     def shard_settings(self) -> dict[str, Any]:
         config = self.config
         return store.shard_settings(config.seed, config.turn_cap, config.method, config.shard_games)
 
-    @property
-    def race_settings(self) -> dict[str, Any]:
-        return self._race_settings(self.config.stream)
-
-    def _race_settings(self, stream: int) -> dict[str, Any]:
-        config = self.config
-        sizes = config.max_players, config.shard_races
-        return store.race_settings(config.seed, config.turn_cap, stream, *sizes)
+    def race_settings(self, name: str = "", stream: int | None = None) -> dict[str, Any]:
+        """In the stored races of several tokens, greedy stands in for a policy that is solved."""
+        config, board = self.config, self.token_boards.get(name)
+        players = most_players(board, config.max_players) if board else config.max_players
+        how = config.seed, config.turn_cap, stream or config.stream, players, config.shard_races
+        if not board:
+            return store.race_settings(*how)
+        given = [each if each == "random" else "greedy" for each in self.policies[name] or ["best"]]
+        return store.race_settings(*how) | {"policies": (given + given[-1:] * players)[:players]}
 
     def store_key(self, name: str) -> str:
         return store.store_key(self.board(name), self.shard_settings)
 
     def race_key(self, name: str) -> str:
-        return store.store_key(self.board(name), self.race_settings)
+        return store.store_key(self.board(name), self.race_settings(name))
 
     def known_boards(self) -> Iterator[str]:
         """The boards of the config, and then the designed ones that exist so far."""
-        yield from self.boards
+        yield from self.boards | self.token_boards
         for name in self.designed:
             with suppress(OSError, ValueError):
                 self.board(name)
@@ -175,11 +182,15 @@ class Study:
 
     def game_with_key(self, key: str) -> dict[str, Any]:
         """The board behind a folder in the store, without its title, which changes no game."""
-        if key not in self._games_by_key:
-            known = self.known_boards()
-            name = next(n for n in known if key in (folder.name for folder in self._folders(n)))
-            self._games_by_key[key] = self.board(name).game()
-        return self._games_by_key[key]
+        if (name := self.name_with_key(key)) not in self._games_by_name:
+            self._games_by_name[name] = self.board(name).game()
+        return self._games_by_name[name]
+
+    def name_with_key(self, key: str) -> str:
+        if key not in self._names_by_key:
+            has_it = (n for n in self.known_boards() if key in (f.name for f in self._folders(n)))
+            self._names_by_key[key] = next(has_it)
+        return self._names_by_key[key]
 
     def _folders(self, name: str) -> list[Path]:
         own = store.STORE / self.store_key(name), self.race_folder(name)
@@ -221,7 +232,7 @@ class Study:
     def race_files(self, name: str) -> list[str]:
         """The files that are to hold a board's races."""
         folder = self.race_folder(name)
-        sizes = self._sizes(self.config.races, self.race_settings["shard_races"])
+        sizes = self._sizes(self.config.races, self.race_settings()["shard_races"])
         return list(map(str, store.plan_files(folder, self._usable(folder), *sizes)))
 
     def stored_files(self) -> set[Path]:
@@ -235,7 +246,7 @@ class Study:
 
     def _races_of_first_stream(self, name: str) -> list[Path]:
         """The files that adding `stream: 1` would take up again."""
-        key = store.store_key(self.board(name), self._race_settings(FIRST_STREAM))
+        key = store.store_key(self.board(name), self.race_settings(name, FIRST_STREAM))
         folders = [store.RACES / key, *self._other_folders.get(key, [])]
         return [path for folder in folders for path in store.shard_files_in(folder)]
 
@@ -246,7 +257,7 @@ class Study:
 
     def _check_job_count(self) -> None:
         work = [(name, n, "shard_games") for name, n in self.games.items()]
-        settings = self.shard_settings | self.race_settings
+        settings = self.shard_settings | self.race_settings()
         for name, games, size_setting in [*work, ("races", self.config.races, "shard_races")]:
             _, size, per_job = self._sizes(games, settings[size_setting])
             for setting, count, most, things in (
@@ -309,15 +320,19 @@ class Study:
         with self._sources[key].blamed(key, index):
             for name, variant in boards:
                 if name.casefold() in map(str.casefold, self.games):
-                    if key == "choices" and self.choice_boards.get(name) == variant:
+                    if (
+                        key == "choices"
+                        and (self.choice_boards | self.token_boards).get(name) == variant
+                    ):
                         continue
                     raise InputError(f"two boards are called '{name}'; give one another 'name'")
-                if key == "choices" and not variant.rules.offers_choice:
+                if key == "choices" and not (variant.rules.offers_choice or variant.several_tokens):
                     fix = "give it 'dice' or 'optional_ladders' under 'rules'"
                     raise InputError(f"{entry.board[0]} offers no choice; {fix}")
                 self.tracks[name] = as_written(variant.track)
                 variant = replace(variant, track="rows")
-                (self.choice_boards if variant.rules.offers_choice else self.boards)[name] = variant
+                with_one = self.choice_boards if variant.rules.offers_choice else self.boards
+                (self.token_boards if variant.several_tokens else with_one)[name] = variant
                 self._size_run(name, variant, entry)
                 self._listed[name], self.policies[name] = variant, entry.policies
                 if name not in self.boards:
@@ -327,7 +342,9 @@ class Study:
         own = entry.games is not None or entry.precision
         asked: BoardEntry | Config = entry if own else self.config
         self.precisions[name], self.games[name] = asked.precision, asked.games or 0
-        if asked.precision:
+        if board.several_tokens:  # which has only races
+            self.precisions[name], self.games[name] = None, 0
+        elif asked.precision:
             self.games[name] = games_for(board, asked.precision, self.config.turn_cap)
 
     def _variants(self, name: str, board: Board, entry: BoardEntry) -> Iterator[tuple[str, Board]]:

@@ -25,7 +25,7 @@ from ladderlab.plot.styling.style import (
     percent,
     whole_ticks,
 )
-from ladderlab.plot.styling.tables import Tables, bulk, ending_note, only_row
+from ladderlab.plot.styling.tables import Tables, bulk, ending_note, only_row, policy_note
 from ladderlab.plot.styling.wording import draws_in, marked, share
 
 _LINES = ("-", "--", "-.", ":", (0, (4, 1, 1, 1, 1, 1)))
@@ -113,8 +113,11 @@ def race_lengths(board: Board, tables: Tables) -> Figure:
     cut = "Only the first rounds are drawn; the rest fade geometrically." * bool(
         (stored < 0.99 * won).any()
     )
-    figure, panels = new_figure(title, _footer(board, tables, cut), 0.8, rows=2)
-    labels = {"rounds": "Rounds until someone wins", "rounds_to_end": "Rounds until all finish"}
+    labels = {"rounds": "Rounds until someone wins"}
+    labels |= {} if board.several_tokens else {"rounds_to_end": "Rounds until all finish"}
+    rows = len(labels)
+    figure, some = new_figure(title, _footer(board, tables, cut), 0.4 + 0.2 * rows, rows=rows)
+    panels = np.ravel(some)
     sizes = _some_sizes(lengths.players)
     for axes, (name, label) in zip(panels, labels.items(), strict=True):
         durations = lengths[lengths.quantity == name]
@@ -181,15 +184,17 @@ def _footer(board: Board, tables: Tables, *notes: str, sizes: Sequence[int] = (2
         counts = " to ".join(
             f"{n:,}" for n in sorted({simulated.races.min(), simulated.races.max()})
         )
+        fewest = simulated.players.min()
+        each = f"From {fewest} players on, each" if fewest > 1 else "Each"
         method = (
-            f"From {simulated.players.min()} players on, each figure ({MARK}) is from {counts} "
+            f"{each} figure ({MARK}) is from {counts} "
             "simulated races; bars, bands and ± give 95% intervals."
         )
     draws = draws_in(races[races.players.isin(sizes)].to_dict("records"))
     partial = "Lengths are those of the races that end." if draws or ending_note(tables) else ""
     if len(cut := races[races.cut > 0]):
         partial += f" Simulated figures are cut: the turn cap stopped {cut.cut.sum():,} races."
-    return caption(board, method, draws, partial.strip(), *notes)
+    return caption(board, policy_note(races), method, draws, partial.strip(), *notes)
 
 
 def _no_races(title: str, board: Board, tables: Tables, why: str = "") -> Figure:

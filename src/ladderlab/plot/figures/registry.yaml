@@ -127,6 +127,25 @@ plot_board:
       tables: [kept_race]
       animated: true
 
+plot_tokens:
+  folder: "{token_board}"
+  tables_in: boards/{token_board}
+  category: Boards
+  figures:
+    board:
+      drawing: plot.figures.occupancy:board_picture
+      tables: [players]
+    minutes:
+      drawing: plot.figures.players:minutes
+      tables: [players]
+    seats:
+      drawing: plot.figures.players:seats
+      tables: [players, seats]
+    rounds:
+      drawing: plot.figures.players:race_lengths
+      tables: [players, race_lengths]
+      caption: How many rounds pass until someone wins.
+
 plot_comparison:
   folder: ""
   category: Overview

@@ -17,7 +17,7 @@ from ladderlab.boards.rules import Rules
 from ladderlab.game.compiler import compile_each_die
 from ladderlab.plot.artwork.special_squares import explained
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
-from ladderlab.plot.styling.tables import Tables, ending_note, only_row
+from ladderlab.plot.styling.tables import Tables, ending_note, only_row, policy_note
 from ladderlab.plot.styling.wording import draws_in, duration, marked, whole
 
 INDENT = "\t"
@@ -313,6 +313,8 @@ def time_note(tables: Tables) -> str:
 
 
 def _length_note(tables: Tables) -> str:
+    if "exact" not in tables:
+        return policy_note(tables["players"])
     exact = only_row(tables["exact"])
     if exact["ending"] == "always":
         return f"One player needs {whole(exact['mean_if_finished'])} turns on average."

@@ -41,12 +41,22 @@ def only_row(table: pd.DataFrame) -> dict[str, Any]:
 
 def ending_note(tables: Tables) -> str:
     """What a reader must know if one player's game may not end; empty if it always does."""
+    if "exact" not in tables:  # as with several tokens
+        return ""
     exact = only_row(tables["exact"])
     return {
         "always": "",
         "sometimes": finished_alone(exact["win_probability"]),
         "never": NEVER_FINISHED,
     }[exact["ending"]]
+
+
+def policy_note(players: pd.DataFrame) -> str:
+    """How the tokens were picked in a table of races; empty if there was nothing to pick."""
+    names = players.attrs.get("policies", ())
+    if len(set(names)) > 1:
+        return f"The seats play {', '.join(names)}."
+    return f"Everyone plays {names[0]}." if names else ""
 
 
 def bulk(table: pd.DataFrame, part: float = 0.995) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The columns of a campaign's row that measure excitement."""
 
 from ladderlab.analysis.excitement import MAX_GAMES, excitement_of
+from ladderlab.analysis.games import Pairing
 from ladderlab.analysis.measures import MEASURES, NEED_CHANCES, QUICK_SQUARES
 from ladderlab.exact.analysis import Analysis
 from ladderlab.exact.race_chain import NotSolved
@@ -12,9 +13,15 @@ FLOAT_COLUMNS = [*MEASURES, *(f"{name}_{end}" for name in _COUNTED for end in ("
 WHOLE_COLUMNS = [f"{name}_races" for name in _COUNTED]
 
 
-def excitement_figures(exact: Analysis, players: int, play: Play, asked: bool | None) -> Row:
+def excitement_figures(
+    exact: Analysis | Pairing, players: int, play: Play, asked: bool | None
+) -> Row:
     """Unless they are `asked` for or refused, only those that are exact and quick."""
-    quick = players == 2 and exact._table.turn_states <= QUICK_SQUARES + 1
+    quick = (
+        players == 2
+        and isinstance(exact, Analysis)
+        and exact._table.turn_states <= QUICK_SQUARES + 1
+    )
     if players == 1 or not (quick if asked is None else asked):
         return {}
     games = min(play.games, MAX_GAMES) if asked else 0

@@ -69,7 +69,7 @@ def _alone(exact: Analysis, play: Play) -> Row:
         "z": agreement.z,
         "simulation_method": run.method,
     }
-    return row | _mean_columns(run.estimate) | _status(agreement.disagrees, run.cut)
+    return row | mean_columns(run.estimate) | _status(agreement.disagrees, run.cut)
 
 
 def _together(exact: Analysis, solved: Race | None, players: int, play: Play) -> Row:
@@ -84,11 +84,11 @@ def _together(exact: Analysis, solved: Race | None, players: int, play: Play) ->
     if solved and not run.no_winner:
         z = z_score(rounds, solved.rounds.mean, solved.rounds.std**2, run.games)
     row = {"games": run.games, "capped": run.no_winner, "z": z, "simulation_method": "rolls"}
-    row |= _mean_columns(played.estimates["mean_rounds"]) | {"simulated_mean": rounds}
+    row |= mean_columns(played.estimates["mean_rounds"]) | {"simulated_mean": rounds}
     return (
         row | ({} if solved else race_figures(played)) | _status(is_gross(z, run.games), run.capped)
     )
 
 
-def _mean_columns(mean: Estimate) -> Row:
+def mean_columns(mean: Estimate) -> Row:
     return mean.columns("simulated_mean") | {"standard_error": mean.standard_error}

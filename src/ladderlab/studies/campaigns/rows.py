@@ -1,5 +1,6 @@
 """The dataset's rows for one board: one for each rule set and number of players."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -8,24 +9,31 @@ from operator import attrgetter
 import pyarrow as pa
 
 from ladderlab import __version__
+from ladderlab.analysis.games import Pairing
+from ladderlab.analysis.races import simulated_race
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import solve_size
 from ladderlab.boards.rolls import either
 from ladderlab.exact.analysis import Analysis, analyse
+from ladderlab.exact.choices.solution import solve_choices
+from ladderlab.exact.durations import Race
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved
 from ladderlab.exact.races import solve_race
+from ladderlab.game.board_games import game_of
+from ladderlab.game.policies import name_of
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.studies.campaigns.excitement import FLOAT_COLUMNS, WHOLE_COLUMNS, excitement_figures
-from ladderlab.studies.campaigns.played import Play, played_figures, race_figures
+from ladderlab.studies.campaigns.played import Play, mean_columns, played_figures, race_figures
 from ladderlab.studies.campaigns.work import Case, Row, Work, lacks_its_race
 
 _COLUMNS = {
     pa.string(): "key rules version status note finish die three_in_a_row ending method "
-    "meeting enter_rolls extra_rolls simulation_method",
-    pa.bool_(): "chain_jumps capture optional_ladders",
+    "meeting enter_rolls extra_rolls simulation_method entry policies",
+    pa.bool_(): "chain_jumps capture optional_ladders stack",
     pa.int64(): "seed game_seed players squares ladders snakes start enter_on extra_roll_on "
-    "restart_square goal special_squares minimum median p90 games capped "
+    "tokens restart_square goal special_squares minimum median p90 games capped "
     "snakes_that_shorten ladders_that_lengthen unfinishable_changes " + " ".join(WHOLE_COLUMNS),
     pa.float64(): "win_probability mean variance std mean_if_finished mean_rolls mean_rounds "
     "mean_turns first_seat_wins simulated_mean z least_delta_mean most_delta_mean "
@@ -36,6 +44,8 @@ _COLUMNS = {
     pa.list_(pa.struct({"start": pa.int32(), "end": pa.int32()})): "jumps",
 }
 SCHEMA = pa.schema([(name, kind) for kind, names in _COLUMNS.items() for name in names.split()])
+ADDED = {"tokens": 1, "stack": False, "entry": "moved", "policies": None}
+"""The columns that earlier batches lack, with their value in all of those rows."""
 _STATUS = {"always": "ok", "sometimes": "may not end", "never": "never ends"}
 _QUICK_EXACT_STATES = 120_000
 
@@ -73,6 +83,8 @@ class _Solved:
         return exact, _solo(exact) | (_sweep(self._board) if self._work.sweep else {})
 
     def rows(self, players: int, seeds: list[Row]) -> list[Row]:
+        if self._board.several_tokens:
+            return _token_rows(self._board, players, seeds, self._work)
         if self._board.rules.offers_choice:
             best = _best_play(self._board, players)
             return [best | seed for seed in seeds]
@@ -85,12 +97,52 @@ def _best_play(board: Board, players: int) -> Row:
     if players > 1:
         note = "a campaign solves a board with choices for one player only"
         return {"players": players, "status": "not solved", "note": note}
-    from ladderlab.exact.choices.solution import solve_choices  # few campaigns need it
-
     best = analyse(solve_choices(board).game)
     lone = {"players": 1, "method": "exact", "first_seat_wins": best.win_probability}
     lone |= {"mean_rounds": best.mean, "mean_turns": best.mean, "games": 0, "capped": 0}
     return _solo(best) | lone | {"mean_rolls": None, "note": "under best play"}
+
+
+def _token_rows(board: Board, players: int, seeds: list[Row], work: Work) -> list[Row]:
+    """By default, best play where that is solved within `exact_states`, and otherwise greedy."""
+    game = game_of(board, players)
+    fits = players == 2 and solve_size(board).total <= _most_exact_states(work, players)
+    usual = "best" if fits or (players == 1 and game.max_states) else "greedy"
+    pairing = Pairing(game, work.policies[:players] or usual)
+    row: Row = {"status": "ok", "note": "", "games": 0, "capped": 0, "method": "exact"}
+    row["policies"] = ", ".join(map(name_of, pairing.policies))
+    try:
+        race = pairing.race(math.inf, None, 0)
+    except NotSolved as reason:
+        row |= {"status": "not solved", "note": f"Not solved, as {reason}.", "method": "none"}
+    else:
+        return [row | _token_figures(race, pairing, work, seed) for seed in seeds]
+    proved: Row = {}
+    if pairing.policies == ["best", "best"]:
+        proved = dict.fromkeys(("first_seat_wins_low", "first_seat_wins_high"))
+        proved["first_seat_wins"] = solve_choices(board, 2).seat_wins[0]
+        row |= {"status": "ok", "note": "Set 'games' for its length.", "method": "exact"}
+    if not work.games:
+        return [row | proved | seed for seed in seeds]
+    from ladderlab.simulation.races import simulate_race  # Numba is slow to import
+
+    rows = []
+    for seed in seeds:
+        how = work.games, seed["seed"], work.turn_cap, None, work.stream, pairing.seating()
+        race = simulated_race(simulate_race(board, players, *how))
+        played = {"games": race.games, "capped": race.capped, "simulation_method": "rolls"}
+        played |= {"status": "capped" if race.capped else "ok", "note": ""}
+        played |= mean_columns(race.estimates["mean_rounds"])
+        rows.append(row | played | _token_figures(race, pairing, work, seed) | proved)
+    return rows
+
+
+def _token_figures(race: Race, pairing: Pairing, work: Work, seed: Row) -> Row:
+    players, row = len(race.seat_wins), seed | race_figures(race)
+    if players > 1 and work.excitement:
+        play = Play(work.games, seed["seed"], work.turn_cap, work.method, work.stream)
+        row |= excitement_figures(pairing, players, play, True)
+    return row
 
 
 def _labels(board: Board) -> Row:

@@ -4,7 +4,7 @@ import math
 from dataclasses import fields, replace
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -120,6 +120,9 @@ class Campaign(Schema):
     players: Annotated[
         tuple[Annotated[Positive, Field(le=100)], ...], Listed, Field(min_length=1), EachOnce
     ] = (1,)
+    policies: Annotated[
+        tuple[Annotated[Literal["best", "reply", "greedy", "random"], Keyword], ...], Listed
+    ] = ()
     games: Annotated[Natural, Field(le=MAX_GAMES)] = 0
     method: Annotated[Method, Keyword] = "rolls"
     stream: Annotated[Positive, Field(le=LATEST_STREAM)] = DEFAULT_STREAM
@@ -141,7 +144,7 @@ class Campaign(Schema):
         except InputError as error:
             raise InputError(str(error), ("rules", *error.key)) from None
         unused = self.model_fields_set & {"players", "games", "sweep", "batch_boards"}
-        unused |= self.model_fields_set & {"excitement"}
+        unused |= self.model_fields_set & {"excitement", "policies"}
         if self.pairs and (unused or len(grid) > 1):
             key = min(unused, default="rules")
             raise InputError("pairs are solved for one player and one rule set; remove it", (key,))
@@ -218,6 +221,7 @@ def _checked(changes: dict[str, Any]) -> dict[str, Any]:
         "ladder_chance": 1,
         "optional_ladders": False,
         "starts": [],
+        **{name: getattr(rules, name) for name in ("tokens", "stack", "entry")},
     }
     plain = unwritten | rules.as_dict() | by_board
     return {name: plain[name] for name in RULE_NAMES if name in changes}

@@ -8,7 +8,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -45,6 +45,11 @@ class Work:
     excitement: bool | None = None
     game_seeds: Sequence[int] = ()
     """With any, there is a row for each, and every row has a seed of its own."""
+    policies: Sequence[str] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        """Batches are named by this, so it has `policies` only if they are given."""
+        return {key: value for key, value in asdict(self).items() if value or key != "policies"}
 
     @property
     def cases(self) -> list[Case]:
@@ -66,7 +71,7 @@ class Work:
             found |= {"exact_states": self.exact_states, "excitement": self.excitement}
         if self.games:
             found |= {"stream": self.stream} if players > 1 else {"method": self.method}
-        return found
+        return found | ({"policies": list(self.policies)} if self.policies else {})
 
     def identities(self, own: Rules) -> list[str]:
         """What tells each case from any other work's, on a board that has these rules itself."""

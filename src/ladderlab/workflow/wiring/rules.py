@@ -39,7 +39,12 @@ def for_every_board(study: Study, *paths: str) -> list[str]:
 
 
 def for_drawn_boards(study: Study, *paths: str) -> list[str]:
-    return expand(paths, board=study.figures.boards)
+    return expand(paths, board=[n for n in study.figures.boards if n in study.names])
+
+
+def printed_tables(study: Study) -> Callable[[Any], list[str]]:
+    """The input of a rule that prints. A board of several tokens has only races."""
+    return lambda w: tables(f"boards/{w.board}", *["exact"] * (w.board in study.names), "players")
 
 
 def stored_games(plan: Plan, files_of: Callable[[str], list[str]]) -> Callable[[Any], list[str]]:
@@ -108,7 +113,9 @@ def figure_settings(study: Study, group: Group) -> dict[str, Any]:
         "entries": lambda w: [{key: getattr(entry, key) for key in used} for entry in chosen],
         SOURCES: sorted({entry.source for entry in chosen}),
         "style": lambda w: study.figures.style,
-        "track": lambda w: study.tracks.get(w.get("board") or w.get("choice")),
+        "track": lambda w: study.tracks.get(
+            w.get("board") or w.get("choice") or w.get("token_board")
+        ),
         "title": lambda w: titles.get(w.get("campaign") or w.get("experiment")),
     }
 

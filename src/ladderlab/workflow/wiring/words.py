@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
+from ladderlab.boards.stages import left_out
 from ladderlab.workflow.precision import core_hours
 from ladderlab.workflow.receipts import (
     RESULTS,
@@ -32,6 +33,8 @@ def opening(study: Study) -> Iterator[str]:
             size, largest = game.solve.size, max(map(game.solve.size.bytes_for, game.solve.files))
             work = f"{left} of {len(game.layers)} layers to solve, in {largest / 1e9:.1f} GB a job"
             yield f"Board {name}: {size.total:,} positions, {work}"
+    for name, board in (study.choice_boards | study.token_boards).items():
+        yield f"Board {name}: {left_out(board)}"
     for name, precision in study.precisions.items():
         if precision:
             yield f"Board {name}, to within {precision:g} turns: {_games_needed(study, name)}"
