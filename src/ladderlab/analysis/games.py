@@ -4,12 +4,15 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import most_players, solve_size
 from ladderlab.exact.choices.games import solve_game, weights_under
+from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import NEVER, NOT_COUNTED, Duration, Race
 from ladderlab.exact.game_chain import game_race
 from ladderlab.exact.race_chain import NotSolved
@@ -32,6 +35,18 @@ from ladderlab.simulation.playing import STOPPED, PlayedGames, play_games
 
 if TYPE_CHECKING:
     from ladderlab.simulation.token_kernel import Seating
+
+
+QUICK_POSITIONS = 20_000_000
+"""As many as are solved in some seconds."""
+
+
+def quick_policy(board: Board, players: int, most: int = QUICK_POSITIONS) -> str | None:
+    """Greedy, if best play on a board of several tokens is too much to solve unasked."""
+    is_ranked = (
+        board.several_tokens and board.rules.tokens > 1 and players == most_players(board, 2) == 2
+    )
+    return "greedy" if is_ranked and solve_size(board).total > most else None
 
 
 class Pairing:
@@ -106,8 +121,19 @@ class Pairing:
             race = replace(_played_race(self.game, self.play(games, seed)), unsolved=str(reason))
         return replace(race, policies=self.names)
 
+    @cached_property
+    def _ranked(self) -> Any:
+        """Best play for two seats with several tokens, if the game is too large to explore."""
+        board = getattr(self.game, "board", None)
+        if board and board.several_tokens and self.game.seats == 2 and not self.game.max_states:
+            return solve_choices(board, 2)
+        return None
+
     def _picker(self, policy: Policy, seat: int) -> Picker:
         def as_solved(state: Any, names: Any, options: Any) -> Sequence[float]:
+            if policy == "best" and self._ranked:
+                worth = [sum(p * self._ranked.chances(to)[seat] for p, to, _ in o) for o in options]
+                return np.eye(len(names))[np.argmax(worth)].tolist()
             if policy == "best":
                 best = solve_game(self.game).policy[state]
                 return [float(name == best) for name in names]

@@ -8,15 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ladderlab.analysis.games import quick_policy
 from ladderlab.analysis.races import usual_race
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import MOVE_TABLES, refusal
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import solve_choices
 
 _QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _OF_A_RACE = ("minutes", "first_seat_wins", "last_seat_wins", "nobody_wins")
+_ORDERS = ("ends_sooner", "ends_together", "ends_later")
+_NO_LENGTHS = pd.DataFrame({"turns": [0], "probability": [0.0], "board": [""]})[:0]
 _MOST_UNPLACED = 1e-9
 """The chance of two games whose order is unknown, above which no order is given."""
 
@@ -48,6 +52,7 @@ def side_by_side(boards: Mapping[str, Board], settings: RaceSettings) -> dict[st
     exact: dict[str, Analysis[Any]] = {
         name: analyse(solve_choices(board).game if board.rules.offers_choice else board)
         for name, board in boards.items()
+        if not refusal(MOVE_TABLES, board)
     }
     # Each has its own seed, so that the errors of two simulated races are independent.
     raced = {
@@ -57,22 +62,23 @@ def side_by_side(boards: Mapping[str, Board], settings: RaceSettings) -> dict[st
     baseline = next(iter(boards))
     rows, seats = [], []
     for name, board in boards.items():
-        own, base = (_lone(exact[n]) | raced[n].figures for n in (name, baseline))
+        own, base = (_lone(exact.get(n)) | raced[n].figures for n in (name, baseline))
         about = {"board": name, "title": board.title or name, "rules": board.rules.describe()}
         policy = [f"best play alone{raced[name].policy}"] * board.rules.offers_choice
+        policy += [f"no game alone{raced[name].policy}"] * (name not in exact)
         about |= {"assumed": "; ".join([*board.assumed, *policy]), "baseline": baseline}
         how = {"players": settings.players, "method": raced[name].method, "note": raced[name].note}
-        order = _order_of_ending(exact[name], exact[baseline])
+        order = _order_of_ending(exact.get(name), exact.get(baseline))
         rows.append(about | _with_differences(own, base, name == baseline) | order | how)
         for seat, pair in enumerate(zip(raced[name].seats, raced[baseline].seats, strict=True), 1):
             own, base = ({"win_probability": chance} for chance in pair)
             columns = _with_differences(own, base, name == baseline)
             seats.append({"board": name, "seat": seat, "method": raced[name].method} | columns)
-    lengths = [exact[name].table("lengths").assign(board=name) for name in boards]
+    lengths = [exact[name].table("lengths").assign(board=name) for name in exact]
     return {
         "differences": pd.DataFrame(rows),
         "seats": pd.DataFrame(seats),
-        "lengths": pd.concat(lengths, ignore_index=True),
+        "lengths": pd.concat(lengths or [_NO_LENGTHS], ignore_index=True),
     }
 
 
@@ -83,7 +89,9 @@ def facts_about(boards: Mapping[str, Board], settings: RaceSettings) -> dict[str
     return {"board": described, "rules": rules, **settings._asdict()}
 
 
-def _lone(exact: Analysis) -> dict[str, Figure]:
+def _lone(exact: Analysis | None) -> dict[str, Figure]:
+    if not exact:
+        return dict.fromkeys(("win_probability", "mean", "std", *_QUANTILES), math.nan)
     quantiles = {name: exact.quick_quantile(share) for name, share in _QUANTILES.items()}
     known = {name: math.nan if turns is None else turns for name, turns in quantiles.items()}
     return {"win_probability": exact.win_probability, "mean": exact.mean, "std": exact.std, **known}
@@ -94,7 +102,7 @@ def _race(name: str, board: Board, settings: RaceSettings) -> _Raced:
         race = usual_race(
             board,
             settings.players,
-            policies=settings.policies.get(name),
+            policies=settings.policies.get(name) or quick_policy(board, settings.players),
             exact_states=settings.exact_states,
             games=None if board.rules.offers_choice else settings.races,  # Python plays those
             seed=settings.seed,
@@ -141,16 +149,15 @@ def _difference(own: Figure, base: Figure) -> Figure:
     return Estimate(gap, gap - margin, gap + margin, simulated[0].games, of="races")
 
 
-def _order_of_ending(own: Analysis, base: Analysis) -> dict[str, float]:
+def _order_of_ending(own: Analysis | None, base: Analysis | None) -> dict[str, float]:
     """The chances that a game ends before, with and after one of the baseline, played beside it."""
+    if not (own and base):
+        return dict.fromkeys(_ORDERS, math.nan)
     turns = max(len(own.pmf), len(base.pmf))
     ends, base_ends = (np.pad(game.pmf, (0, turns - len(game.pmf))) for game in (own, base))
     going, base_going = (np.maximum(1 - np.cumsum(pmf), 0) for pmf in (ends, base_ends))
-    chances = {
-        "ends_sooner": float(ends @ base_going),
-        "ends_together": float(ends @ base_ends),
-        "ends_later": float(base_ends @ going),
-    }
+    orders = ends @ base_going, ends @ base_ends, base_ends @ going
+    chances = dict(zip(_ORDERS, map(float, orders), strict=True))
     # A game that ends beyond its stored lengths cannot be placed if the other is still going.
     unplaced = own.tail * base_going[len(own.pmf) - 1] + base.tail * going[len(base.pmf) - 1]
     return chances if unplaced < _MOST_UNPLACED else dict.fromkeys(chances, math.nan)

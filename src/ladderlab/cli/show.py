@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ladderlab.analysis.excitement import analyse_excitement
+from ladderlab.analysis.games import quick_policy
 from ladderlab.analysis.races import analyse_race, usual_race
 from ladderlab.analysis.skill import analyse_skill
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
+from ladderlab.boards.paths import most_players, solve_size
 from ladderlab.boards.rolls import checked_seconds
 from ladderlab.cli.boards import named_board, values_from
 from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
@@ -69,8 +71,14 @@ def gather(
         with Document("--position", None).blamed():
             return figures | {"position": _position(board, players, **asked)}
     with Document("--policy", None).blamed():
-        if as_policies(policies) and players is None:
+        if as_policies(policies) and players is None and not board.several_tokens:
             raise InputError("a policy is for a race; add --players 2")
+    if board.several_tokens and not fractions:
+        with Document("--players", None).blamed():
+            game = game_of(board, players or most_players(board, 2))  # type: ignore[arg-type]
+        quick = None if policies else quick_policy(board, game.seats)
+        figures |= _under_policies(game, [quick] if quick else policies, seconds_per_turn)
+        return figures | ({"positions": solve_size(board).total} if quick else {})
     if board.rules.offers_choice:
         figures |= _choices(board, fractions)
         if players is None:
@@ -172,7 +180,9 @@ def _under_policies(game: Game, policies: Sequence[Any], seconds_per_turn: float
             found = {"players": game.seats, "method": "none", "note": f"not measured, as {reason}"}
         figures["excitement"] = found
     if "best" in race.policies:
-        figures |= {"error": solve_game(game).error, "skill": analyse_skill(game).row()}
+        best = solve_choices(getattr(game, "board", game), 2) if race.games else solve_game(game)
+        figures |= {"error": best.error, "skill": analyse_skill(game).row()}
+        figures |= {"best_seat_wins": best.seat_wins.tolist()} if race.games else {}
     elif race.policies and not policies:
         figures["race"]["no_best_play"] = True
     return figures
@@ -224,8 +234,11 @@ def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
     if race := figures.get("race"):
         yield from _race_lines(race)
     if skill := figures.get("skill"):
-        yield "best play", f"its chances are proved to within {figures['error']:.1e}"
+        chances = "".join(f"{chance:.9f}, " for chance in figures.get("best_seat_wins", ()))
+        yield "best play", f"its chances are {chances}proved to within {figures['error']:.1e}"
         yield from _skill_lines(skill)
+    if positions := figures.get("positions"):
+        yield "best play", f"has {positions:.2g} positions; --policy best solves them, if they fit"
     if excitement := figures.get("excitement"):
         yield from excitement_lines(excitement)
 
@@ -240,13 +253,18 @@ def _position_lines(position: Figures) -> Iterator[tuple[str, str]]:
 
 
 def _skill_lines(skill: Figures) -> Iterator[tuple[str, str]]:
+    def figure(name: str, form: str) -> str:
+        played = Estimate.from_row(skill, name)
+        return played.text(percent="%" in form) if played else format(skill[name], form)
+
     for name, chance in skill.items():
-        if name.startswith("best_against_"):
-            yield f"against {name.removeprefix('best_against_')}", f"best play wins {chance:.2%}"
+        if name.startswith("best_against_") and name.rpartition("_")[0] not in skill:
+            wins = figure(name, ".2%")
+            yield f"against {name.removeprefix('best_against_')}", f"best play wins {wins}"
         elif name.endswith("_alone") and name != "best_alone":
             yield f"{name.removesuffix('_alone')} play", f"wins {chance:.2%}"
-    empty = f", and {skill['empty_share']:.1%} of them hardly matter" * (skill["decisions"] > 0)
-    yield "decisions", f"{skill['decisions']:.4g} in a game{empty}"
+    empty = f", and {figure('empty_share', '.1%')} of them hardly matter" * (skill["decisions"] > 0)
+    yield "decisions", f"{figure('decisions', '.4g')} in a game{empty}"
 
 
 def _board_lines(figures: Figures) -> Iterator[tuple[str, str]]:

@@ -35,12 +35,13 @@ def comparison_listings(name: str, differences: pd.DataFrame, pace: float) -> li
     assumed = "".join(
         f" Assumed for {row['name']}: {row['assumed']}." for row in rows if row["assumed"]
     )
-    listings = _lengths(name, rows), _races(name, rows, pace)
+    listings = [_lengths(name, rows)] * bool(differences.win_probability.notna().any())
+    listings.append(_races(name, rows, pace))
     return [replace(listing, caption=listing.caption + assumed) for listing in listings]
 
 
 def _lengths(name: str, rows: list[dict[str, Any]]) -> Listing:
-    all_end = all(row["win_probability"] == 1 for row in rows)
+    all_end = not any(row["win_probability"] < 1 for row in rows)
     columns = [*_NAMES, Column("win_probability", "" if all_end else "Ends alone", share)]
     for figure, heading in (("mean", "Mean"), ("std", "SD")):
         columns += [Column(figure, heading, number), Column(f"delta_{figure}", "Change", change)]

@@ -159,7 +159,7 @@ class TokenChoices:
                 raise
             self._layers, self._explored = None, solve_game(self._game, error)
             self.error = self._explored.error
-        self.seat_wins = self._chances(cast(Position, self._game.start))
+        self.seat_wins = self.chances(cast(Position, self._game.start))
         self.nobody_wins = 0.0 if self._layers else self._explored.nobody_wins
 
     def __repr__(self) -> str:
@@ -174,18 +174,18 @@ class TokenChoices:
     def chance(self, tokens: Any, seat: int = 0) -> float:
         """The mover's chance before it rolls."""
         now = check_position(self.board, tokens, seat)
-        return float(self._chances(now)[now.seat])
+        return float(self.chances(now)[now.seat])
 
     def options(self, tokens: Any, seat: int = 0, *, roll: int) -> dict[int, float]:
         """The mover's chance after a move from each square that it can leave with this roll."""
         now = check_position(self.board, tokens, seat, whole(roll))
-        self._chances(now._replace(column=None))  # which refuses what no game comes to
+        self.chances(now._replace(column=None))  # which refuses what no game comes to
         return {
-            square: float(sum(chance * self._chances(after)[now.seat] for chance, after, _ in ways))
+            square: float(sum(chance * self.chances(after)[now.seat] for chance, after, _ in ways))
             for square, ways in cast(Any, self._game.moves(now)).items()
         }
 
-    def _chances(self, now: Position) -> Any:
+    def chances(self, now: Position) -> Any:
         """By seat."""
         if (winner := self._game.winner(now)) is not None:
             return np.eye(2)[winner]

@@ -30,6 +30,8 @@ def overlaid(tables: Tables) -> Figure:
     footer = " ".join(["Exact, for one player.", *map(_described, rows.to_dict("records"))])
     aspect = style.aspect_for_lines(sum(lines) + 5 + len(rows) / 2)
     title = f"Lengths beside those of {_short(rows.board.iloc[0])}"
+    if lengths.empty:
+        return style.notice(title, footer, "With several tokens, only races are compared.")
     figure, (top, bottom) = new_figure(title, footer, aspect, rows=2, height_ratios=lines)
     _draw_lengths(top, rows, lengths)
     _draw_order(bottom, rows[1:])
@@ -70,7 +72,7 @@ def _draw_order(axes: Axes, rows: pd.DataFrame) -> None:
         axes.bar_label(bars, words, label_type="center", size=style.small(), color=ink)
         left = left + chances
     for place in places[rows.ends_sooner.isna()]:
-        axes.text(0, place, " too long to follow", va="center", size=style.small())
+        axes.text(0, place, " not known", va="center", size=style.small())
     axes.set_yticks(places, [textwrap.fill(_short(name), 20) for name in rows.board])
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5))
     axes.set_xlabel("Chance of ending before or after a game of the baseline")

@@ -9,11 +9,10 @@ from operator import attrgetter
 import pyarrow as pa
 
 from ladderlab import __version__
-from ladderlab.analysis.games import Pairing
+from ladderlab.analysis.games import Pairing, quick_policy
 from ladderlab.analysis.races import simulated_race
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
-from ladderlab.boards.paths import solve_size
 from ladderlab.boards.rolls import either
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import solve_choices
@@ -106,7 +105,7 @@ def _best_play(board: Board, players: int) -> Row:
 def _token_rows(board: Board, players: int, seeds: list[Row], work: Work) -> list[Row]:
     """By default, best play where that is solved within `exact_states`, and otherwise greedy."""
     game = game_of(board, players)
-    fits = players == 2 and solve_size(board).total <= _most_exact_states(work, players)
+    fits = players == 2 and not quick_policy(board, players, _most_exact_states(work, players))
     usual = "best" if fits or (players == 1 and game.max_states) else "greedy"
     pairing = Pairing(game, work.policies[:players] or usual)
     row: Row = {"status": "ok", "note": "", "games": 0, "capped": 0, "method": "exact"}
