@@ -24,7 +24,7 @@ rule simulate_races:
         **needs(mem_mb=1000, runtime=60),
     params:
         game=lambda w: study.game_with_key(w.key),
-        settings=lambda w: study.race_settings(study.name_with_key(w.key)),
+        settings=lambda w: study.race_settings_of(study.name_with_key(w.key)),
     script:
         "../scripts/simulate_races.py"
 
@@ -55,7 +55,7 @@ rule race_players:
         excitement_players=study.config.excitement_players,
         excitement_races=study.config.excitement_races,
         seconds_per_turn=lambda w: study.pace_of(w.board),
-        settings=study.race_settings(),
+        settings=study.race_settings,
     script:
         "../scripts/race_players.py"
 
@@ -80,7 +80,7 @@ rule race_tokens:
         excitement_players=study.config.excitement_players,
         excitement_races=study.config.excitement_races,
         seconds_per_turn=study.config.seconds_per_turn,
-        settings=lambda w: study.race_settings(w.board),
+        settings=lambda w: study.race_settings_of(w.board),
     script:
         "../scripts/race_tokens.py"
 

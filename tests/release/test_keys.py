@@ -83,6 +83,17 @@ def test_the_keys_of_games_and_races_are_pinned(study, settings):
     assert (planned.store_key("small"), planned.race_key("small")) == CONFIGS[settings]
 
 
+def test_the_races_of_several_tokens_are_keyed_by_their_policies(study):
+    def key(policies, most=4):
+        Path("config/config.yaml").write_text(
+            f"boards: [{{board: ludo, policies: {policies}}}]\nmax_players: {most}"
+        )
+        return Study().race_key("ludo")
+
+    assert key([]) == key(["greedy", "greedy"], 11) == "KEY"
+    assert len({key([]), key(["random"]), key(["greedy", "random"]), key([], 3)}) == 4
+
+
 def test_capture_is_one_rule_with_two_spellings():
     assert Rules(capture=True) == Rules(meeting="capture") == Rules(capture=True, meeting="Capture")
     assert Rules(meeting="swap").changed(capture=False) == Rules(meeting="swap")

@@ -6,9 +6,23 @@ from random import Random
 import numpy as np
 import plain_tokens
 import pytest
+from project import Project
 
-from ladderlab import Board, InputError, analyse_excitement, analyse_race, analyse_skill, read_board
+from ladderlab import (
+    Board,
+    InputError,
+    analyse,
+    analyse_excitement,
+    analyse_race,
+    analyse_skill,
+    plot,
+    read_board,
+    simulate,
+    sweep_jumps,
+)
 from ladderlab.exact.race_chain import NotSolved
+from ladderlab.studies.campaigns.rows import board_rows
+from ladderlab.studies.campaigns.spec import Campaign
 
 LUDO = read_board("ludo")
 SAFE = {5: {"safe": True}}
@@ -121,3 +135,50 @@ def test_refusals_name_what_to_do():
         analyse_race(LUDO, 4)
     with pytest.raises(InputError, match="has paths for 4"):
         analyse_race(LUDO, 5, policies="greedy")
+
+
+@pytest.mark.parametrize(
+    ("call", "stage"),
+    [
+        (analyse, "the analysis of one token alone"),
+        (simulate, "the analysis of one token alone"),
+        (plot.pair_wins, "the analysis of one token alone"),
+        (sweep_jumps, "the sweep of jumps"),
+        (plot.removals, "the sweep of jumps"),
+    ],
+)
+def test_a_stage_that_follows_one_token_says_so(call, stage):
+    with pytest.raises(InputError, match=f"{stage} cannot take a board with 'tokens: 4'"):
+        call(LUDO)
+
+
+def test_a_campaign_varies_the_tokens():
+    grid = {"tokens": [1, 2, 7], "stack": True, "entry": "moved"}
+    asked = {"boards": {"file": "any"}, "rules": grid, "players": [2, 3], "games": 2000}
+    work = Campaign.parse(asked | {"exact_states": 10**5}).work()
+    board, _ = RANDOM_PLAY[3]
+    rows = {(row["tokens"], row["players"]): row for row in board_rows("", board, work)}
+    assert "policies" not in work.as_dict() and {row["status"] for row in rows.values()} == {"ok"}
+    assert rows[2, 2]["first_seat_wins"] == pytest.approx(0.504316124274)  # solved elsewhere
+    assert [rows[2, 2][name] for name in ("method", "policies")] == ["exact", "best, best"]
+    large = rows[7, 2]
+    assert (large["method"], large["policies"], large["games"]) == (
+        "simulated",
+        "greedy, greedy",
+        2000,
+    )
+    assert large["mean_rounds_low"] < large["mean_rounds"] < large["mean_rounds_high"]
+
+
+@pytest.mark.slow
+def test_ludo_goes_through_the_pipeline(tmp_path):
+    project = Project(tmp_path)
+    config = "boards: [{board: ludo, policies: [greedy]}]\nraces: 300\nexcitement_races: 300\n"
+    project.write("config/config.yaml", config + "figures: {formats: [png], only: [rounds]}")
+    assert "the sweep of jumps are left out" in project.ladderlab("run")
+    players, played = project.table("boards/ludo/players"), project.table("boards/ludo/excitement")
+    race = analyse_race(LUDO, 4, policies="greedy", games=300, seed=1)
+    assert list(players.players) == [1, 2, 3, 4]
+    assert players.minutes.iloc[-1] == pytest.approx(race.minutes())
+    assert played.mean_turns.iloc[-1] == pytest.approx(race.mean_turns)
+    assert "Everyone plays greedy" in (tmp_path / "results/report.html").read_text("utf-8")

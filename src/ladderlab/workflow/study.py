@@ -156,7 +156,11 @@ class Study:
         config = self.config
         return store.shard_settings(config.seed, config.turn_cap, config.method, config.shard_games)
 
-    def race_settings(self, name: str = "", stream: int | None = None) -> dict[str, Any]:
+    @property
+    def race_settings(self) -> dict[str, Any]:
+        return self.race_settings_of("")
+
+    def race_settings_of(self, name: str, stream: int | None = None) -> dict[str, Any]:
         """In the stored races of several tokens, greedy stands in for a policy that is solved."""
         config, board = self.config, self.token_boards.get(name)
         players = most_players(board, config.max_players) if board else config.max_players
@@ -170,7 +174,7 @@ class Study:
         return store.store_key(self.board(name), self.shard_settings)
 
     def race_key(self, name: str) -> str:
-        return store.store_key(self.board(name), self.race_settings(name))
+        return store.store_key(self.board(name), self.race_settings_of(name))
 
     def known_boards(self) -> Iterator[str]:
         """The boards of the config, and then the designed ones that exist so far."""
@@ -232,7 +236,7 @@ class Study:
     def race_files(self, name: str) -> list[str]:
         """The files that are to hold a board's races."""
         folder = self.race_folder(name)
-        sizes = self._sizes(self.config.races, self.race_settings()["shard_races"])
+        sizes = self._sizes(self.config.races, self.race_settings["shard_races"])
         return list(map(str, store.plan_files(folder, self._usable(folder), *sizes)))
 
     def stored_files(self) -> set[Path]:
@@ -246,7 +250,7 @@ class Study:
 
     def _races_of_first_stream(self, name: str) -> list[Path]:
         """The files that adding `stream: 1` would take up again."""
-        key = store.store_key(self.board(name), self.race_settings(name, FIRST_STREAM))
+        key = store.store_key(self.board(name), self.race_settings_of(name, FIRST_STREAM))
         folders = [store.RACES / key, *self._other_folders.get(key, [])]
         return [path for folder in folders for path in store.shard_files_in(folder)]
 
@@ -257,7 +261,7 @@ class Study:
 
     def _check_job_count(self) -> None:
         work = [(name, n, "shard_games") for name, n in self.games.items()]
-        settings = self.shard_settings | self.race_settings()
+        settings = self.shard_settings | self.race_settings
         for name, games, size_setting in [*work, ("races", self.config.races, "shard_races")]:
             _, size, per_job = self._sizes(games, settings[size_setting])
             for setting, count, most, things in (

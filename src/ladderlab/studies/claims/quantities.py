@@ -47,7 +47,7 @@ class Quantities:
         """One player's games, under best play if there are choices."""
         if isinstance(self._game, Game) and self._game.seats > 1:
             raise InputError("a game of several seats has only the quantities of races")
-        return analyse(solve_choices(self._game).game if is_game(self._game) else self._game)
+        return analyse(solve_choices(self._game, 1).game if is_game(self._game) else self._game)
 
     def find(self, name: str, arguments: list[float]) -> Computed:
         if is_game(self._game) and name not in (*MODEL_QUANTITIES, "positions"):
