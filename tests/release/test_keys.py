@@ -90,7 +90,7 @@ def test_the_races_of_several_tokens_are_keyed_by_their_policies(study):
         )
         return Study().race_key("ludo")
 
-    assert key([]) == key(["greedy", "greedy"], 11) == "KEY"
+    assert key([]) == key(["greedy", "greedy"], 11) == "f51ac757996e597a1d4f"
     assert len({key([]), key(["random"]), key(["greedy", "random"]), key([], 3)}) == 4
 
 

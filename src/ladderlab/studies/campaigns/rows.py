@@ -138,6 +138,10 @@ def _token_rows(board: Board, players: int, seeds: list[Row], work: Work) -> lis
 
 def _token_figures(race: Race, pairing: Pairing, work: Work, seed: Row) -> Row:
     players, row = len(race.seat_wins), seed | race_figures(race)
+    if players == 1 and not race.games:
+        ending = ("sometimes" if race.seat_wins[0] else "never") if race.nobody_wins else "always"
+        row |= {"ending": ending, "status": _STATUS[ending], "win_probability": race.seat_wins[0]}
+        row |= {"mean": race.turns.mean, "std": race.turns.std} if ending == "always" else {}
     if players > 1 and work.excitement:
         play = Play(work.games, seed["seed"], work.turn_cap, work.method, work.stream)
         row |= excitement_figures(pairing, players, play, True)
