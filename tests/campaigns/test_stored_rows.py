@@ -197,6 +197,9 @@ def test_rows_are_those_of_their_version():
     works = [whole, replace(whole, turn_cap=6), replace(whole, stream=2, game_seeds=[1])]
     found = pd.DataFrame([row for each in works for row in rows.board_rows("", board, each)])
     found = found.reindex(columns=rows.SCHEMA.names).drop(columns=["version", "note", "jumps"])
+    for name, value in rows.ADDED.items():  # which the stored rows are given as they are read
+        column = found.pop(name)
+        assert (column.isna() if value is None else column == value).all()
     found.to_csv("now.csv", index=False, float_format="%.9g")
     pinned = pd.read_csv(STORED / f"rows-{work.ROW_VERSION}.csv")
     pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pinned, rtol=1e-6, atol=1e-6)

@@ -80,7 +80,7 @@ def test_compare_gives_a_table_a_figure_and_macros(ladderlab):
     assert [row["board"] for row in rows] == ["store", "boring", "store (3)"]
     assert rows[2]["delta_mean"] == 0
     assert "name another board" in ladderlab("compare", "store", status=1)
-    assert "has choices" in ladderlab("compare", "store", "efron", status=1)
+    assert "best play in the race" in " ".join(ladderlab("compare", "store", "efron").split())
     assert "--with" in ladderlab("compare", "store", "--with", "finish=late", status=1)
 
 

@@ -141,7 +141,7 @@ def test_refusals_name_what_to_do():
     ("call", "stage"),
     [
         (analyse, "the analysis of one token alone"),
-        (simulate, "the analysis of one token alone"),
+        (lambda board: simulate(board, 1), "the analysis of one token alone"),
         (plot.pair_wins, "the analysis of one token alone"),
         (sweep_jumps, "the sweep of jumps"),
         (plot.removals, "the sweep of jumps"),
@@ -153,15 +153,15 @@ def test_a_stage_that_follows_one_token_says_so(call, stage):
 
 
 def test_a_campaign_varies_the_tokens():
-    grid = {"tokens": [1, 2, 7], "stack": True, "entry": "moved"}
+    grid = {"tokens": [1, 2, 3], "stack": True, "entry": "moved"}
     asked = {"boards": {"file": "any"}, "rules": grid, "players": [2, 3], "games": 2000}
-    work = Campaign.parse(asked | {"exact_states": 10**5}).work()
+    work = Campaign.parse(asked | {"exact_states": 10**4}).work()
     board, _ = RANDOM_PLAY[3]
     rows = {(row["tokens"], row["players"]): row for row in board_rows("", board, work)}
     assert "policies" not in work.as_dict() and {row["status"] for row in rows.values()} == {"ok"}
     assert rows[2, 2]["first_seat_wins"] == pytest.approx(0.504316124274)  # solved elsewhere
     assert [rows[2, 2][name] for name in ("method", "policies")] == ["exact", "best, best"]
-    large = rows[7, 2]
+    large = rows[3, 2]
     assert (large["method"], large["policies"], large["games"]) == (
         "simulated",
         "greedy, greedy",
