@@ -19,7 +19,7 @@ def analyse_game(
     given: dict[str, Any],
     policies: list[str],
     exact_states: int,
-    races: int,
+    races: int | None,
     seed: int,
     layers: list[Path],
     refusal: str,

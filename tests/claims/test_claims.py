@@ -171,6 +171,7 @@ def test_claims_about_models():
     wrong = table[table.verdict != "confirmed"]
     assert wrong.computed.to_dict() == {"candy-mode": "26", "cherry-95": "41"}
     assert table.computed["candy-fraction"] == table.published["candy-fraction"]
+    assert float(table.computed["piglet-first"]) == pytest.approx(4 / 7, abs=1e-5)
     assert table.index.str.startswith("uclouvain").sum() == 14
 
 

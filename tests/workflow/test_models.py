@@ -1,6 +1,7 @@
 """Models and policies in the config, and the overview of a run."""
 
 import math
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from ladderlab.formats.documents import read_document
 from ladderlab.plot.figures.games import best_policy
 from ladderlab.plot.styling.style import use_style
 from ladderlab.workflow.study import Study
+from ladderlab.workflow.tables import write_table
+from ladderlab.workflow.verifying import verify
 
 
 @pytest.fixture
@@ -141,6 +144,10 @@ def test_the_overview_follows_each_models_own_code(tmp_path):
     # From a plain solver, and from Neller and Presser.
     assert mine.first_seat_wins == approx(0.845132957286, abs=1e-8)
     assert (piglet["name"], piglet.first_seat_wins) == ("piglet-goal-2", approx(4 / 7))
+
+    other = shutil.copytree(tmp_path / "results", tmp_path / "other")
+    write_table(other / "games/mine/skill.parquet", project.table("games/mine/skill")[::-1])
+    assert list(verify(tmp_path, other, 1e-9).differences) == ["games/mine/skill.parquet"]
 
     def stale():
         return set(project.run(target, "--dry-run"))

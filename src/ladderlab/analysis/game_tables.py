@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ladderlab.analysis.excitement import Excitement, analyse_excitement
+from ladderlab.analysis.excitement import MAX_GAMES, Excitement, analyse_excitement
 from ladderlab.analysis.overview import Figure, overview_row, race_figures, without_choices
 from ladderlab.analysis.races import usual_race
 from ladderlab.analysis.skill import analyse_skill
@@ -21,18 +21,21 @@ from ladderlab.exact.durations import Race
 from ladderlab.exact.race_chain import NotSolved
 from ladderlab.game.games import Game, ModelError, asked
 from ladderlab.game.policies import NoBestPlay, Policy
+from ladderlab.simulation.playing import USUAL_GAMES
 
 _SKILL_COLUMNS = ["policy", "opponent", *with_bounds("win_probability", 0, None), "races"]
 
 
 def game_tables(
-    game: Board | Game, policies: Sequence[Policy], exact_states: int, races: int, seed: int
+    game: Board | Game, policies: Sequence[Policy], exact_states: int, races: int | None, seed: int
 ) -> dict[str, pd.DataFrame]:
     """With no `policies`, it is played as well as it can be. A board has two players."""
     players = game.seats if isinstance(game, Game) else 2
+    if isinstance(game, Board) and not game.several_tokens and (races or 0) > USUAL_GAMES:
+        races = None  # that many were meant for the compiled player, and Python plays this board
     how: dict[str, Any] = {"policies": policies or None, "games": races, "seed": seed}
     race = usual_race(game, players, exact_states=exact_states, **how)
-    how["policies"] = policies or race.policies or None
+    how |= {"policies": policies or race.policies or None, "games": races and min(races, MAX_GAMES)}
     notes, figures = [race.note], race_figures(race)
     felt, skill, best = Excitement(players, "exact").row() | {"method": "none"}, [], None
     try:

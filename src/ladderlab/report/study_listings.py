@@ -98,11 +98,12 @@ def overview(results: Results) -> Listing:
 
 def against(results: Results, name: str) -> Listing:
     """How each policy fares in one game."""
-    columns = [Column("policy", "Policy"), Column("opponent", "Against")]
-    columns.append(Column("win_probability", "Wins", share))
-    about = f"The chance of winning {name}, averaged over the orders of seats."
     rows = results.rows(f"games/{name}/skill")
-    return Listing(f"games/{name}", about, columns, rows, row_name="{}")
+    opposed = any(row["opponent"] for row in rows)
+    columns = [Column("policy", "Policy"), Column("opponent", "Against" * opposed)]
+    columns.append(Column("win_probability", "Wins", share))
+    about = f"The chance of winning {name}{', over both orders of seats' * opposed}."
+    return Listing(f"games/{name}", about, columns, rows)
 
 
 def campaigns(results: Results) -> Listing:

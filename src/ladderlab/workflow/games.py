@@ -33,7 +33,8 @@ class GamePlan(NamedTuple):
     """A `board`; or the source name of a `model`, and its `parameters`."""
     policies: tuple[str, ...]
     exact_states: int
-    races: int
+    races: int | None
+    """None for as many as a few seconds allow."""
     is_drawn: bool = False
     """Whether it is a model that gives `coordinates` to draw its policy by."""
     solve: "SolvePlan | None" = None
@@ -92,7 +93,8 @@ def plan_models(entry: ModelEntry, path: Path, config: Config) -> Iterator[tuple
     for key in ("parameters", "vary"):
         check_model(path, getattr(entry, key), key, entry.parameters | entry.vary)
     exact_states = config.exact_states if entry.exact_states is None else entry.exact_states
-    how = entry.policies, exact_states, entry.races or config.races, "coordinates" in defined
+    races = entry.races or (config.races if "races" in config.model_fields_set else None)
+    how = entry.policies, exact_states, races, "coordinates" in defined
     for varied in _variants(entry):
         parameters = dict(sorted((entry.parameters | varied).items()))
         given = {"model": source_name(path), "parameters": parameters}
