@@ -67,6 +67,9 @@ class GameChain(SparseChain):
         self.players, self.size, self.exits = players, len(starts), graph.seats + 1
         self._graph_size = graph.size
 
+    def only(self, kept: Indices) -> None:
+        """It has no tokens' positions to list a part of itself by."""
+
     @property
     def has_draws(self) -> bool:
         """Whether a game may go on for ever."""
