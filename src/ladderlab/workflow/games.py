@@ -34,7 +34,7 @@ class GamePlan(NamedTuple):
     policies: tuple[str, ...]
     exact_states: int
     races: int | None
-    """None for as many as a few seconds allow."""
+    """None for as many as the library plays by default."""
     is_drawn: bool = False
     """Whether it is a model that gives `coordinates` to draw its policy by."""
     solve: "SolvePlan | None" = None
