@@ -37,7 +37,8 @@ def game_tables(
     race = usual_race(game, players, exact_states=exact_states, **how)
     how |= {"policies": policies or race.policies or None, "games": races and min(races, MAX_GAMES)}
     notes, figures = [race.note], race_figures(race)
-    felt, skill, best = Excitement(players, "exact").row() | {"method": "none"}, [], None
+    felt: dict[str, Any] = Excitement(players, "exact").row() | {"method": "none"}
+    skill, best = list[tuple[Any, ...]](), None
     try:
         felt = analyse_excitement(game, players, **how).row() if players > 1 else felt
     except NotSolved as reason:

@@ -15,15 +15,16 @@ if TYPE_CHECKING:
     from ladderlab.exact.durations import Race
 
 AGAINST = ("best_against_random", "best_against_greedy")
-FIGURES = ("mean_turns", "first_seat_wins", "nobody_wins", "lead_changes", *AGAINST)
-FIGURES += ("decisions", "empty_share")
+OF_THE_RACE = ("mean_turns", "first_seat_wins", "nobody_wins", "lead_changes")
+FIGURES = (*OF_THE_RACE, *AGAINST, "decisions", "empty_share")
+_WORDS = {"title": "", "rules": "", "policies": "", "note": ""}
 
 Figure = Estimate | float
 
 
 def overview_row(players: int, figures: Mapping[str, Figure], **words: str) -> dict[str, Any]:
     """A figure that is not given has no meaning for this game."""
-    values, intervals, races = {}, {}, 0
+    values, intervals, races = {}, dict[str, float](), 0
     for name in FIGURES:
         figure = figures.get(name, math.nan)
         played = figure if isinstance(figure, Estimate) else UNPLAYED
@@ -33,13 +34,7 @@ def overview_row(players: int, figures: Mapping[str, Figure], **words: str) -> d
     method = "simulated" if intervals["first_seat_wins_races"] else "exact"
     method = "none" if math.isnan(values["first_seat_wins"]) else method
     row = {"players": players, "method": method, **values}
-    return (
-        row
-        | {"title": "", "rules": "", "policies": "", "note": ""}
-        | words
-        | intervals
-        | {"races": races}
-    )
+    return row | _WORDS | words | intervals | {"races": races}
 
 
 def race_figures(race: "Race") -> dict[str, Figure]:
@@ -62,10 +57,7 @@ def board_figures(
 
     If they have no race of two, it is analysed here, and `how` is for `analyse_race`.
     """
-    race, first, felt = (
-        next(iter(tables[name].query("players == 2").to_dict("records")), {})
-        for name in ("players", "seats", "excitement")
-    )
+    race, first, felt = (_of_two(tables[name]) for name in ("players", "seats", "excitement"))
     figures = {
         name: _figure(race, name) for name in ("mean_turns", "nobody_wins", "win_probability")
     }
@@ -84,6 +76,10 @@ def board_figures(
 def described(parameters: Mapping[str, Any]) -> str:
     """A model's parameters, where a board would have its rules."""
     return ", ".join(f"{name} {value}" for name, value in parameters.items())
+
+
+def _of_two(table: pd.DataFrame) -> dict[Any, Any]:
+    return next(iter(table[table.players == 2].to_dict("records")), {})
 
 
 def _figure(row: Mapping[Any, Any], name: str) -> Figure:

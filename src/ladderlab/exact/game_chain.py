@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, eye_array
 from ladderlab.exact.durations import NOT_COUNTED, UNKNOWN, Duration, Race
 from ladderlab.exact.excitement import TwoPlayerRace
 from ladderlab.exact.joint_race import FirstWin
-from ladderlab.exact.race_chain import TooSlow
+from ladderlab.exact.race_chain import Numbers, TooSlow
 from ladderlab.exact.storage import SparseChain
 from ladderlab.game.graph import reached_from
 from ladderlab.game.models import with_waits
@@ -67,7 +67,7 @@ class GameChain(SparseChain):
         self.players, self.size, self.exits = players, len(starts), graph.seats + 1
         self._graph_size = graph.size
 
-    def only(self, kept: Indices) -> None:
+    def only(self, kept: Numbers) -> None:
         """It has no tokens' positions to list a part of itself by."""
 
     @property
