@@ -17,6 +17,8 @@ from reference_player import follow_every_race, set_up, token_on
 from strategies import boards, card_boards, special_boards
 
 from ladderlab import Board, analyse, analyse_excitement, analyse_race
+from ladderlab.analysis.measures import MEASURES
+from ladderlab.design.excitement import CompiledRace
 from ladderlab.exact import race_chain
 from ladderlab.exact.durations import DURATIONS
 from ladderlab.exact.excitement import TwoPlayerRace, standing
@@ -26,6 +28,8 @@ from ladderlab.exact.race_chain import ListedChain
 from ladderlab.exact.races import pair_wins
 from ladderlab.exact.storage import DenseChain, ProductChain, RollChain, SparseChain
 from ladderlab.exact.turns import has_endless_turn
+from ladderlab.game.compiler import compile_moves
+from ladderlab.game.graph import sure_to_finish
 from ladderlab.game.meetings import possible_states
 
 STEPS = 9
@@ -148,6 +152,22 @@ def test_excitement(board):
     races = [TwoPlayerRace(chain, ahead) for chain in chains if isinstance(chain, ListedChain)]
     for race in (analyse_excitement(board), *races):
         assert {name: getattr(race, name) for name in expected} == approx(expected, abs=1e-7)
+
+
+@pytest.mark.slow  # it compiles a kernel
+@given(boards(most_squares=10, most_jumps=4))
+@settings(max_examples=30)
+def test_the_designers_kernel_for_excitement(board):
+    """It takes seats that start together, never meet, and are sure to finish."""
+    table = compile_moves(board := board.with_rules(meeting="share"))
+    assume(table.relinking and sure_to_finish(table).all())
+    try:
+        expected = every_duel(board)
+    except OverflowError:
+        assume(False)
+    race = CompiledRace(table, set(MEASURES))
+    for name in MEASURES:
+        assert getattr(race, name) == approx(expected[name], rel=1e-3, abs=1e-4), name
 
 
 @pytest.mark.parametrize(

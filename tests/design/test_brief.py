@@ -25,7 +25,7 @@ def read(tmp_path):
 def test_defaults_are_the_published_constraints(read):
     brief = read("targets: {mean: 45}")
     assert (brief.title, brief.ladder_range, brief.snake_range) == ("mine", (5, 10), (5, 10))
-    assert brief.span_rows and brief.closed == {1, 100}
+    assert brief.spans_rows and brief.closed == {1, 100}
 
 
 def test_keys_and_numbers_may_be_typed_loosely(read):
@@ -44,7 +44,8 @@ def test_players_may_be_written_as_on_a_box(read, written):
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_a_brief_survives_a_ticket(path):
     brief = read_brief(path).changed(pinned={4: 25}, rules={"die": {1: 0.31, 2: 0.69}})
-    brief = brief.changed(players=[2, 4], place={"count": 2, "hold": [1, 6], "label": "Mud"})
+    mud = {"count": 2, "hold": [1, 6], "label": "Mud"}
+    brief = brief.changed(players=[2, 4], place=[mud, *brief.place])
     assert Brief.parse(json.loads(json.dumps(brief.as_dict()))) == brief
 
 
@@ -86,6 +87,25 @@ def test_a_brief_survives_a_ticket(path):
         ("pinned: {4: 7}", "stays in one row"),
         ("pinned: {1: 23, 3: 21}\ncrossings: 0", "alone need 1"),
         ("forbidden: [5, 101]", "101 is off the board"),
+        ("track: spiral\nspan_rows: true", "line 2.*no rows to span"),
+        ("track: spirel", "did you mean 'spiral'"),
+        ("track: winding\ntidy: true\npinned: {2: 6}", "2 -> 6 lies along the track"),
+        ("cards: {luck: [{move: 2}]}", "no square draws from 'luck'"),
+        ("cards: {luck: [{move: 2}]}\nplace: {draw: lick}", "did you mean 'luck'"),
+        ("cards: {luck: [{go_to: 101}]}\nplace: {draw: luck}", "leads off the board"),
+        ("snake_length: [98, 99]", "snake_length.*no jump of such a length"),
+        ("pinned: {4: 14}\nladder_length: [20, 30]", "widen 'ladder_length'"),
+        ("pinned: {44: 14}\nat_most: {worst_setback: 12}", "from 44 sends a token back 30"),
+        ("snake_length: [15, 20]\nat_most: {worst_setback: 12}", "shortest snake .* back 15"),
+        ("special: {50: {go_to: [1, 60]}}\nat_most: {worst_setback: 12}", "on 50 .* back 49"),
+        (
+            "cards: {luck: [{move: -20}]}\nplace: {draw: luck}\nat_most: {worst_setback: 12}",
+            "'go back 20' sends",
+        ),
+        ("at_most: {setbacks: 0}", "'setbacks' is at most 0"),
+        ("snakes: 0\nat_least: {setbacks: 1}", "nothing can send a token back"),
+        ("at_most: {seat_gap: 1}", "write 1% as 0.01"),
+        ("players: 1\nat_most: {seat_gap: 1%}", "one player has no 'seat_gap'"),
         ("targets: {mean: 45}\nminimise: mean", "held and to change"),
         ("minimise: mean\nmaximise: std", "keep one"),
         ("targets: {mean: 45}\nweights: {std: 2}", "no goal to weigh"),

@@ -27,7 +27,11 @@ AIMS = [
     {"targets": {"minutes": 4}, "players": 3},
     {"minimise": "minutes_p90", "players": 2, "at_least": {"mean": 15}},
     {"targets": {"minutes": 4}, "at_least": {"minutes_p50": 3}, "players": [2, 4]},
+    {"targets": {"setbacks": 2, "worst_setback": 3.5}},
+    {"targets": {"seat_gap": 0.1, "minutes_p50": 3}, "players": [2, 3]},
 ]
+CARDS = {"cards": {"luck": [{"move": -2}, {"miss_turns": 1}, {"go_to": [1, 9]}]}}
+CARDS["special"] = {6: {"draw": "luck"}}
 
 
 def searcher_at_random(brief, seed):
@@ -50,7 +54,9 @@ def test_scores_match_the_exact_solver_under_any_rules(aim, data, squares, seed,
     assume(house["three_in_a_row"] != "cancel" or house["extra_roll_on"] is None)
     limits = {"jumps": [1, 4], "span_rows": False, "shared_ends": loose, "first_and_last": loose}
     pinned = data.draw(st.sampled_from([{}, {3: 7}, {3: 9, 9: 5}]))
-    brief = Brief(squares=squares, rules=house, pinned=pinned, **limits, **aim)
+    house["starts"] = data.draw(st.sampled_from([[house["start"]], [0, 2, 4], [5, 1]]))
+    cards = {} if house["chain_jumps"] else data.draw(st.sampled_from([{}, CARDS]))
+    brief = Brief(squares=squares, rules=house, pinned=pinned, **limits, **aim, **cards)
     assume(analyse(brief.frame).mean < 1000)
     try:
         searcher = searcher_at_random(brief, seed)

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 import pytest
 
+from ladderlab import Board
 from ladderlab.design import moves
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import count_crossings
@@ -77,4 +78,4 @@ def test_refining_moves_nudge_the_right_ends(kind, start_moves, end_moves):
     ],
 )
 def test_crossings_on_a_board_of_ten_columns(jumps, crossings):
-    assert count_crossings(jumps, 10) == crossings
+    assert count_crossings(Board(100, jumps)) == crossings

@@ -52,7 +52,7 @@ def test_the_family_board_lasts_a_quarter_of_an_hour():
     turns = analyse_race(board, 4).turns
     assert turns.mean * 10 / 60 == pytest.approx(15, abs=0.075)
     assert turns.quantile(0.9) * 10 / 60 <= 20
-    assert count_crossings(board.jumps, 10) <= 1
+    assert count_crossings(board) <= 1
     assert all(11 <= abs(end - start) <= 45 for start, end in board.jumps.items())
 
 
@@ -90,7 +90,7 @@ def test_limits_on_jumps_are_kept():
     for jumps in (found.board.jumps for found in (best, *best.runners_up)):
         assert len(jumps) == 9 and (jumps[1], jumps[98]) == (38, 78)
         assert not {*jumps, *jumps.values()} & set(range(40, 60))
-        assert count_crossings(jumps, 10) == 0
+        assert count_crossings(Board(100, jumps)) == 0
 
 
 @pytest.mark.parametrize(

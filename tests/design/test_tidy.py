@@ -58,7 +58,7 @@ def test_every_board_on_offer_is_tidy(frame):
     best = design_board(Brief(**frame, **aim, chains=1, iterations=20_000))
     for found in (best, *best.runners_up):
         assert_tidy(found.board)
-        assert count_crossings(found.board.jumps, found.board.columns) <= 5
+        assert count_crossings(found.board) <= 5
 
 
 @pytest.mark.parametrize(

@@ -318,7 +318,7 @@ def test_the_designer_can_be_cancelled_and_fills_in_around_a_pin(page, editor):
     expect(page.locator("#outcome")).to_contain_text("The new board takes", timeout=300_000)
     jumps = {jump["start"]: jump["end"] for jump in editor.ask("view")["view"]["jumps"]}
     assert jumps[90] == 50 and len(jumps) >= 10
-    assert not list(untidy_jumps(jumps, columns=10))
+    assert not list(untidy_jumps(Board(100, jumps)))
     assert analyse_race(Board(100, jumps), 4).mean_turns / 6 == pytest.approx(15, abs=0.075)
     press(page, "Undo")
     shows(page, drawn)

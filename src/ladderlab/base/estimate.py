@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -84,6 +85,17 @@ class Estimate:
             return cls(math.nan, math.nan, math.nan, 0, **how)
         low, high = share_bounds(hits, games)
         return cls(float(hits / games), float(low), float(high), int(games), **how)
+
+    @classmethod
+    def of_range(cls, shares: ArrayLike, games: int, **how: Any) -> "Estimate":
+        """The largest share less the smallest. Bonferroni's margin holds for every pair at once."""
+        ranked = np.sort(shares)
+        z = NormalDist().inv_cdf(1 - 0.025 / max(math.comb(len(ranked), 2), 1))
+        gap, margin = (
+            float(np.ptp(ranked)),
+            z * math.sqrt(max(ranked[-2:].sum(), 1 / games) / games),
+        )
+        return cls(gap, max(gap - margin, 0.0), min(gap + margin, 1.0), int(games), **how)
 
     @classmethod
     def from_row(cls, row: Mapping[Any, Any], name: str) -> "Estimate | None":

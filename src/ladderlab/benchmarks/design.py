@@ -5,14 +5,19 @@ import statistics
 
 import numpy as np
 
+from ladderlab.analysis.excitement import two_player_race
+from ladderlab.analysis.measures import MEASURES
 from ladderlab.base.errors import CheckFailed
 from ladderlab.benchmarks.measurement import Measurement, best_seconds
 from ladderlab.design.brief import Brief
+from ladderlab.design.excitement import CompiledRace
 from ladderlab.design.judging import judge
 from ladderlab.design.search import Annealed, run_chain
 from ladderlab.design.searchers import CompiledSearcher
+from ladderlab.exact.analysis import analyse
 from ladderlab.formats.files import read_board
 from ladderlab.formats.locations import PIPELINE
+from ladderlab.game.compiler import compile_moves
 
 
 def dense_moments(squares: int, jumps: dict[int, int]) -> tuple[float, float]:
@@ -37,6 +42,7 @@ ARTICLE_TARGETS = {"boring": {"mean": 45, "std": 0}, "chaotic": {"mean": 45, "st
 def measure() -> list[Measurement]:
     briefs = {name: Brief.parse({"targets": aim}) for name, aim in ARTICLE_TARGETS.items()}
     speeds = [line for name, brief in briefs.items() for line in _speed(name, brief)]
+    speeds += map(_excitement_speed, MEASURES)
     return speeds + [line for name, brief in briefs.items() for line in _quality(name, brief)]
 
 
@@ -56,6 +62,21 @@ def _speed(name: str, brief: Brief) -> list[Measurement]:
         Measurement(f"{name}: {part}", rate, "boards/s", rate / baseline, BASELINE, target=75)
         for part, rate in (("a whole chain", whole), ("the polish alone", polish))
     ]
+
+
+def _excitement_speed(name: str) -> Measurement:
+    """What the designer's own kernel gains over the exact race, on the classic board."""
+    board, times = read_board("milton-bradley-47"), range(10)
+    compiled, exact = CompiledRace(compile_moves(board), {name}), analyse(board)
+    if not math.isclose(
+        getattr(compiled, name), getattr(two_player_race(exact), name), rel_tol=1e-3
+    ):
+        raise CheckFailed(f"the designer and the exact race disagree on {name}")
+    ours = best_seconds(lambda: [getattr(compiled, name) for _ in times])
+    theirs = best_seconds(lambda: [getattr(two_player_race(exact), name) for _ in times])
+    return Measurement(
+        name, len(times) / ours, "boards/s", theirs / ours, "the exact race", target=5
+    )
 
 
 def _baseline_rate(chain: Annealed) -> float:

@@ -11,7 +11,7 @@ from ladderlab.formats.files import read_board
 from ladderlab.formats.locations import PIPELINE
 
 SEEDS = (1, 2, 3)
-MAX_SECONDS, MAX_EXCITING_SECONDS = 20, 60
+MAX_SECONDS, MAX_HARD_SECONDS = 20, 60
 LEAST_LEAD_CHANGES = 4.3
 ANY_TIDY_BOARD = {"targets": {"minutes": 8.69}, "tolerances": {"minutes": 0.17}, "tidy": True}
 
@@ -28,6 +28,7 @@ def measure() -> list[Measurement]:
         ("boring", boring, 9.7),
         ("boring at 29.77", boring.changed(targets={"mean": 29.77}), 6.1),
         ("Ponder This", _shipped("ponder-this"), None),
+        ("children", _shipped("children"), None),
     ]
     exciting = {
         "exciting": _shipped("exciting"),
@@ -49,7 +50,7 @@ def _exciting(name: str, brief: Brief, seed: int) -> Measurement:
     label = f"{name}, seed {seed}: {changes:.2f} lead changes in {turns:.2f} turns"
     if changes < LEAST_LEAD_CHANGES or abs(turns / classic.mean_turns - 1) > 0.02:
         raise CheckFailed(f"{label} misses its mark")
-    ratio = MAX_EXCITING_SECONDS / seconds
+    ratio = MAX_HARD_SECONDS / seconds
     return Measurement(label, seconds, "s", ratio, "the time allowed", target=1)
 
 
@@ -59,6 +60,7 @@ def _search(name: str, brief: Brief, most_std: float | None, seed: int) -> Measu
     seconds = time.process_time() - started
     figures = ", ".join(f"{quantity} {value:.10g}" for quantity, value in best.figures.items())
     label = f"{name}, seed {seed}: {figures}"
+    allowed = MAX_HARD_SECONDS if brief.place else MAX_SECONDS
     if best.misses or (most_std and best.figures["std"] > most_std):
         raise CheckFailed(f"{label} misses its mark")
-    return Measurement(label, seconds, "s", MAX_SECONDS / seconds, "the time allowed", target=1)
+    return Measurement(label, seconds, "s", allowed / seconds, "the time allowed", target=1)

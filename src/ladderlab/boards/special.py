@@ -155,6 +155,8 @@ def _checked_card(given: object, key: Key) -> Card:
         raise InputError("a card cannot draw another; give it that card's effects", (*key, "draw"))
     if card.safe:
         raise InputError("a card cannot be 'safe'; make its square safe", (*key, "safe"))
+    if card.safe:
+        raise InputError("a card cannot be 'safe'; make its square so", (*key, "safe"))
     return card
 
 

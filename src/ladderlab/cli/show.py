@@ -91,6 +91,7 @@ def gather(
         preview(figures | moments(exact))
     figures |= statistics(exact) | {"jump_uses": exact.jump_uses}
     figures |= {"left_out": missing} if (missing := left_out(figures)) else {}
+    figures |= {"setbacks": exact.setbacks, "worst_setback": exact.worst_setback}
     figures["shortest_rolls"] = exact.shortest.rolls if exact.shortest else []
     if fractions:
         figures |= fraction_statistics(exact)
@@ -193,6 +194,7 @@ def _race(race: Race, seconds_per_turn: float) -> Figures:
         "players": len(race.seat_wins),
         "method": race.method,
         "seat_wins": race.seat_wins.tolist(),
+        "seat_gap": race.seat_gap,
         "mean_rounds": race.mean_rounds,
         "mean_turns": race.mean_turns,
         "minutes": race.minutes(seconds_per_turn) if math.isfinite(race.mean_turns) else math.inf,
@@ -330,6 +332,9 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
         means += " if someone wins"
     yield label, f"{means} ({how})"
     yield "wins by seat", ", ".join(map(chance, race["seat_wins"]))
+    if race["players"] > 1:
+        gap = Estimate.from_row(race, "seat_gap")
+        yield "seat gap", gap.text(percent=True) if gap else chance(race["seat_gap"])
     if race["nobody_wins"]:
         yield "nobody wins", chance(race["nobody_wins"])
 
@@ -350,6 +355,8 @@ def _length_lines(figures: Figures) -> Iterator[tuple[str, str]]:
     for label, key, share in _LENGTHS:
         unreached = "never" if share >= figures["win_probability"] else _LEFT_OUT
         yield label, unreached if figures[key] is None else f"{figures[key]:,}"
+    if worst := figures.get("worst_setback"):
+        yield "setbacks", f"{figures['setbacks']:.4g} a game, of up to {_counted(worst, 'square')}"
     ways = figures["shortest_games"]
     ways = _counted(int(ways), "way") if len(ways) <= 20 else f"over 10^{len(ways) - 1} ways"
     rolls = _some(figures["shortest_rolls"], " ")

@@ -1,4 +1,4 @@
-"""Quantiles and minutes of play, which need a board's whole distribution of length."""
+"""Quantiles, minutes and the seats' chances, which need a board's whole distribution of length."""
 
 from typing import Any, NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderlab.base.compiled import internal
+from ladderlab.design.brief import MAX_PLAYERS
 from ladderlab.game.table import Floats, MoveTable
 
 MAX_TURNS = 20_000
@@ -22,7 +23,10 @@ class Distribution(NamedTuple):
     phase: NDArray[np.int32]
     state_on: NDArray[np.int32]
     chances: Floats
-    start: int
+    starts: NDArray[np.int64]
+    """Each square on which some seat starts, the first seat's first."""
+    start_of: NDArray[np.int64]
+    """By seat: an index of `starts`."""
     goal: int
     turn_states: int
     enough: float
@@ -30,10 +34,12 @@ class Distribution(NamedTuple):
     following: NDArray[np.uint32]
     where: Floats
     still_playing: Floats
+    """`[start, n]`: the chance that a game outlasts n turns."""
 
 
 def new_distribution(moves: MoveTable, enough: float) -> Distribution:
     assert moves.relinking is not None
+    starts = list(dict.fromkeys(by_seat := moves.starts_for(MAX_PLAYERS)))
     return Distribution(
         next=np.ascontiguousarray(moves.next, np.int32),
         landing=np.ascontiguousarray(moves.landing * (moves.route == 0), np.int32),
@@ -42,11 +48,12 @@ def new_distribution(moves: MoveTable, enough: float) -> Distribution:
         chances=moves.chances().copy(),
         goal=moves.goal,
         turn_states=moves.turn_states,
-        start=moves.start,
+        starts=np.array(starts, np.int64),
+        start_of=np.array(list(map(starts.index, by_seat)), np.int64),
         enough=enough,
         following=np.zeros(moves.next.shape, np.uint32),
-        where=np.zeros((2, moves.states)),
-        still_playing=np.ones(MAX_TURNS),
+        where=np.zeros((len(starts), 2, moves.states)),
+        still_playing=np.ones((len(starts), MAX_TURNS)),
     )
 
 
@@ -85,31 +92,47 @@ def play_turn(distribution: Any, before: Any, first: int, stop: int, after: Any)
 
 @internal
 def play_out(distribution: Any, leads_to: Any) -> None:
-    """Fill `still_playing[n]`, the chance that a game with these jumps outlasts n turns."""
+    """Fill `still_playing` for a board with these jumps."""
     lay_jumps(distribution, leads_to)
-    where, still_playing = distribution.where, distribution.still_playing
-    goal, turn_states, states = distribution.goal, distribution.turn_states, len(distribution.next)
-    for state in range(states):
-        where[0, state], where[1, state] = state == distribution.start, 0.0
+    where, still_playing, goal = distribution.where, distribution.still_playing, distribution.goal
+    for start in range(len(where)):
+        for state in range(len(distribution.next)):
+            where[start, 0, state], where[start, 1, state] = (
+                state == distribution.starts[start],
+                0.0,
+            )
     for turn in range(1, MAX_TURNS - 1):
-        before, after = where[(turn - 1) % 2], where[turn % 2]
-        play_turn(distribution, before, 0, turn_states, after)
-        still_playing[turn], after[goal] = still_playing[turn - 1] - after[goal], 0.0
-        if still_playing[turn] < distribution.enough:
+        most = 0.0
+        for start in range(len(where)):
+            before, after, left = (
+                where[start, (turn - 1) % 2],
+                where[start, turn % 2],
+                still_playing[start],
+            )
+            play_turn(distribution, before, 0, distribution.turn_states, after)
+            left[turn], left[turn + 1], after[goal] = left[turn - 1] - after[goal], 0.0, 0.0
+            most = max(most, left[turn])
+        if most < distribution.enough:
             break
-    still_playing[turn + 1] = 0.0
 
 
 @internal
-def race_turns(distribution: Any, players: int, share: float) -> float:
-    """All players' turns until one wins: the mean if `share` is 0, and otherwise that quantile."""
+def race_turns(distribution: Any, players: int, share: float, wins: Any) -> float:
+    """All players' turns until one wins: the mean if `share` is 0, and otherwise that quantile.
+
+    With the mean, `wins` has each seat's chance.
+    """
     mean, turns, nobody_home = 0.0, 0, 1.0
+    for seat in range(players):
+        wins[seat] = 0.0
     for played in range(1, MAX_TURNS):
-        stays = distribution.still_playing[played] / distribution.still_playing[played - 1]
-        for _ in range(players):
+        for seat in range(players):
+            left = distribution.still_playing[distribution.start_of[seat]]
+            stays = left[played] / left[played - 1]
+            wins[seat] += nobody_home * (1 - stays)
             mean, turns, nobody_home = mean + nobody_home, turns + 1, nobody_home * stays
             if share and 1 - nobody_home >= share * (1 - _ROUNDING):
                 return turns
-        if stays <= 0:
-            break
+            if stays <= 0:
+                return mean
     return mean

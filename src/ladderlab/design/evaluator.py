@@ -1,4 +1,4 @@
-"""The mean and standard deviation after a move, in constant time.
+"""The mean and standard deviation after a move, in constant time; and its setbacks.
 
 For the current board, keep N [U | c]. N is the chain's fundamental matrix, U has the chance of
 landing on each square in each phase, and c marks the states that start a turn. So a row holds the
@@ -151,6 +151,43 @@ def moments_after(evaluator: Any, move: Move, undo: Move) -> tuple[float, float]
     turns = evaluator.core[rank, rank]
     mean, summed = turns.real, turns.imag / _STEP
     return mean, math.sqrt(max(2 * summed - mean - mean * mean, 0.0))
+
+
+class Setbacks(NamedTuple):
+    """Those of the special squares and pinned jumps."""
+
+    chance: Floats
+    """By square: that a landing there is sent back. It is empty if no goal needs it."""
+    worst: int
+
+
+def fixed_setbacks(moves: MoveTable, wanted: bool) -> Setbacks:
+    lost, landing, chances = moves.squares_lost(), moves.moves.landing, moves.move_chances()
+    back, ever = (np.bincount(landing, chances * some, moves.squares + 1) for some in (lost > 0, 1))
+    return Setbacks(back / np.where(ever, ever, 1) if wanted else np.zeros(0), int(lost.max()))
+
+
+@internal
+def setbacks_after(
+    evaluator: Any, fixed: Any, placement: Any, move: Move, undo: Move
+) -> tuple[float, float]:
+    """Their mean number and the worst. A sum of the table's columns is updated as any one is."""
+    table, core, links, worst = evaluator.table, evaluator.core, evaluator.links, fixed.worst
+    rank = _list_links(evaluator, move, undo)
+    _gather_core(evaluator, rank)
+    for i in range(rank + 1):
+        core[i, rank] = 0
+    for column in range(len(fixed.chance) * evaluator.phases):
+        square = column // evaluator.phases
+        lost = 0 if placement.is_pinned[square] else square - placement.leads_to[square]
+        chance, worst = 1.0 if lost > 0 else fixed.chance[square], max(worst, lost)
+        if chance:
+            core[rank, rank] += chance * table[evaluator.start, column]
+            for i in range(rank):
+                gap = table[links[i, NEW], column] - table[links[i, OLD], column]
+                core[i, rank] += chance * gap
+    _update_core(core, rank)
+    return core[rank, rank].real, float(worst)
 
 
 @internal

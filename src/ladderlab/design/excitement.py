@@ -1,4 +1,4 @@
-"""The excitement of a board under search, for two tokens that do not meet.
+"""The excitement of a board under search, for two tokens that start together and do not meet.
 
 The sums are those of `exact/excitement.py`, with two shortcuts. Rounds are followed only until a
 steady share of games end in each, and the rest is a geometric series. And since the seats are
@@ -8,11 +8,14 @@ alike, a tie ends in a new leader half of the time, so with S the sign of the le
 
 That is slightly out only where tied tokens differ, as when one of them is missing a turn.
 
+It is kept beside the exact race for its speed, which `benchmarks/design.py` measures.
+
 The matrix products are written out, since BLAS would start threads for each, skip no zeros, and
 round differently on each kind of processor.
 """
 
 import math
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,8 +23,13 @@ from numpy.typing import NDArray
 
 from ladderlab.analysis.measures import MEASURES
 from ladderlab.base.compiled import borrowing, by_address, internal, kernel
-from ladderlab.design.distribution import MAX_TURNS, Distribution, lay_jumps, play_out, play_turn
-from ladderlab.design.placement import Wholes
+from ladderlab.design.distribution import (
+    MAX_TURNS,
+    lay_jumps,
+    new_distribution,
+    play_out,
+    play_turn,
+)
 from ladderlab.exact.turns import wasted_turns
 from ladderlab.game.table import Floats, MoveTable
 
@@ -101,7 +109,7 @@ class PairChain(NamedTuple):
     """Room for three rows."""
 
 
-def new_pair_chain(moves: MoveTable, names: set[str]) -> PairChain:
+def _new_pair_chain(moves: MoveTable, names: set[str]) -> PairChain:
     """With no measure wanted, it is empty."""
     size = moves.turn_states if names else 0
     width, rounds = padded(size), MAX_ROUNDS + 1 if names else 0
@@ -134,13 +142,17 @@ def follow_lead(pair: Any, distribution: Any, leads_to: Any) -> tuple[int, float
     _count_visits(pair, rounds, stays)
     if pair.wanted[LEAD_CHANGES]:
         pair.values[LEAD_CHANGES] = _lead_changes(pair)
+    if len(distribution.starts) > 1:
+        play_out(distribution, leads_to)
     return rounds, stays
 
 
 @internal
 def _fill_turn(pair: Any, distribution: Any, leads_to: Any) -> None:
     lay_jumps(distribution, leads_to)
-    before, after = distribution.where[0], distribution.where[1]
+    before, after = distribution.where[0, 0], distribution.where[0, 1]
+    for state in range(len(before)):
+        before[state] = after[state] = 0.0
     for state in range(len(pair.turn)):
         before[state] = state != distribution.goal
         play_turn(distribution, before, state, state + 1, after)
@@ -152,8 +164,8 @@ def _fill_turn(pair: Any, distribution: Any, leads_to: Any) -> None:
 @internal
 def _follow_rounds(pair: Any, distribution: Any) -> tuple[int, float]:
     """The last round in `where`, and the share of games that outlast each round after it."""
-    where, still_playing = pair.where, distribution.still_playing
-    where[0, distribution.start], rate, steady = 1.0, 0.0, 0
+    where, still_playing = pair.where, distribution.still_playing[0]
+    where[0, distribution.starts[0]], rate, steady = 1.0, 0.0, 0
     for rounds in range(1, MAX_ROUNDS + 1):
         multiply(where[rounds - 1 : rounds], pair.turn, where[rounds : rounds + 1])
         finished, where[rounds, distribution.goal] = where[rounds, distribution.goal], 0.0
@@ -320,13 +332,30 @@ def _follow_everything(pair: Any, distribution: Any, leads_to: Any) -> None:
     follow_chances(pair, distribution.goal, rounds, stays)
 
 
-def rounds_kernel(measures: set[str], *arguments: PairChain | Distribution | Wholes) -> Any:
-    """The least kernel that gives these measures of excitement, for arguments like these.
+class CompiledRace:
+    """Has these `measures` as attributes, as `exact.excitement.TwoPlayerRace` does.
 
-    The search calls it by its address. Called by name, every one of them would be compiled into
-    the search, which would take three times as long to compile for every brief.
+    A search instead calls `follow` with further jumps, and reads `pair` and `distribution`. That is
+    the least kernel that will do, and is called by its address. Called by name, all three would
+    be compiled into the search, which would take three times as long to compile for every brief.
     """
-    chosen: Any = _follow_lengths
-    if measures:
-        chosen = _follow_lead if measures == {"lead_changes"} else _follow_everything
-    return by_address(chosen, *arguments)
+
+    def __init__(self, moves: MoveTable, measures: set[str], enough: float = 1.0) -> None:
+        self.pair, self.distribution = (
+            _new_pair_chain(moves, measures),
+            new_distribution(moves, enough),
+        )
+        self._kernel: Any = _follow_lengths
+        if measures:
+            self._kernel = _follow_lead if measures == {"lead_changes"} else _follow_everything
+        self._arguments = self.pair, self.distribution, np.arange(moves.squares + 1)
+
+    @property
+    def follow(self) -> Any:
+        return by_address(self._kernel, *self._arguments)
+
+    def __getattr__(self, measure: str) -> float:
+        if measure not in compress(MEASURES, self.pair.wanted):
+            raise AttributeError(measure)
+        self._kernel(*self._arguments)
+        return float(self.pair.values[MEASURES.index(measure)])

@@ -1,18 +1,43 @@
 """Where jumps lie on the board, which of them cross, and what `tidy: true` asks of them.
 
-The tests of one jump are in integers, so that kernels compile them.
+Kernels compile the tests of one jump. Centres are short binary fractions, so the tests are exact.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import combinations, permutations
 
-Cell = tuple[int, int]
+from ladderlab.boards.model import Board
+from ladderlab.boards.track import Track
+
+Cell = tuple[float, float]
 
 
 def cell(square: int, columns: int) -> Cell:
     """A square's column and row: 1 is at the bottom left, and each row runs back along the last."""
     row, place = divmod(square - 1, columns)
     return (columns - 1 - place if row % 2 else place), row
+
+
+def centres(board: Board) -> list[Cell]:
+    """Where each square from 0 is drawn, in squares."""
+    return _centres(board.squares, board.columns, board.track)
+
+
+@lru_cache(4)
+def _centres(squares: int, columns: int, track: Track) -> list[Cell]:
+    if track == "rows":
+        return [cell(square, columns) for square in range(squares + 1)]
+    from ladderlab.boards.layout import Layout  # reading a brief seldom needs NumPy
+
+    drawn = Layout.of(Board(squares, columns=columns, track=track)).centres
+    return [(x, y) for x, y in ((256 * drawn).round() / 256).tolist()]
+
+
+def _lines(board: Board) -> dict[int, tuple[Cell, Cell]]:
+    return {
+        start: (centres(board)[start], centres(board)[end]) for start, end in board.jumps.items()
+    }
 
 
 def lines_meet(a: Cell, b: Cell, c: Cell, d: Cell) -> bool:
@@ -30,9 +55,9 @@ def lines_meet(a: Cell, b: Cell, c: Cell, d: Cell) -> bool:
     return side_c * side_d <= 0 and side_a * side_b <= 0
 
 
-def count_crossings(jumps: Mapping[int, int], columns: int) -> int:
+def count_crossings(board: Board) -> int:
     """The pairs of jumps that meet, each drawn straight from centre to centre."""
-    lines = [(cell(start, columns), cell(end, columns)) for start, end in jumps.items()]
+    lines = _lines(board).values()
     return sum(lines_meet(*one, *other) for one, other in combinations(lines, 2))
 
 
@@ -60,12 +85,16 @@ def third_of(square: int, squares: int) -> int:
     return first if first == last else BETWEEN
 
 
-def untidy_jumps(jumps: Mapping[int, int], columns: int) -> Iterator[tuple[int, str]]:
+def untidy_jumps(board: Board) -> Iterator[tuple[int, str]]:
     """The start of each jump that is badly drawn, and why."""
-    lines = {start: (cell(start, columns), cell(end, columns)) for start, end in jumps.items()}
-    for start, line in lines.items():
-        if not is_steep(*line):
-            yield start, "is flatter than one row in two columns"
+    lines, jumps = _lines(board), board.jumps
+    for start, end in jumps.items():
+        beside = {start - 1, start + 1, end - 1, end + 1} - {-1, board.squares + 1}
+        if board.track == "rows":
+            if not is_steep(*lines[start]):
+                yield start, "is flatter than one row in two columns"
+        elif any(passes_near(*lines[start], centres(board)[square]) for square in beside):
+            yield start, "lies along the track"
     for start, other in permutations(lines, 2):
         if any(passes_near(*lines[start], point) for point in lines[other]):
             yield start, f"passes within half a square of an end of {other} -> {jumps[other]}"

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any, Literal, NamedTuple
 
-from ladderlab.analysis.measures import MEASURES
+from ladderlab.analysis.measures import MEASURES, SHARES
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, suggestion, word
 
@@ -13,11 +13,13 @@ FIRM_WEIGHT = 20.0
 """How much more a bound, or a target that is held, weighs than an ordinary target."""
 _EXTREME_WEIGHT = 10.0
 _ROUNDING = 1e-11
-_NAMES = ("mean", "std", "median", "minutes", "p90", "minutes_p90", *MEASURES)
+SETBACKS = ("setbacks", "worst_setback")
+_PLAIN_NAMES = ("mean", "std", "minutes", *SETBACKS, "seat_gap", *MEASURES)
+_NAMES = (*_PLAIN_NAMES, "median", "p90", "minutes_p90")
 
 
 class Quantity(NamedTuple):
-    """A figure of a board: one player's turns, the minutes of a race, or the excitement of two."""
+    """A figure of a board: of one player's game, of a race, or of the excitement of two."""
 
     name: str
     in_minutes: bool
@@ -29,14 +31,27 @@ class Quantity(NamedTuple):
         return self.name in MEASURES
 
     @property
+    def of_all_players(self) -> bool:
+        """Whether it depends on the brief's `players`."""
+        return self.in_minutes or self.name == "seat_gap"
+
+    @property
     def of_a_race(self) -> bool:
-        return self.in_minutes or self.is_excitement
+        return self.of_all_players or self.is_excitement
+
+    @property
+    def is_length(self) -> bool:
+        return self.in_minutes or self.share > 0 or self.name == "mean"
+
+    @property
+    def is_chance(self) -> bool:
+        return self.name in (*SHARES, "seat_gap")
 
 
 def quantity(name: Any) -> Quantity:
     """The quantity with one of the `_NAMES`, where any percentage may stand for 90."""
     tidy = word(name)
-    if tidy in ("mean", "std", "minutes", *MEASURES):
+    if tidy in _PLAIN_NAMES:
         return Quantity(tidy, tidy == "minutes", 0.0)
     if tidy in ("median", "p50"):
         return Quantity("median", False, 0.5)

@@ -13,7 +13,6 @@ from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import cell, count_crossings, empty_thirds, untidy_jumps
 from ladderlab.design.goals import Goal
 from ladderlab.design.quantities import RANKING, REPORT, Effort, Measurement, Quantities
-from ladderlab.design.special_squares import misplaced
 from ladderlab.exact.analysis import Analysis
 
 OwnLoss = Callable[[Analysis], float]
@@ -100,11 +99,16 @@ def _miss(brief: Brief, goal: Goal, measurement: Measurement) -> str:
 def broken_limits(brief: Brief, board: Board) -> Iterator[str]:
     """Each way in which a board's jumps and special squares disobey a brief."""
     fixed = {at: effects for at, effects in board.special.items() if at in brief.frame.special}
-    if replace(board, jumps=brief.pinned, special=fixed) != brief.frame:
+    rules = board.rules.changed(starts=()) if brief.seating_goals else board.rules
+    if replace(board, jumps=brief.pinned, special=fixed, rules=rules) != brief.frame:
         yield "has other squares or rules"
-    yield from misplaced(brief, board)
+    placed, asked = brief.placed_on(board), [(kind.effects, kind.label) for kind in brief.to_place]
+    if Counter((board.special[at], board.labels.get(at, "")) for at in placed) != Counter(asked):
+        yield "has the wrong special squares"
+    if not all(brief.may_place(board, square) for square in placed):
+        yield "has a special square where none may be"
     if brief.tidy:
-        yield from (f"has a jump that {why}" for _, why in untidy_jumps(board.jumps, board.columns))
+        yield from (f"has a jump that {why}" for _, why in untidy_jumps(board))
         if empty_thirds(board.ladders, board.squares) or empty_thirds(board.snakes, board.squares):
             yield "has a third without a ladder or a snake"
     counts = len(board.ladders), len(board.snakes), len(board.jumps)
@@ -114,13 +118,14 @@ def broken_limits(brief: Brief, board: Board) -> Iterator[str]:
     if not brief.pinned.items() <= board.jumps.items():
         yield "lacks a pinned jump"
     most = brief.most_crossings
-    if most is not None and count_crossings(board.jumps, board.columns) > most:
+    if most is not None and count_crossings(board) > most:
         yield "has too many crossings"
     touches, closed = Counter([*board.jumps, *board.jumps.values()]), brief.closed_on(board)
     for start, end in board.jumps.items() - brief.pinned.items():
-        if not brief.length_range[0] <= abs(end - start) <= brief.length_range[1]:
+        shortest, longest = brief.length_range(rises=end > start)
+        if not shortest <= abs(end - start) <= longest:
             yield "has a jump of the wrong length"
-        if brief.span_rows and cell(start, board.columns)[1] == cell(end, board.columns)[1]:
+        if brief.spans_rows and cell(start, board.columns)[1] == cell(end, board.columns)[1]:
             yield "has a jump within a row"
         if brief.tidy and {start - 1, start + 1} & board.jumps.keys():
             yield "has jumps that start side by side"

@@ -6,25 +6,30 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderlab.analysis.measures import MEASURES
 from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.boards.rolls import in_minutes
 from ladderlab.design import goals
+from ladderlab.design.brief import MAX_PLAYERS
 from ladderlab.design.distribution import Distribution, race_turns
-from ladderlab.design.evaluator import Evaluator, accept, moments_after
+from ladderlab.design.evaluator import Evaluator, Setbacks, accept, moments_after, setbacks_after
 from ladderlab.design.excitement import PairChain
 from ladderlab.design.moves import any_jump, below, choose_kind, propose, replacing, uniform
 from ladderlab.design.placement import NO_MOVE, Move, Placement, fits, is_tangled, list_starts, make
 from ladderlab.game.table import Floats
 
-MEAN, STD, RACE, FIRST_MEASURE = range(4)
+SOURCES = ("mean", "std", *goals.SETBACKS, "race", "seat_gap", *MEASURES)
+RACE, SEAT_GAP, FIRST_MEASURE = range(SOURCES.index("race"), SOURCES.index(MEASURES[0]) + 1)
 GOAL = np.dtype(
     [("source", int), ("players", int), ("is_last", int), ("firm", int)]
     + [(name, float) for name in ("share", "seconds", "weight", "low", "high", "direction")]
     + [("scale", float), ("value", float)]
+    + [(name, float, MAX_PLAYERS) for name in ("wins", "tilt")]
 )
 """A goal for one number of players; the worst counts, of those up to one that `is_last`.
 
 `value` is the figure of the board last scored, which is multiplied by `scale` and then judged.
+For a seat gap, `tilt` is first added to each seat's chance, `wins`.
 """
 TALLIED = LOSS, ROUNDED_LOSS, BEST_LOSS, SCORED, UPHILL, CLIMBED = range(6)
 SMALLEST_GAIN = 1e-10
@@ -44,10 +49,11 @@ class Heat(NamedTuple):
 class Search(NamedTuple):
     placement: Placement
     evaluator: Evaluator
+    setbacks: Setbacks
     distribution: Distribution
     pair: PairChain
     follow: Any
-    """What `excitement.rounds_kernel` gives, which fills in those two."""
+    """As in `excitement.CompiledRace`: it fills in those two."""
     goals: NDArray[Any]
     stream: NDArray[np.uint64]
     best: NDArray[np.int64]
@@ -70,21 +76,35 @@ def _score(search: Any, move: Move, undo: Move, rounding: float) -> tuple[float,
         return math.inf, math.inf
     if walks:
         search.follow(search.pair, search.distribution, search.placement.leads_to)
-    return _loss(search, mean, std, rounding)
+    count = worst = 0.0
+    if len(search.setbacks.chance):
+        count, worst = setbacks_after(
+            search.evaluator, search.setbacks, search.placement, move, undo
+        )
+    return _loss(search, (mean, std, count, worst), rounding)
 
 
 @internal
-def _loss(search: Any, mean: float, std: float, rounding: float) -> tuple[float, float]:
+def _of_a_race(distribution: Any, goal: Any) -> float:
+    turns = race_turns(distribution, goal.players, goal.share, goal.wins)
+    least, most = math.inf, -math.inf
+    for seat in range(goal.players):
+        chance = goal.wins[seat] + goal.tilt[seat]
+        least, most = min(least, chance), max(most, chance)
+    return most - least if goal.source == SEAT_GAP else _minutes(turns, goal.seconds)
+
+
+@internal
+def _loss(search: Any, alone: tuple[float, ...], rounding: float) -> tuple[float, float]:
     sharp = rounded = 0.0
     worst = -math.inf, -math.inf
     for index in range(len(search.goals)):
         goal = search.goals[index]
-        value = mean if goal.source == MEAN else std
-        if goal.source == RACE:
-            value = _minutes(
-                race_turns(search.distribution, goal.players, goal.share), goal.seconds
-            )
-        elif goal.source >= FIRST_MEASURE:
+        if goal.source < RACE:
+            value = alone[goal.source]
+        elif goal.source < FIRST_MEASURE:
+            value = _of_a_race(search.distribution, goal)
+        else:
             value = search.pair.values[goal.source - FIRST_MEASURE]
         if not value < math.inf:
             return math.inf, math.inf

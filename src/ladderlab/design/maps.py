@@ -103,7 +103,9 @@ def _brief(side: _Side, turns: float) -> Brief:
 
 
 def _keeps_to(brief: Brief, board: Board) -> bool:
-    return board.columns == brief.frame.columns and not any(broken_limits(brief, board))
+    return (board.columns, board.track) == (brief.frame.columns, "rows") and not any(
+        broken_limits(brief, board)
+    )
 
 
 def _edge(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ladderlab.base.compiled import internal
-from ladderlab.design.placement import LISTED, NO_MOVE, Move, has_shape
+from ladderlab.design.placement import LADDERS, LISTED, NO_MOVE, SNAKES, Move, has_shape
 
 ADD_DELETE, FLIP, SWAP, SLIDE, SHIFT, STRETCH = range(6)
 LONGEST_NUDGE = 6
@@ -55,9 +55,10 @@ def any_jump(placement: Any, stream: Any) -> int:
 @internal
 def random_jump(placement: Any, stream: Any) -> tuple[int, int]:
     """A jump of an allowed length, which may leave the board."""
-    start, (shortest, longest) = 1 + below(stream, placement.last), placement.lengths
-    length = shortest + below(stream, longest - shortest + 1)
-    return start, start + (length if uniform(stream) < 0.5 else -length)
+    start, share, rises = 1 + below(stream, placement.last), uniform(stream), uniform(stream) < 0.5
+    shortest, longest = placement.lengths[LADDERS] if rises else placement.lengths[SNAKES]
+    length = shortest + int(share * (longest - shortest + 1))
+    return start, start + (length if rises else -length)
 
 
 @internal

@@ -35,14 +35,16 @@ class Placement(NamedTuple):
     """The jumps' starts as of the last `list_starts`, pinned ones first."""
     closed: NDArray[np.bool_]
     is_pinned: NDArray[np.bool_]
-    cells: Wholes
+    cells: NDArray[np.float64]
     third: Wholes
     pinned: int
     last: int
     ladders: tuple[int, int]
     snakes: tuple[int, int]
     jumps: tuple[int, int]
-    lengths: tuple[int, int]
+    lengths: tuple[tuple[int, int], tuple[int, int]]
+    """The shortest and longest of `LADDERS` and of `SNAKES`."""
+    in_rows: bool
     span_rows: bool
     shared_ends: bool
     tidy: bool
@@ -61,15 +63,16 @@ def new_placement(brief: Brief) -> Placement:
         starts=np.zeros(brief.squares + 3, np.int64),
         closed=np.isin(squares, list(brief.closed)),
         is_pinned=np.isin(squares, list(brief.pinned)),
-        cells=np.array([geometry.cell(n, brief.frame.columns) for n in range(len(squares))]),
+        cells=np.array(geometry.centres(brief.frame), float),
         third=np.array([geometry.third_of(n, brief.squares) for n in range(len(squares))]),
         pinned=len(brief.pinned),
         last=brief.squares,
         ladders=brief.ladder_range,
         snakes=brief.snake_range,
         jumps=brief.jump_range,
-        lengths=brief.length_range,
-        span_rows=brief.span_rows,
+        lengths=(brief.length_range(rises=True), brief.length_range(rises=False)),
+        in_rows=brief.frame.track == "rows",
+        span_rows=brief.spans_rows,
         shared_ends=brief.shared_ends,
         tidy=brief.tidy,
         crossings=-1 if brief.most_crossings is None else brief.most_crossings,
@@ -142,20 +145,33 @@ def make(placement: Any, move: Move) -> Move:
 
 
 @internal
-def _cell(placement: Any, square: int) -> tuple[int, int]:
+def _cell(placement: Any, square: int) -> tuple[float, float]:
     return placement.cells[square, 0], placement.cells[square, 1]
+
+
+@internal
+def _is_plain_to_see(placement: Any, start: int, end: int) -> bool:
+    """Whether a jump is steep, or on a track leaves it at both ends."""
+    a, b = _cell(placement, start), _cell(placement, end)
+    if placement.in_rows:
+        return _is_steep(a, b)
+    for square in (start - 1, start + 1, end - 1, end + 1):
+        if square <= placement.last and _passes_near(a, b, _cell(placement, square)):
+            return False
+    return True
 
 
 @internal
 def has_shape(placement: Any, start: int, end: int) -> bool:
     """Whether the brief would allow this jump if it were the only one."""
+    shortest, longest = placement.lengths[LADDERS] if end > start else placement.lengths[SNAKES]
     return (
         0 < start < placement.last
         and 0 < end <= placement.last
-        and placement.lengths[0] <= abs(end - start) <= placement.lengths[1]
+        and shortest <= abs(end - start) <= longest
         and not (placement.closed[start] or placement.closed[end])
         and not (placement.span_rows and placement.cells[start, 1] == placement.cells[end, 1])
-        and (not placement.tidy or _is_steep(_cell(placement, start), _cell(placement, end)))
+        and (not placement.tidy or _is_plain_to_see(placement, start, end))
     )
 
 

@@ -1,13 +1,13 @@
 """The true figures of a board, by the solvers and with none of the search's shortcuts.
 
-Only the minutes of three or more players who meet are simulated, as their joint chain is too large
+Only races of three or more players who meet are simulated, as their joint chain is too large
 to solve for board after board.
 """
 
 import math
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from ladderlab.analysis.excitement import two_player_race
 from ladderlab.analysis.races import analyse_race
@@ -19,10 +19,10 @@ from ladderlab.boards.special import Effects
 from ladderlab.design.brief import Brief
 from ladderlab.design.goals import Goal, Quantity, penalty
 from ladderlab.exact.analysis import Analysis, analyse
-from ladderlab.exact.durations import UNKNOWN, Duration, Wait
+from ladderlab.exact.durations import UNKNOWN, Duration, Race, Wait
 from ladderlab.exact.excitement import TwoPlayerRace
-from ladderlab.exact.independent_race import independent_race
 from ladderlab.exact.race_chain import NotSolved
+from ladderlab.exact.races import race_apart
 
 MAX_EXACT_STATES = 250_000
 _FEWEST_RACES = 200
@@ -60,12 +60,14 @@ def played_alone(board: Board) -> Board:
     """The board with missed turns in place of any rescue, which a lone token never gets."""
     if not board.has_rescue:
         return board
-    missed = {"hold": None, "miss_turns": _TURNS_UNTIL_RESCUE}
-    special = {
-        square: Effects.parse(effects.as_dict() | missed) if effects.hold == "rescue" else effects
-        for square, effects in board.special.items()
-    }
-    return replace(board, special=special)
+
+    def alone(effects: Effects) -> Any:
+        missed = {"hold": None, "miss_turns": _TURNS_UNTIL_RESCUE}
+        return effects.model_copy(update=missed) if effects.hold == "rescue" else effects
+
+    special = {square: alone(effects) for square, effects in board.special.items()}
+    cards = {name: tuple(map(alone, deck)) for name, deck in board.cards.items()}
+    return replace(board, special=special, cards=cards)
 
 
 class Quantities:
@@ -73,6 +75,7 @@ class Quantities:
 
     def __init__(self, brief: Brief, board: Board, effort: Effort = RANKING) -> None:
         self._brief, self._effort, self.exact = brief, effort, analyse(board)
+        self.race = cache(self._race)
 
     @cached_property
     def alone(self) -> Analysis:
@@ -93,7 +96,11 @@ class Quantities:
             return Measurement(in_minutes(rolls.value, pace), players, estimate)
         if what.share:
             return Measurement(self.exact.quick_quantile(what.share) or math.inf, players)
-        return Measurement(self.exact.mean if what.name == "mean" else self.exact.std, players)
+        if what.name != "seat_gap":
+            return Measurement(float(getattr(self.exact, what.name)), players)
+        if (race := self.race(players)) is None or math.isnan(race.seat_gap):
+            return Measurement(math.inf, players)
+        return Measurement(race.seat_gap, players, race.estimates.get("seat_gap"))
 
     @cached_property
     def _race_of_two(self) -> TwoPlayerRace:
@@ -115,30 +122,29 @@ class Quantities:
 
     def _rolls(self, share: float, players: int) -> Measurement:
         """All players' rolls until one wins: their mean, or the quantile for a `share`."""
-        if players == 1 or not self.exact.board.tokens_meet:
-            rolls = independent_race([self.exact] * players).rolls
-        elif players == 2 and not share and self._two_always_finish:
+        if players == 2 and not share and self.exact.board.tokens_meet and self._two_always_finish:
             return Measurement(self._of_two("mean_rolls"), players)  # quicker than the whole race
-        else:
-            rolls = self._race(players)
+        rolls = race.rolls if (race := self.race(players)) else UNKNOWN
         value = rolls.quantile(share) if share else rolls.mean
         if not (value and 0 < value < math.inf):
             return Measurement(math.inf, players)
         return Measurement(value, players, _estimate(rolls, share))
 
-    def _race(self, players: int) -> Wait:
+    def _race(self, players: int) -> Race | None:
+        """None if races do not end."""
+        if players == 1 or not self.exact.board.tokens_meet:
+            return race_apart(self.exact, self.exact.board.rules.starts_for(players))
         races = max(round(self._effort.turns / players / self.alone.mean, -2), _FEWEST_RACES)
         return _race_in_company(self.exact.board, players, int(races), self._effort.seed)
 
 
-@lru_cache(maxsize=256)
-def _race_in_company(board: Board, players: int, games: int, seed: int) -> Wait:
+@lru_cache(maxsize=32)
+def _race_in_company(board: Board, players: int, games: int, seed: int) -> Race | None:
     exact_states = MAX_EXACT_STATES if players == 2 else MAX_EXACT_STATES // 10
     try:
-        race = analyse_race(board, players, exact_states=exact_states, games=games, seed=seed)
-    except InputError:  # its races do not end
-        return UNKNOWN
-    return race.rolls
+        return analyse_race(board, players, exact_states=exact_states, games=games, seed=seed)
+    except InputError:
+        return None
 
 
 def _estimate(rolls: Wait, share: float) -> Estimate | None:

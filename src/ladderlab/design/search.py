@@ -16,14 +16,13 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.base.progress import Progress
 from ladderlab.boards.model import Board
-from ladderlab.design.brief import Brief
+from ladderlab.design.brief import MAX_KEPT, Brief
 from ladderlab.design.contradictions import require_goals
 from ladderlab.design.judging import Candidate, OwnLoss, best_few, distinct, judge, on_offer
 from ladderlab.design.kernels import Heat
 from ladderlab.design.placement import new_placement
 from ladderlab.design.scatter import first_board
 from ladderlab.design.searchers import Searcher, Stretch, choose_searchers
-from ladderlab.design.terms import MAX_KEPT
 
 WARM_UP_STAGES, ANNEAL_STAGES, POLISH_STAGES = 12, 80, 8
 STAGES = WARM_UP_STAGES + ANNEAL_STAGES + POLISH_STAGES

@@ -4,31 +4,37 @@ The compiled searcher scores a move in the kernels, by the evaluator's updates, 
 solves each board afresh. The steered one is for what the kernels do not know, such as capture or
 the time of extra rolls: they score a simpler game, and every so often each of their figures is
 scaled to agree with the true one. The placing one moves special squares, in between another's
-moves of the jumps.
+moves of the jumps, and the seating one chooses head starts in the same way.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.analysis.measures import MEASURES, NEED_CHANCES
+from ladderlab.analysis.measures import NEED_CHANCES
 from ladderlab.boards.model import Board
 from ladderlab.design import kernels
-from ladderlab.design.brief import Brief
-from ladderlab.design.distribution import NEGLIGIBLE, new_distribution
-from ladderlab.design.evaluator import new_evaluator
-from ladderlab.design.excitement import new_pair_chain, rounds_kernel
-from ladderlab.design.goals import Goal, Quantity
+from ladderlab.design.brief import MAX_PLAYERS, Brief
+from ladderlab.design.distribution import NEGLIGIBLE
+from ladderlab.design.evaluator import fixed_setbacks, new_evaluator
+from ladderlab.design.excitement import CompiledRace
+from ladderlab.design.goals import SETBACKS, Goal, Quantity
 from ladderlab.design.judging import OwnLoss, losses
 from ladderlab.design.kernels import SMALLEST_GAIN, Heat
 from ladderlab.design.placement import jumps_in, new_placement, take_up
 from ladderlab.design.quantities import GLANCE, Quantities, played_alone
-from ladderlab.design.scatter import step_aside
-from ladderlab.design.special_squares import random_frame, with_one_moved
+from ladderlab.design.scatter import (
+    other_starts,
+    random_frame,
+    step_aside,
+    with_one_moved,
+    with_starts,
+)
 from ladderlab.game.compiler import compile_moves
 from ladderlab.game.table import MoveTable
 
@@ -128,20 +134,20 @@ class CompiledSearcher:
 
     def __init__(self, brief: Brief, stream: Stream, frame: Board | None = None) -> None:
         self._brief, self._stream, self._placement = brief, stream, new_placement(brief)
-        self._parts = [(g, count) for g in brief.goals for count in brief.players_for(g.quantity)]
+        self._parts = [(g, n) for g in brief.goals for n in brief.players_for(g.quantity)]
         self._goals = np.array([_record(brief, *part) for part in self._parts], kernels.GOAL)
-        self._enough = min(_followed_until(goal.quantity, count) for goal, count in self._parts)
+        self._enough = min(_followed_until(goal.quantity, n) for goal, n in self._parts)
         moves = self._use_frame(frame or brief.frame)
-        arguments = self._pair, self._distribution, self._placement.leads_to
-        self._follow = rounds_kernel(brief.excitement, *arguments)
+        self._follow = self._race.follow
         self.usual_iterations = _usual_compiled_iterations(brief, moves, plays_out=self._enough < 1)
-        quick = self._enough == 1 and not brief.excitement
+        quick = self._enough == 1 and not (brief.excitement or len(self._setbacks.chance))
         self.polish_share = _polish_share(brief, self.usual_iterations) if quick else USUAL_POLISH
 
     def _use_frame(self, frame: Board) -> MoveTable:
         self._frame, moves = frame, compile_moves(_stand_in(frame))
-        self._distribution = new_distribution(moves, self._enough)
-        self._pair = new_pair_chain(moves, self._brief.excitement)
+        self._race = CompiledRace(moves, self._brief.excitement, self._enough)
+        wanted = any(goal.quantity.name in SETBACKS for goal in self._brief.goals)
+        self._setbacks = fixed_setbacks(moves, wanted)
         return moves
 
     @property
@@ -149,7 +155,9 @@ class CompiledSearcher:
         return self._frame.with_jumps(jumps_in(self._placement.leads_to))
 
     def go_to(self, board: Board) -> None:
-        if (board.special, board.labels) != (self._frame.special, self._frame.labels):
+        if any(
+            getattr(board, n) != getattr(self._frame, n) for n in ("special", "labels", "rules")
+        ):
             self._use_frame(board.with_jumps(self._brief.pinned))
         take_up(self._placement, self._brief, board)
         self._evaluator = new_evaluator(compile_moves(_stand_in(board)))
@@ -179,13 +187,17 @@ class CompiledSearcher:
         self.score(true.exact.board, 0.0)
         for record, (goal, players) in zip(self._goals, self._parts, strict=True):
             measurement = true.of(goal.quantity, players)
-            if 0 < measurement.value < math.inf and record["value"] > 0:
+            if goal.quantity.name in SETBACKS or not 0 < measurement.value < math.inf:
+                continue
+            if goal.quantity.name == "seat_gap" and (race := true.race(players)):
+                record["tilt"][:players] = race.seat_wins - record["wins"][:players]
+            elif record["value"] > 0:
                 record["scale"] = measurement.value / record["value"]
-                doubt = _DRIFT * measurement.value + (
-                    measurement.estimate.margin if measurement.estimate else 0
-                )
-                margin = min(doubt * goal.firm, (goal.high - goal.low) / 2)
-                record["low"], record["high"] = goal.low + margin, goal.high - margin
+            noise = measurement.estimate.margin if measurement.estimate else 0
+            margin = min(
+                (_DRIFT * measurement.value + noise) * goal.firm, (goal.high - goal.low) / 2
+            )
+            record["low"], record["high"] = goal.low + margin, goal.high - margin
 
     def _breadth(self, steps: int) -> int:
         return min(self._frame.squares**2, max(steps, 1), _WIDEST_POLISH)
@@ -203,8 +215,9 @@ class CompiledSearcher:
         return kernels.Search(
             placement=self._placement,
             evaluator=self._evaluator,
-            distribution=self._distribution,
-            pair=self._pair,
+            setbacks=self._setbacks,
+            distribution=self._race.distribution,
+            pair=self._race.pair,
             follow=self._follow,
             goals=self._goals,
             stream=self._stream,
@@ -223,13 +236,13 @@ def _usual_compiled_iterations(brief: Brief, moves: MoveTable, plays_out: bool) 
     """To one significant figure."""
     phases = len(moves.relinking.state_on) if moves.relinking else 1
     usual, fewest = _USUAL_UPDATE_WORK / (moves.states**2 * phases), _FEWEST_USUAL
-    turns = max(moves.squares, _FEWEST_TURNS_PLAYED_OUT)
+    turns, starts = max(moves.squares, _FEWEST_TURNS_PLAYED_OUT), moves.starts_for(MAX_PLAYERS)
     if brief.excitement:
         passes = phases + bool(brief.excitement & {*NEED_CHANCES, "comeback"})
         usual = _USUAL_CONTEST_WORK / (moves.turn_states**2 * passes * turns)
         fewest = _FEWEST_USUAL_CONTESTS
     elif plays_out:
-        usual = _USUAL_PLAY_OUT_WORK / (moves.next.size * phases * turns)
+        usual = _USUAL_PLAY_OUT_WORK / (moves.next.size * phases * turns * len(set(starts)))
     usual *= _TIDY_MOVES_PER_SCORE if brief.tidy else 1
     return int(float(f"{min(max(usual, fewest), _MAX_USUAL):.0e}"))
 
@@ -244,16 +257,16 @@ def _polish_share(brief: Brief, usual_iterations: int) -> float:
 def _record(brief: Brief, goal: Goal, players: int) -> tuple[Any, ...]:
     """A goal for so many players, as the kernels read it."""
     what = goal.quantity
-    sources = {"mean": kernels.MEAN, "std": kernels.STD}
-    sources |= {name: kernels.FIRST_MEASURE + index for index, name in enumerate(MEASURES)}
     fields = {
-        "source": sources.get(what.name, kernels.RACE),
+        "source": kernels.SOURCES.index(what.name)
+        if what.name in kernels.SOURCES
+        else kernels.RACE,
         "players": players,
         "is_last": players == brief.players_for(what)[-1],
         "seconds": brief.seconds_per_turn if what.in_minutes else 60,  # so a minute is a turn
         "share": what.share,
         "scale": 1.0,
-        "value": 0.0,
+        **dict.fromkeys(("value", "wins", "tilt"), 0.0),
     }
     names = kernels.GOAL.names or ()
     return tuple(fields[name] if name in fields else getattr(goal, name) for name in names)
@@ -262,7 +275,7 @@ def _record(brief: Brief, goal: Goal, players: int) -> tuple[Any, ...]:
 def _followed_until(what: Quantity, players: int) -> float:
     """How small one player's chance of still playing must get before a goal can be judged."""
     past_the_quantile = (1 - what.share) * 0.99
-    left = past_the_quantile if what.share else NEGLIGIBLE if what.in_minutes else 1.0
+    left = past_the_quantile if what.share else NEGLIGIBLE if what.of_all_players else 1.0
     return left ** (1 / players)
 
 
@@ -403,6 +416,29 @@ class PlacingSearcher(_Wrapping):
         return with_one_moved(self._brief, board, self._random)
 
 
+class SeatingSearcher(_Wrapping):
+    """Every few stages, it takes the smallest head starts that do best by the seat gap."""
+
+    def __init__(self, brief: Brief, stream: Stream, inner: Searcher) -> None:
+        super().__init__(brief, inner)
+        self._random, self._stages = np.random.default_rng([*stream, 2]), count()
+
+    def anneal(self, steps: int, heat: Heat) -> Stretch:
+        if next(self._stages) % _STAGES_BETWEEN_SOLVES == 0:
+            own, others = self.board, other_starts(self._brief, self.board, self._random)
+            boards = [with_starts(own, starts) for starts in sorted(others)]
+            self.go_to(min([own, *boards], key=self._unfairness))
+        return self._inner.anneal(steps, heat)
+
+    def polish(self, steps: int) -> Stretch:
+        return self._inner.polish(steps)
+
+    def _unfairness(self, board: Board) -> tuple[float, int]:
+        true = Quantities(self._brief, board, GLANCE)
+        loss = sum(true.worst(goal).terms(goal, 0.0)[0] for goal in self._brief.seating_goals)
+        return loss, sum(board.rules.starts)
+
+
 class Searchers(NamedTuple):
     annealer: Searcher
     polisher: Searcher
@@ -411,11 +447,14 @@ class Searchers(NamedTuple):
 def choose_searchers(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searchers:
     """The quickest searchers that suit a brief."""
     annealer, polisher = _for_jumps(brief, stream, own)
-    if not brief.to_place:
-        return Searchers(annealer, polisher)
-    placer = PlacingSearcher(brief, stream, annealer)
-    alike = polisher is annealer
-    return Searchers(placer, placer if alike else PlacingSearcher(brief, stream, polisher))
+    if brief.to_place:
+        placer = PlacingSearcher(brief, stream, annealer)
+        polisher = placer if polisher is annealer else PlacingSearcher(brief, stream, polisher)
+        annealer = placer
+    if brief.seating_goals:
+        seater = SeatingSearcher(brief, stream, annealer)
+        annealer, polisher = seater, seater if polisher is annealer else polisher
+    return Searchers(annealer, polisher)
 
 
 def _for_jumps(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searchers:
@@ -428,7 +467,8 @@ def _for_jumps(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searchers:
     compiled = CompiledSearcher(brief, stream, frame)
     timed = any(goal.quantity.in_minutes for goal in brief.goals)
     uneven = timed and not brief.turns_are_rolls  # the kernels count turns, and minutes are rolls
-    if (races and frame.tokens_meet) or (cancels and brief.excitement) or uneven:
+    unlike = cancels or brief.rules.starts or brief.seating_goals  # the race of two that they score
+    if (races and frame.tokens_meet) or (unlike and brief.excitement) or uneven:
         steered = SteeredSearcher(brief, compiled)
         return Searchers(steered, steered)
     return Searchers(compiled, PlainSearcher(brief, stream, None) if cancels else compiled)

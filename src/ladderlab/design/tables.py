@@ -12,18 +12,21 @@ import pandas as pd
 from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import count_crossings
+from ladderlab.design.goals import SETBACKS
 from ladderlab.design.judging import Candidate
 from ladderlab.exact.analysis import analyse
 
 
 def jump_columns(boards: Sequence[Board]) -> dict[str, list[Any]]:
-    """The jumps; and if there are special squares, those and the labels as JSON."""
+    """The jumps; any head starts; and any special squares, which with the labels are JSON."""
     columns: dict[str, list[Any]] = {
         "starts": [list(board.jumps) for board in boards],
         "ends": [list(board.jumps.values()) for board in boards],
     }
     for key in ("special", "labels") if any(board.special for board in boards) else ():
         columns[key] = [json.dumps(dict(board.as_dict().get(key, ()))) for board in boards]
+    if any(board.rules.starts for board in boards):
+        columns["seat_starts"] = [list(board.rules.starts) for board in boards]
     return columns
 
 
@@ -32,7 +35,9 @@ def boards_in(table: pd.DataFrame, frame: Board) -> list[Board]:
 
     def board(row: dict[Any, Any]) -> Board:
         squares = {key: json.loads(row[key]) for key in ("special", "labels") if key in row}
-        return replace(frame, jumps=dict(zip(row["starts"], row["ends"], strict=True)), **squares)
+        rules = frame.rules.changed(starts=list(row.get("seat_starts", ())))
+        jumps = dict(zip(row["starts"], row["ends"], strict=True))
+        return replace(frame, jumps=jumps, rules=rules, **squares)
 
     return [board(row) for row in table.to_dict("records")]
 
@@ -44,10 +49,11 @@ def candidates_table(ranked: Sequence[Candidate], chain_of: dict[Board, int]) ->
         board, exact = candidate.board, analyse(candidate.board)
         search = {"rank": rank, "chain": chain_of[board], "loss": candidate.loss}
         figures = {"mean": exact.mean, "std": exact.std, "median": exact.median}
+        figures |= {name: getattr(exact, name) for name in SETBACKS}
         jumps = {
             "ladders": len(board.ladders),
             "snakes": len(board.snakes),
-            "crossings": count_crossings(board.jumps, board.columns),
+            "crossings": count_crossings(board),
         }
         rows.append(search | {"missed": len(candidate.misses)} | figures | jumps)
     table = pd.DataFrame(rows).astype({"median": "Int64"})

@@ -47,13 +47,15 @@ def brief_for(snapshot: Snapshot, goal: DesignGoal) -> Brief:
     board = snapshot.cleared().board
     pinned = board.jumps
     rows = [{cell(square, board.columns)[1] for square in jump} for jump in pinned.items()]
-    kept = ("squares", "columns", "rules", "goal", "special", "labels")
+    kept = ("squares", "columns", "rules", "goal", "special", "labels", "track")
+    spans = board.squares > board.columns and all(len(spanned) > 1 for spanned in rows)
     asked = {
+        "cards": {e.draw: board.cards[e.draw] for e in board.special.values() if e.draw},
         "targets": {goal.quantity: goal.target},
         "pinned": pinned,
         "ladders": goal.ladders,
         "snakes": goal.snakes,
-        "span_rows": board.squares > board.columns and all(len(spanned) > 1 for spanned in rows),
+        "span_rows": spans if board.track == "rows" else None,
         "chains": 1,
         "keep": 1,
     }
@@ -77,7 +79,7 @@ def _tidied(brief: Brief) -> Brief:
     try:
         return brief.changed(tidy=True, lengths=lengths)
     except InputError:
-        crossings = count_crossings(brief.pinned, brief.columns) + _SPARE_CROSSINGS
+        crossings = count_crossings(brief.frame) + _SPARE_CROSSINGS
         return brief.changed(crossings=crossings)
 
 

@@ -256,6 +256,19 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
         by_route = totals(self._chain.own(self._table.moves.route), self._flows, self._table.routes)
         return self._table.jump_uses({route: by_route.item(route) for route in self._routes})
 
+    @property
+    def setbacks(self) -> float:
+        """The expected rolls after which a snake, a square or a card sends the token back."""
+        if self.ending == "never":
+            return 0.0
+        sent_back = self._chain.own(self._table.squares_lost() > 0)
+        return float(self._visits @ self._chain.expected(sent_back))
+
+    @property
+    def worst_setback(self) -> int:
+        """The most squares that any of them can cost."""
+        return int(self._table.squares_lost().max())
+
     @cached_property
     def jump_use_variances(self) -> dict[int, float]:
         """The variance of each count in `jump_uses`. It takes one solve for each jump."""

@@ -325,6 +325,7 @@ class Race(Drawn):
             "first_seat_wins": self._share(self.seat_wins[0]),
             "win_probability": self._share(self.seat_wins.sum()),
             "nobody_wins": self._share(self.nobody_wins),
+            "seat_gap": Estimate.of_range(self.seat_wins, self.games, of="races"),
         }
         for name in DURATIONS:
             counts = np.rint(getattr(self, name).pmf * self.games)
@@ -336,6 +337,11 @@ class Race(Drawn):
     def _share(self, chance: float) -> Estimate:
         games = self.games or 0
         return Estimate.of_share(round(chance * games), games, of="races", cut=self.capped > 0)
+
+    @property
+    def seat_gap(self) -> float:
+        """The likeliest seat's chance less the unlikeliest's."""
+        return float(np.ptp(self.seat_wins))
 
     @property
     def mean_rounds(self) -> float:

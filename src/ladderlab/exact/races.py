@@ -22,7 +22,7 @@ _PAIR_LIMITS = Limits(states_apart=1001, listed_moves=4_000_000)
 def solve_race(game: LoneGame, starts: int | Sequence[int], exact_states: int) -> Race:
     """The exact race from these squares, or of so many from their own. It may raise `NotSolved`."""
     starts = game._table.starts_for(starts) if isinstance(starts, int) else starts
-    apart = partial(_race_apart, game, starts)
+    apart = partial(race_apart, game, starts)
     try:
         chain = choose_chain(game, starts, Limits(exact_states, times_draws=True))
         if not isinstance(chain, ProductChain):
@@ -38,7 +38,8 @@ def solve_race(game: LoneGame, starts: int | Sequence[int], exact_states: int) -
     return race
 
 
-def _race_apart(game: LoneGame, starts: Sequence[int]) -> Race:
+def race_apart(game: LoneGame, starts: Sequence[int]) -> Race:
+    """The race if tokens never met."""
     table = game._table
     others = {start: LoneGame(table.starting_on(start)) for start in set(starts) - {table.start}}
     return independent_race([others.get(start, game) for start in starts])

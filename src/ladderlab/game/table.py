@@ -237,6 +237,11 @@ class MoveTable:
                 uses[start] = uses[start] + by_route.get(route, 0)
         return uses
 
+    def squares_lost(self) -> Integers:
+        """By move: how far back from its landing the jumps and effects there leave the token."""
+        lost = np.maximum(self.moves.landing - self.square[self.moves.next], 0)
+        return lost * (self.moves.next != self.goal)
+
     def first_jump(self, routes: Integers) -> Integers:
         """The start of the first jump on each of these routes, or 0."""
         firsts = [*range(self.squares + 1), *(starts[0] for starts in self.detours)]

@@ -132,8 +132,8 @@ class Study:
     def asked_of(self, name: str, but: Sequence[str] = ()) -> dict[str, Any]:
         """A brief's settings, less those that a job does not use."""
         brief = self.briefs[name]
-        timed = any(goal.quantity.in_minutes for goal in brief.goals)
-        unused = but if timed else (*but, "players", "seconds_per_turn")
+        raced = any(goal.quantity.of_all_players for goal in brief.goals)
+        unused = but if raced else (*but, "players", "seconds_per_turn")
         return {key: value for key, value in brief.as_dict().items() if key not in unused}
 
     def pace_of(self, name: str) -> float:

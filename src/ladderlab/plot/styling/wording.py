@@ -34,6 +34,7 @@ _SHORTHAND = {
     r"(^|, )block$": r"\1nobody may land on another player",
 }
 _QUANTITIES = {"mean": "mean turns", "std": "SD of turns", "median": "median turns"}
+_QUANTITIES |= {"setbacks": "setbacks in a game", "worst_setback": "worst setback in squares"}
 
 
 def writable(text: str, instead: str = "\N{REPLACEMENT CHARACTER}") -> str:
@@ -153,7 +154,7 @@ def quantity_in_words(name: str, brief: Mapping[str, Any] | None = None) -> str:
 
 def for_whom(goal: Mapping[Any, Any], brief: Mapping[str, Any] | None) -> str:
     """The players behind a row of `goals`, where the brief's own number would mislead."""
-    ranged = (
-        brief and isinstance(brief.get("players"), list) and goal["quantity"].startswith("minutes")
-    )
-    return f" (with {goal['players']} playing)" if ranged or goal["quantity"] in MEASURES else ""
+    ranged = brief and isinstance(brief.get("players"), list)
+    untimed = goal["quantity"] in (*MEASURES, "seat_gap")
+    needed = untimed or (ranged and goal["quantity"].startswith("minutes"))
+    return f" (with {goal['players']} playing)" if needed else ""
