@@ -120,6 +120,7 @@ def after_drawing(square: Effects, deck: Counted) -> tuple[tuple[Fraction, Effec
         both = {
             "miss_turns": square.miss_turns + card.miss_turns,
             "roll_again": square.roll_again or card.roll_again,
+            "safe": square.safe,
             "hold": square.hold if card.hold is None else card.hold,
         }
         counts[card.model_copy(update=both)] += count
@@ -155,8 +156,6 @@ def _checked_card(given: object, key: Key) -> Card:
         raise InputError("a card cannot draw another; give it that card's effects", (*key, "draw"))
     if card.safe:
         raise InputError("a card cannot be 'safe'; make its square safe", (*key, "safe"))
-    if card.safe:
-        raise InputError("a card cannot be 'safe'; make its square so", (*key, "safe"))
     return card
 
 

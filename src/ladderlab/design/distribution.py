@@ -17,12 +17,16 @@ _ROUNDING = 1e-13
 class Distribution(NamedTuple):
     """The moves of the board with only its pinned jumps, and room to work."""
 
+    first: NDArray[np.uint32]
+    """Each state's first move. The arrays from here to `following` are by move."""
     next: NDArray[np.int32]
     landing: NDArray[np.int32]
     """The square landed on, or 0 if there is none or a pinned jump starts there."""
     phase: NDArray[np.int32]
-    state_on: NDArray[np.int32]
     chances: Floats
+    following: NDArray[np.uint32]
+    """`next`, with the other jumps too."""
+    state_on: NDArray[np.int32]
     starts: NDArray[np.int64]
     """Each square on which some seat starts, the first seat's first."""
     start_of: NDArray[np.int64]
@@ -31,7 +35,6 @@ class Distribution(NamedTuple):
     turn_states: int
     enough: float
     """The distribution stops once the chance of still playing is below this."""
-    following: NDArray[np.uint32]
     where: Floats
     still_playing: Floats
     """`[start, n]`: the chance that a game outlasts n turns."""
@@ -41,17 +44,18 @@ def new_distribution(moves: MoveTable, enough: float) -> Distribution:
     assert moves.relinking is not None
     starts = list(dict.fromkeys(by_seat := moves.starts_for(MAX_PLAYERS)))
     return Distribution(
-        next=np.ascontiguousarray(moves.next, np.int32),
-        landing=np.ascontiguousarray(moves.landing * (moves.route == 0), np.int32),
-        phase=np.ascontiguousarray(moves.dense(moves.relinking.phase), np.int32),
+        first=np.array(moves.rows.first, np.uint32),
+        next=np.array(moves.moves.next, np.int32),
+        landing=np.array(moves.moves.landing * (moves.moves.route == 0), np.int32),
+        phase=np.array(moves.relinking.phase, np.int32),
         state_on=moves.relinking.state_on,
-        chances=moves.chances().copy(),
+        chances=moves.move_chances().copy(),
         goal=moves.goal,
         turn_states=moves.turn_states,
         starts=np.array(starts, np.int64),
         start_of=np.array(list(map(starts.index, by_seat)), np.int64),
         enough=enough,
-        following=np.zeros(moves.next.shape, np.uint32),
+        following=np.zeros(moves.rows.size, np.uint32),
         where=np.zeros((len(starts), 2, moves.states)),
         still_playing=np.ones((len(starts), MAX_TURNS)),
     )
@@ -65,27 +69,25 @@ def _roll(distribution: Any, source: Any, first: int, stop: int, target: Any) ->
         chance, source[state] = source[state], 0.0
         if chance:
             moved += chance
-            for column in range(distribution.chances.shape[1]):
-                share = distribution.chances[state, column]
-                target[distribution.following[state, column]] += chance * share
+            for move in range(distribution.first[state], distribution.first[state + 1]):
+                target[distribution.following[move]] += chance * distribution.chances[move]
     return moved
 
 
 @internal
 def lay_jumps(distribution: Any, leads_to: Any) -> None:
-    for state in range(len(distribution.next)):
-        for column in range(distribution.next.shape[1]):
-            landing, after = distribution.landing[state, column], distribution.next[state, column]
-            if leads_to[landing] != landing:
-                after = distribution.state_on[distribution.phase[state, column], leads_to[landing]]
-            distribution.following[state, column] = after
+    for move in range(len(distribution.next)):
+        landing, after = distribution.landing[move], distribution.next[move]
+        if leads_to[landing] != landing:
+            after = distribution.state_on[distribution.phase[move], leads_to[landing]]
+        distribution.following[move] = after
 
 
 @internal
 def play_turn(distribution: Any, before: Any, first: int, stop: int, after: Any) -> None:
     """Move the chances of some of the states that start a turn to where the turn ends."""
     _roll(distribution, before, first, stop, after)
-    mid_turn, states = distribution.turn_states, len(distribution.next)
+    mid_turn, states = distribution.turn_states, len(after)
     while _roll(distribution, after, mid_turn, states, after) > _ROUNDING:
         pass  # extra rolls, until every turn has ended
 
@@ -96,7 +98,7 @@ def play_out(distribution: Any, leads_to: Any) -> None:
     lay_jumps(distribution, leads_to)
     where, still_playing, goal = distribution.where, distribution.still_playing, distribution.goal
     for start in range(len(where)):
-        for state in range(len(distribution.next)):
+        for state in range(where.shape[2]):
             where[start, 0, state], where[start, 1, state] = (
                 state == distribution.starts[start],
                 0.0,

@@ -242,7 +242,7 @@ def _usual_compiled_iterations(brief: Brief, moves: MoveTable, plays_out: bool) 
         usual = _USUAL_CONTEST_WORK / (moves.turn_states**2 * passes * turns)
         fewest = _FEWEST_USUAL_CONTESTS
     elif plays_out:
-        usual = _USUAL_PLAY_OUT_WORK / (moves.next.size * phases * turns * len(set(starts)))
+        usual = _USUAL_PLAY_OUT_WORK / (moves.rows.size * phases * turns * len(set(starts)))
     usual *= _TIDY_MOVES_PER_SCORE if brief.tidy else 1
     return int(float(f"{min(max(usual, fewest), _MAX_USUAL):.0e}"))
 
