@@ -5,9 +5,9 @@ columns: 10
 track: winding
 cards:
   chance:
-    - {count: 3, move: 4, label: A tail wind}
-    - {count: 2, move: 2, label: A short cut}
-    - {count: 2, move: -3, label: You dropped your hat}
+    - {count: 2, move: 4, label: A tail wind}
+    - {count: 4, move: -3, label: You dropped your hat}
+    - {count: 2, move: -5, label: A wrong turning}
     - {count: 2, miss_turns: 1, label: A flat tyre}
     - {count: 3, roll_again: true, label: Downhill all the way}
 place: [{count: 5, draw: chance}]
@@ -15,10 +15,10 @@ players: 3
 seconds_per_turn: 10
 targets: {minutes: 12}
 tolerances: {minutes: 0.12}
-at_most: {seat_gap: 0.01, worst_setback: 12, setbacks: 6}
+at_most: {seat_gap: 0.01, worst_setback: 12, setbacks: 7}
 ladders: [3, 5]
-snakes: [4, 7]
-ladder_length: [5, 25]
+snakes: [4, 8]
+ladder_length: [4, 25]
 snake_length: [4, 12]
 tidy: true
 chains: 2

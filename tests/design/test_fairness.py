@@ -16,16 +16,17 @@ from ladderlab.formats.locations import PIPELINE
 QUICK = {"chains": 1, "iterations": 2000}
 
 
+@pytest.mark.slow
 def test_the_childrens_brief_is_met():
     brief = read_brief(PIPELINE / "config/briefs/children.yaml").changed(
-        chains=1, iterations=15_000
+        chains=1, iterations=100_000
     )
     best = design_board(brief.changed(tolerances={"minutes": 0.24}))
     board, race = best.board, analyse_race(best.board, 3)
     assert not best.misses and board.track == "winding" and len(board.special) == 5
     assert race.minutes() == pytest.approx(12, rel=0.02) and np.ptp(race.seat_wins) <= 0.01
     assert all(4 <= start - end <= 12 for start, end in board.snakes.items())
-    assert all(5 <= end - start <= 25 for start, end in board.ladders.items())
+    assert all(4 <= end - start <= 25 for start, end in board.ladders.items())
     assert not set(board.rules.starts) & {*board.jumps, *board.special}
 
     points = Layout.of(board).points

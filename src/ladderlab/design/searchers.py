@@ -91,7 +91,7 @@ _WIDEST_POLISH = 20_000
 _USUAL_UPDATE_WORK, _USUAL_PLAY_OUT_WORK, _USUAL_CONTEST_WORK = 5e10, 6e9, 6e10
 _FEWEST_USUAL, _FEWEST_USUAL_CONTESTS, _MAX_USUAL = 3000, 300, 5e6
 _FEWEST_TURNS_PLAYED_OUT = 50
-_TIDY_MOVES_PER_SCORE = 3
+_TIDY_MOVES_PER_SCORE, _ON_A_TRACK = 3, 20
 """Most moves would make a board untidy, and those are never scored."""
 _POLISH_FOR_A_LONE_TARGET = 4
 """Polish is the cheapest way to hit one lone target, though it seldom helps with two."""
@@ -243,7 +243,8 @@ def _usual_compiled_iterations(brief: Brief, moves: MoveTable, plays_out: bool) 
         fewest = _FEWEST_USUAL_CONTESTS
     elif plays_out:
         usual = _USUAL_PLAY_OUT_WORK / (moves.rows.size * phases * turns * len(set(starts)))
-    usual *= _TIDY_MOVES_PER_SCORE if brief.tidy else 1
+    if brief.tidy:
+        usual *= _TIDY_MOVES_PER_SCORE if brief.frame.track == "rows" else _ON_A_TRACK
     return int(float(f"{min(max(usual, fewest), _MAX_USUAL):.0e}"))
 
 
@@ -405,6 +406,7 @@ class PlacingSearcher(_Wrapping):
 
     def _move_squares(self, steps: float, heat: Heat) -> Stretch:
         usual = _USUAL_MOVES if self._has_jumps else _USUAL_MOVES_WITHOUT_JUMPS
+        usual //= 1 + bool(self._brief.cards)  # whose tables take twice as long
         moves = math.ceil(usual * steps / self.usual_iterations)
         board, stretch = anneal_afresh(
             self.board, moves, heat, self._neighbour, self.score, self._random
@@ -426,8 +428,12 @@ class SeatingSearcher(_Wrapping):
     def anneal(self, steps: int, heat: Heat) -> Stretch:
         if next(self._stages) % _STAGES_BETWEEN_SOLVES == 0:
             own, others = self.board, other_starts(self._brief, self.board, self._random)
-            boards = [with_starts(own, starts) for starts in sorted(others)]
-            self.go_to(min([own, *boards], key=self._unfairness))
+            boards = [own, *(with_starts(own, starts) for starts in sorted(others))]
+            if not self._unfairness(own)[0]:
+                boards = [
+                    each for each in boards if sum(each.rules.starts) <= sum(own.rules.starts)
+                ]
+            self.go_to(min(dict.fromkeys(boards), key=self._unfairness))
         return self._inner.anneal(steps, heat)
 
     def polish(self, steps: int) -> Stretch:

@@ -150,16 +150,21 @@ def find_events(
     """Play out each landing on an eventful square, and number the places that it leads to."""
     if not (eventful := [*eventful_squares(board), *also]):
         return {}
-    events, outcomes_of = {}, cache(partial(outcomes, board))
-    thrown = {(start, dice) for start, dice, _ in board.rules.throws}
+
+    @cache
+    def outcomes_of(square: int, steps: int) -> list[Outcome]:
+        for outcome in (ways := outcomes(board, square, steps)):
+            places.number(resting(outcome))
+            places.number(_declining(board, outcome))
+        return ways
+
+    events, thrown = {}, {(start, dice) for start, dice, _ in board.rules.throws}
+    repeats = any(effects.repeat_move for _, effects in board.possible_effects())
     landing = rolls.landing.reshape(-1, len(rolls.columns))
     for square, index in np.argwhere(np.isin(landing, eventful)).tolist():
         roll, _, dice, _ = rolls.columns[index]
         steps = roll if (square, dice) in thrown else heading(board, square, roll)
-        events[square, index] = outcomes_of(int(landing[square, index]), steps)
-        for outcome in events[square, index]:
-            places.number(resting(outcome))
-            places.number(_declining(board, outcome))
+        events[square, index] = outcomes_of(int(landing[square, index]), steps * repeats)
     return events
 
 
@@ -207,7 +212,7 @@ def _weigh_outcomes(rolls: SingleRolls, events: Events) -> None:
         for index, column in enumerate(rolls.columns):
             ways = events.get((square, index), [])
             shares = [way.chance for way in ways] if len(ways) > 1 else [1]
-            weights += [column.weight * share for share in shares]
+            weights += shares if column.weight == 1 else [column.weight * one for one in shares]
         return tuple(weights)
 
     numbers = {rolls.odds[0]: 0}  # as on any square without luck
