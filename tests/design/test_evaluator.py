@@ -27,7 +27,7 @@ AIMS = [
     {"targets": {"minutes": 4}, "players": 3},
     {"minimise": "minutes_p90", "players": 2, "at_least": {"mean": 15}},
     {"targets": {"minutes": 4}, "at_least": {"minutes_p50": 3}, "players": [2, 4]},
-    {"targets": {"setbacks": 2, "worst_setback": 3.5}},
+    {"targets": {"setbacks": 2}, "minimise": "worst_setback"},
     {"targets": {"seat_gap": 0.1, "minutes_p50": 3}, "players": [2, 3]},
 ]
 CARDS = {"cards": {"luck": [{"move": -2}, {"miss_turns": 1}, {"go_to": [1, 9]}]}}

@@ -80,6 +80,8 @@ LEAD_CHANGES, FAVOURITE_CHANGES, SUSPENSE, SURPRISE, COMEBACK, WAITING_SHARE = r
 MAX_ROUNDS = 1000
 _STEADY, _STEADY_ROUNDS = 1e-6, 3
 """The change in the rate of finishing, as a share of it, times the chance that both still play."""
+_STEADY_SHAPE = 1e-4
+"""The same for where a token is, which may go on changing when the rate does not."""
 
 
 class PairChain(NamedTuple):
@@ -171,7 +173,11 @@ def _follow_rounds(pair: Any, distribution: Any) -> tuple[int, float]:
         finished, where[rounds, distribution.goal] = where[rounds, distribution.goal], 0.0
         left = still_playing[rounds] = still_playing[rounds - 1] - finished
         rate, before = finished / still_playing[rounds - 1], rate
-        steady = steady + 1 if left * left * abs(rate - before) < _STEADY * rate else 0
+        drift = 0.0
+        for state in range(len(pair.turn)):
+            drift += abs(where[rounds, state] - (1 - rate) * where[rounds - 1, state])
+        settled = left * left * abs(rate - before) < _STEADY * rate and left * drift < _STEADY_SHAPE
+        steady = steady + 1 if settled else 0
         if steady == _STEADY_ROUNDS or left < _STEADY:
             break
     stays = max(1 - rate, 0.0)
