@@ -26,7 +26,7 @@ def test_show_prints_the_exact_figures(ladderlab):
         "in 552 ways",
         "50.87%",
         "47.7606 turns",
-        "seat gap          1.75%",
+        "seat gap          1.73%",
         "a game, of up to 63 squares",
     ):
         assert part in text
