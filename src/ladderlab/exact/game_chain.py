@@ -14,7 +14,8 @@ from scipy.sparse import csr_array, eye_array
 from ladderlab.exact.durations import NOT_COUNTED, UNKNOWN, Duration, Race
 from ladderlab.exact.excitement import TwoPlayerRace
 from ladderlab.exact.joint_race import FirstWin
-from ladderlab.exact.race_chain import Numbers, TooSlow
+from ladderlab.exact.positions import Numbers
+from ladderlab.exact.race_chain import TooSlow
 from ladderlab.exact.storage import SparseChain
 from ladderlab.game.graph import reached_from
 from ladderlab.game.models import with_waits
