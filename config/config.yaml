@@ -10,6 +10,7 @@ boards:
   - boring
   - chaotic
   - goose
+  - {board: ur, rules: {tokens: 3}} # with its own seven, best play takes minutes
 
 # Games written in Python, in config/models/. These sizes take a second or two each.
 models:

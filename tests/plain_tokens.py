@@ -163,13 +163,13 @@ def lead(board, position, seat):
 
 
 def picks(board, position, offered, policy):
-    """The options among which "random" or "greedy" picks, each alike."""
+    """The options among which "random" or "greedy" picks. Of equals, greedy takes the foremost."""
 
     def mean_lead(option):
         ways = offered[option]
         return round(sum(p * lead(board, after, position.seat) for p, after, _ in ways), 9)
 
-    return list(offered) if policy == "random" else [max(offered, key=mean_lead)]
+    return list(offered) if policy == "random" else [max(reversed(offered), key=mean_lead)]
 
 
 def results(board, position, policies):

@@ -116,7 +116,7 @@ def test_one_token_on_a_path_waits_as_on_a_plain_board():
 def test_a_function_picks_among_the_squares_that_a_token_can_leave():
     def foremost(state, options):
         assert set(options) <= set(state.tokens[state.seat]) and 1 <= state.roll <= 6
-        return options[-1]
+        return options[0]
 
     race = analyse_race(LUDO, 4, policies=[foremost, "random"], games=3)
     assert race.policies == ("foremost", *["random"] * 3) and race.seat_wins.sum() == 1
@@ -128,6 +128,14 @@ def test_tokens_that_cannot_move_draw_and_those_that_never_get_home_are_refused(
     assert (race.nobody_wins, race.capped) == (1, 0)
     with pytest.raises(InputError, match="too long to play to the end"):
         analyse_race(stuck.with_rules(finish="bounce"), 3, policies="greedy", games=50)
+
+
+def test_greedy_sides_bring_their_tokens_home():
+    """If they moved their hindmost at each tie, a game of Ur would take 6,000 turns."""
+    greedy, random = (
+        analyse_race(read_board("ur"), policies=name, games=200) for name in ("greedy", "random")
+    )
+    assert greedy.mean_turns < 1.5 * random.mean_turns
 
 
 def test_refusals_name_what_to_do():

@@ -62,7 +62,7 @@ def play_race_shards(
 
 def seated(policies: Sequence[str], players: int) -> list[str]:
     """For races of each size in turn: the last serves the seats left, and any too many are idle."""
-    return [*policies, *policies[-1:] * players][:players]
+    return [*policies, *list(policies[-1:]) * players][:players]
 
 
 def _most_races(board: Board, turn_cap: int | None) -> tuple[int, str]:

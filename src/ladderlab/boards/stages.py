@@ -34,7 +34,7 @@ def _choices_on(board: Board) -> Iterator[tuple[str, str, str]]:
     if board.rules.optional_ladders:
         yield "optional_ladders", "optional ladders", "set optional_ladders: false"
     if rule := token_rule(board):
-        yield "tokens", rule, "do without it"
+        yield "tokens", rule, "leave that rule out"
 
 
 def refusal(stage: Stage, board: Board) -> InputError | None:

@@ -181,8 +181,10 @@ def _under_policies(game: Game, policies: Sequence[Any], seconds_per_turn: float
             found = {"players": game.seats, "method": "none", "note": f"not measured, as {reason}"}
         figures["excitement"] = found
     if "best" in race.policies:
+        skill = analyse_skill(game)
+        races = {f"{name}_races": played.games for name, played in skill.estimates.items()}
         best = solve_choices(getattr(game, "board", game), 2) if race.games else solve_game(game)
-        figures |= {"error": best.error, "skill": analyse_skill(game).row()}
+        figures |= {"error": best.error, "skill": skill.row() | races}
         figures |= {"best_seat_wins": best.seat_wins.tolist()} if race.games else {}
     elif race.policies and not policies:
         figures["race"]["no_best_play"] = True

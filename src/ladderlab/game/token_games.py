@@ -1,6 +1,7 @@
 """A board of several tokens as a `Game`: for boards small enough to explore, and for functions.
 
-It reads the moves of `game/tokens.py`. An option is the square that a token leaves.
+It reads the moves of `game/tokens.py`. An option is the square that a token leaves. The foremost
+is listed first, for greedy's ties: sides that always move their hindmost capture almost for ever.
 """
 
 from collections.abc import Iterator
@@ -78,7 +79,7 @@ class TokenGame(Game):
         self, now: Position, column: int, occupants: dict[int, int]
     ) -> Iterator[tuple[int, list[Outcome]]]:
         squares = self._squares[now.seat]
-        for left in dict.fromkeys(now.steps[now.seat]):
+        for left in dict.fromkeys(reversed(now.steps[now.seat])):
             index = (now.seat * len(squares) + left) * len(self.columns) + column
             ways, barred = [], 0.0
             while index != NONE and self._moves[index][4] != NONE:

@@ -9,6 +9,7 @@ from ladderlab.analysis.sums import Sums
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import MOVE_TABLES, require
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import Choices, solve_choices
 from ladderlab.game.games import Game
@@ -121,5 +122,7 @@ def removals(board: Subject, ax: Canvas | None = None) -> Canvas:
 
 def policy(best: Choices | Board, ax: Canvas | None = None) -> Canvas:
     """What to pick on each square, on a board that offers a choice."""
+    if isinstance(best, Board):
+        require(MOVE_TABLES, best)
     solved = best if isinstance(best, Choices) else solve_choices(board_of(best))
     return registered(ax, "policy", solved.board, {"policy": policy_table(solved)}, "choices/board")

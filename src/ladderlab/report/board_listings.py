@@ -135,7 +135,7 @@ def races(results: Results, of_tokens: bool = False) -> Listing:
         for name in (results.token_boards if of_tokens else results.boards)
     ]
     columns = [*BOARD, *[Column("play", "Play")] * of_tokens]
-    paces = {row["seconds_per_turn"] for row in rows}
+    paces = {_pace(results, str(row["board"])) for row in rows}
     for word, players in (("two", 2), ("four", 4)):
         columns += [
             Column(f"{word}_player_minutes", f"Minutes ({players})", partial(number, decimals=1)),

@@ -33,6 +33,8 @@ from ladderlab.simulation.race_kernel import (
     Outcomes,
 )
 
+Index = Any
+"""A whole number, kept unsigned where it can be, so that no look-up has to test its sign."""
 RANDOM, GREEDY, BEST = range(3)
 WATCHED_COLUMNS = OUTCOME_COLUMNS + 7
 TURNS, WASTED, LEAD_CHANGES, COMEBACK, LEADER, DECISIONS, EMPTY = range(
@@ -211,7 +213,7 @@ def _play_race(race: TokenRace, outcome: Outcomes, rolled: int) -> int:
 
 @borrowing
 @internal
-def _next_roll(race: TokenRace, rolled: int) -> tuple[uintp, np.uint64]:
+def _next_roll(race: TokenRace, rolled: int) -> tuple[Index, np.uint64]:
     index = uintp(rolled) % uintp(_ROLLED_AT_ONCE)
     if not index:
         roll_dice(race.roller, race.columns, _ROLLED_AT_ONCE)
@@ -225,8 +227,8 @@ def _take_roll(
     race: TokenRace,
     solved: Solved | None,
     outcome: Outcomes,
-    seat: uintp,
-    column: uintp,
+    seat: Index,
+    column: Index,
     word: np.uint64,
     in_a_row: int,
 ) -> tuple[int, bool]:
@@ -257,7 +259,7 @@ def _take_roll(
 
 @borrowing
 @internal
-def _by_luck(race: TokenRace, index: uintp, word: np.uint64) -> uintp:
+def _by_luck(race: TokenRace, index: Index, word: np.uint64) -> Index:
     luck, moves = np.uint32(word) / 2**32, race.rules.moves
     while race.hops[index].has_luck and luck >= moves[index].chance:
         luck, index = luck - moves[index].chance, uintp(moves[index].following)
@@ -266,7 +268,7 @@ def _by_luck(race: TokenRace, index: uintp, word: np.uint64) -> uintp:
 
 @borrowing
 @internal
-def _slots(race: TokenRace, seat: uintp) -> tuple[uintp, uintp]:
+def _slots(race: TokenRace, seat: Index) -> tuple[Index, Index]:
     """A side's first, and the next side's."""
     first = uintp(seat) * uintp(race.rules.tokens)
     return first, first + uintp(race.rules.tokens)
@@ -274,7 +276,7 @@ def _slots(race: TokenRace, seat: uintp) -> tuple[uintp, uintp]:
 
 @borrowing
 @internal
-def _count(race: TokenRace, seat: uintp, square: int) -> int:
+def _count(race: TokenRace, seat: Index, square: int) -> int:
     return race.occupants[square] >> SEAT_BITS * np.int64(seat) & 2**SEAT_BITS - 1
 
 
@@ -286,7 +288,7 @@ def _can_rest(race: TokenRace, hop: Any) -> bool:
 
 @borrowing
 @internal
-def _is_option(race: TokenRace, index: uintp) -> bool:
+def _is_option(race: TokenRace, index: Index) -> bool:
     while race.hops[index].has_luck and not _can_rest(race, race.hops[index]):
         index = uintp(race.rules.moves[index].following)
     return _can_rest(race, race.hops[index])
@@ -294,12 +296,12 @@ def _is_option(race: TokenRace, index: uintp) -> bool:
 
 @borrowing
 @internal
-def _at_random(race: TokenRace, seat: uintp, column: uintp, word: np.uint64) -> tuple[uintp, int]:
+def _at_random(race: TokenRace, seat: Index, column: Index, word: np.uint64) -> tuple[Index, int]:
     """A pile, and how many can move."""
     (first, end), found, count = _slots(race, seat), 0, 0
     for pile in range(first, end):  # `found` lists slots, four bits each, and stays in a register
         is_option = _is_option(race, race.piles[pile] + column)
-        found += np.int64(pile - first) * is_option << 4 * count
+        found += int(np.int64(pile - first)) * is_option << 4 * count
         count += is_option
     picked = np.int64(word >> uintp(32)) * count >> 32
     return first + uintp(found >> 4 * picked & 15), count
@@ -307,8 +309,8 @@ def _at_random(race: TokenRace, seat: uintp, column: uintp, word: np.uint64) -> 
 
 @borrowing
 @internal
-def _greedily(race: TokenRace, seat: uintp, column: uintp) -> tuple[uintp, int]:
-    """The hindmost pile of those that add most to the lead. A rank is (gain, -place, slot)."""
+def _greedily(race: TokenRace, seat: Index, column: Index) -> tuple[Index, int]:
+    """The foremost pile of those that add most to the lead. A rank is (gain, place, slot)."""
     (first, end), best = _slots(race, seat), _BARRED
     for pile in range(first, end):
         place = np.int64(race.piles[pile])
@@ -316,13 +318,13 @@ def _greedily(race: TokenRace, seat: uintp, column: uintp) -> tuple[uintp, int]:
         gain = (hop.place - place) * _WHOLE + _BARRED * (not _can_rest(race, hop))
         if hop.has_luck or race.occupants[hop.square] & hop.takes:
             gain = _mean_gain(race, seat, place, uintp(place) + column)
-        best = max(best, gain - (place << SEAT_BITS) + np.int64(pile - first))
+        best = max(best, gain + (place << SEAT_BITS) + np.int64(pile - first))
     return first + uintp(best & 2**SEAT_BITS - 1), int(best > _BARRED // 2)
 
 
 @borrowing
 @internal
-def _mean_gain(race: TokenRace, seat: uintp, place: int, index: uintp) -> int:
+def _mean_gain(race: TokenRace, seat: Index, place: Index, index: Index) -> int:
     if not _is_option(race, index):
         return _BARRED
     gain = 0.0
@@ -345,9 +347,9 @@ def _mean_gain(race: TokenRace, seat: uintp, place: int, index: uintp) -> int:
 @borrowing
 @internal
 def _at_best(
-    race: TokenRace, solved: Solved, outcome: Outcomes, seat: int, column: int, in_a_row: int
-) -> uintp:
-    """The hindmost pile of those with the greatest mean value."""
+    race: TokenRace, solved: Solved, outcome: Outcomes, seat: Index, column: Index, in_a_row: int
+) -> Index:
+    """The foremost pile of those with the greatest mean value."""
     ranks, missed = solved.ranks, race.misses[1 - seat]
     cell = _side(race, ranks, seat, in_a_row) * len(ranks.chance) + column
     other = _side(race, ranks, 1 - seat, missed + IN_A_ROW * (missed > 0))
@@ -361,7 +363,7 @@ def _at_best(
         if way.ends_option:
             if is_allowed:
                 left, most, least = (
-                    way.left if mean > most else left,
+                    way.left if mean >= most else left,
                     max(most, mean),
                     min(least, mean),
                 )
@@ -389,7 +391,7 @@ def _side(race: TokenRace, ranks: Ranks, seat: int, phase: int) -> int:
 
 @borrowing
 @internal
-def _pile_on(race: TokenRace, seat: uintp, square: int) -> uintp:
+def _pile_on(race: TokenRace, seat: Index, square: int) -> Index:
     pile, _ = _slots(race, seat)
     while race.hops[race.piles[pile]].left != square:
         pile += uintp(1)
@@ -399,7 +401,7 @@ def _pile_on(race: TokenRace, seat: uintp, square: int) -> uintp:
 @borrowing
 @internal
 def _put(
-    race: TokenRace, seat: uintp, pile: uintp, count: int, left: int, square: int, place: int
+    race: TokenRace, seat: Index, pile: Index, count: int, left: int, square: int, place: int
 ) -> None:
     """Move so many tokens of a pile."""
     race.progress[seat] += count * (np.int64(place) - np.int64(race.piles[pile]))
@@ -414,7 +416,7 @@ def _put(
 
 @borrowing
 @internal
-def _capture(race: TokenRace, seat: uintp, square: int) -> None:
+def _capture(race: TokenRace, seat: Index, square: int) -> None:
     for other, start in enumerate(race.start):
         if uintp(other) != seat and _count(race, other, square):
             pile, count = _pile_on(race, other, square), _count(race, other, square)
@@ -434,7 +436,7 @@ def _is_drawn(race: TokenRace) -> bool:
 
 @borrowing
 @internal
-def _all_overshoot(race: TokenRace, seat: uintp, column: uintp) -> bool:
+def _all_overshoot(race: TokenRace, seat: Index, column: Index) -> bool:
     pile, end = _slots(race, seat)
     while pile < end and race.hops[race.piles[pile] + column].overshoots:
         pile += uintp(1)
@@ -443,7 +445,7 @@ def _all_overshoot(race: TokenRace, seat: uintp, column: uintp) -> bool:
 
 @borrowing
 @internal
-def _watch(race: TokenRace, seen: Outcomes, turns: int, is_wasted: bool, won: bool) -> None:
+def _watch(race: TokenRace, seen: Outcomes, turns: Index, is_wasted: bool, won: bool) -> None:
     """Count the turn that follows so many. `LEADER` counts seats from 1."""
     players = len(race.policy)
     round_number, seat = turns // players + 1, turns % players

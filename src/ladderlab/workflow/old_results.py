@@ -29,8 +29,7 @@ ONCE_UNSTATED = {"simulation_method": "rolls"}
 OLD_DRAWS = "These stored games are from NumPy's draws, so their seed now gives others."
 OLD_WORK = "work.json"
 """Beside batches of row version 1, which do not say what work they are of."""
-_SETTINGS = ("seed", "shard_games", "turn_cap", "method", "max_players", "stream", "shard_races")
-_SETTINGS += ("policies",)
+_SETTINGS = "seed shard_games turn_cap method max_players stream shard_races policies"
 """All that a key of games or of races may follow, besides the board."""
 _LEFT_OUT_OF_OLD_KEYS: dict[str, Any] = {
     "exact_states": None,
@@ -73,7 +72,7 @@ def _keys_of_content(path: Path) -> set[str]:
         board = Board.from_dict(facts["board"])
     except (InputError, KeyError):
         return set()
-    settings = {name: facts[name] for name in _SETTINGS if name in facts}
+    settings = {name: facts[name] for name in _SETTINGS.split() if name in facts}
     return {store_key(board, settings), store_key(board, settings | {"turn_cap": None})}
 
 
