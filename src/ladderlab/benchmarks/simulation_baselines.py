@@ -152,7 +152,7 @@ def play_ludo(games: int) -> Integers:
                 count += allowed
             if count:
                 bits = (generator[0] + generator[1]) >> np.uint64(32)
-                token = movable[bits * np.uint64(count) >> np.uint64(32)]
+                token = int(movable[bits * np.uint64(count) >> np.uint64(32)])
                 _, generator = _roll(generator)
                 end = steps[seat, token] = steps[seat, token] + roll if steps[seat, token] else 1
                 for other in range(4 if end <= 51 else 0):

@@ -347,7 +347,7 @@ class Study:
         asked: BoardEntry | Config = entry if own else self.config
         self.precisions[name], self.games[name] = asked.precision, asked.games or 0
         if board.several_tokens:  # which has only races
-            self.precisions[name], self.games[name] = None, 0
+            self.precisions[name] = None
         elif asked.precision:
             self.games[name] = games_for(board, asked.precision, self.config.turn_cap)
 
