@@ -183,7 +183,7 @@ def test_ludo_goes_through_the_pipeline(tmp_path):
     project = Project(tmp_path)
     config = "boards: [{board: ludo, policies: [greedy]}]\nraces: 300\nexcitement_races: 300\n"
     project.write("config/config.yaml", config + "figures: {formats: [png], only: [rounds]}")
-    assert "the sweep of jumps are left out" in project.ladderlab("run")
+    assert "the sweep of jumps are left out" in project.ladderlab("run", "--cores", 2)
     players, played = project.table("boards/ludo/players"), project.table("boards/ludo/excitement")
     race = analyse_race(LUDO, 4, policies="greedy", games=300, seed=1)
     assert list(players.players) == [1, 2, 3, 4]

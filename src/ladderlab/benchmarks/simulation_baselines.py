@@ -149,7 +149,7 @@ def play_ludo(games: int) -> Integers:
                     allowed &= end == 57 or steps[seat, own] != end
                     allowed &= own >= token or steps[seat, own] != steps[seat, token]
                 movable[count] = token
-                count += allowed
+                count += int(allowed)
             if count:
                 bits = (generator[0] + generator[1]) >> np.uint64(32)
                 token = int(movable[bits * np.uint64(count) >> np.uint64(32)])
