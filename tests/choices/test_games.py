@@ -153,6 +153,18 @@ def test_a_cooperative_game_ends_in_a_loss_too():
     assert analyse(best.game).win_probability == approx(skill.alone["best"])
 
 
+def test_a_loss_ends_a_game_for_its_variance_as_for_its_mean():
+    """Slow play is lost at once or else takes a second turn, so its length is 1 or 2."""
+    bold, slow = [(HALF / 3, "won"), (1 - HALF / 3, "lost")], [(HALF, "near"), (HALF, "lost")]
+    moves = {"start": {"bold": bold, "slow": slow}, "near": [(1, "won")]}
+    best = solve_choices(Game("start", moves.get, {"won": 0, "lost": NOBODY}.get))
+    assert (best.mean, best.variance, best.std) == approx((1.5, 0.25, 0.5))
+    assert best.fractions == (Fraction(3, 2), Fraction(1, 4))
+    assert analyse(best.game).fractions == (2, 0)  # of the games that are won
+    fixed = analyse_skill(best.game)
+    assert (fixed.decisions, fixed.alone) == (0, approx({"best": 0.5, "random": 0.5}))
+
+
 def test_a_deck_is_shuffled_again_when_it_is_empty():
     deck = Deck({"red": 2, "blue": 1, "green": 0})
     (_, _, without_red), (third, card, rest) = deck.draws()

@@ -135,8 +135,7 @@ class Pairing:
                 worth = [sum(p * self._ranked.chances(to)[seat] for p, to, _ in o) for o in options]
                 return np.eye(len(names))[np.argmax(worth)].tolist()
             if policy == "best":
-                best = solve_game(self.game).policy[state]
-                return [float(name == best) for name in names]
+                return solve_game(self.game)._picker(state, names, options)
             try:
                 found = explored(self.game)
             except TooLarge as refusal:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -118,6 +119,10 @@ class Solution:
         worth = self._worth[self._found.graph.options.of(number)].tolist()
         return dict(zip(self._found.names[number] or [None], worth, strict=True))
 
+    def _picker(self, state: Any, names: Sequence[Hashable], options: Any) -> list[float]:
+        best = self.policy[state]
+        return [float(name == best) for name in names]
+
     def _number(self, state: Any) -> int:
         if not isinstance(state, Hashable) or state not in self._found.numbers:
             raise InputError(f"no game goes on from state {shown(state)}; use one of `policy`")
@@ -171,7 +176,8 @@ class LoneSolution(Solution):
     @cached_property
     def game(self) -> Model:
         """The game under best play, for `analyse`, `simulate` and `analyse_race`."""
-        return Model(self._found.picking(self._picked))
+        game = following(self._found.game, [self._picker])
+        return Model(replace(self._found.picking(self._picked), game=game))
 
     @property
     def mean(self) -> float:
@@ -191,7 +197,7 @@ class LoneSolution(Solution):
 
     @property
     def fractions(self) -> tuple[Fraction, Fraction] | None:
-        """The mean and variance of the games that are won, as exact fractions; None if none is."""
+        """The mean and variance of the games that end, as exact fractions; None if none does."""
         return self._exact.fractions
 
     @cached_property
@@ -202,7 +208,12 @@ class LoneSolution(Solution):
 
     @cached_property
     def _exact(self) -> Analysis[Any]:
-        return Analysis(self.game)
+        """As for `mean`, a loss ends a game. To a model it is a trap, so here it is a win."""
+        if not self._found.winners.any():
+            return Analysis(self.game)
+        found = self._found.picking(self._picked)
+        graph = replace(found.graph, target=found.graph.target.clip(max=found.graph.size))
+        return Analysis(Model(replace(found, graph=graph, winners=0 * found.winners)))
 
 
 def weights_under(found: Explored, policies: Sequence[Policy]) -> Floats:
