@@ -4,7 +4,7 @@ from ladderlab.workflow.script import run_script
 
 from pathlib import Path
 
-from ladderlab.analysis.rule_comparison import rule_comparison
+from ladderlab.analysis.sweep import rule_comparison
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.tables import (
     detail_tables,

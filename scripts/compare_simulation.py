@@ -7,9 +7,9 @@ from typing import Any
 
 from ladderlab.analysis.convergence import convergence_table
 from ladderlab.analysis.simulation_tables import simulation_tables
-from ladderlab.analysis.sums import Sums
 from ladderlab.exact.analysis import analyse
 from ladderlab.simulation.record import kept_games
+from ladderlab.simulation.tally import Sums
 from ladderlab.workflow.shards import merge_shards, method_of
 from ladderlab.workflow.store import store_key
 from ladderlab.workflow.tables import load_board, write_tables

@@ -5,8 +5,8 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.analysis.sums import Sums
 from ladderlab.boards.model import Board
+from ladderlab.simulation.tally import Sums
 from ladderlab.workflow.shards import play_shards, write_shards
 from ladderlab.workflow.store import ShardFile
 

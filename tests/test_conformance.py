@@ -22,10 +22,9 @@ from ladderlab.design.excitement import CompiledRace
 from ladderlab.exact import race_chain
 from ladderlab.exact.durations import DURATIONS
 from ladderlab.exact.excitement import TwoPlayerRace, standing
-from ladderlab.exact.joint_race import JointRace
+from ladderlab.exact.joint_race import JointRace, pair_wins
 from ladderlab.exact.positions import Positions
 from ladderlab.exact.race_chain import ListedChain
-from ladderlab.exact.races import pair_wins
 from ladderlab.exact.storage import DenseChain, ProductChain, RollChain, SparseChain
 from ladderlab.exact.turns import has_endless_turn
 from ladderlab.game.compiler import compile_moves

@@ -2,8 +2,9 @@ import math
 import random
 
 import pytest
+from plain_arenas import maximin, turn_based
 
-from ladderlab.exact.arena import attractor, explore, maximin, safe_region, turn_based
+from ladderlab.exact.arena import attractor, explore, safe_region
 from ladderlab.pyrat.course_claims import COURSE_TREE, alpha_beta
 
 

@@ -13,10 +13,9 @@ from reference_player import roll, token_on
 from strategies import DICE, boards
 
 from ladderlab import Board, InputError, analyse, solve_choices
-from ladderlab.analysis import played_choices as choice_simulation
 from ladderlab.analysis.choice_tables import choice_tables
 from ladderlab.exact import layers, slow_layers
-from ladderlab.exact.races import pair_wins
+from ladderlab.exact.joint_race import pair_wins
 
 
 @st.composite
@@ -186,7 +185,7 @@ def test_where_finishing_is_uncertain_the_likeliest_die_is_picked():
 
 def test_a_very_slow_race_is_solved_if_small_and_otherwise_given_up(monkeypatch):
     monkeypatch.setattr(layers, "MAX_WORK", 1e7)
-    monkeypatch.setattr(choice_simulation, "MAX_ROLLS", 10_000)
+    monkeypatch.setattr("ladderlab.analysis.choice_tables.MAX_ROLLS", 10_000)
     choices = solve_choices(Board(2, rules={"dice": [[0], {0: 10**12 - 1, 1: 1}]}))
     assert choices.mean == pytest.approx(2e12)
     assert solve_choices(choices.board).race.win_probability == pytest.approx(0.5, abs=1e-11)

@@ -24,7 +24,7 @@ from ladderlab import (
     solve_choices,
 )
 from ladderlab.analysis.choice_tables import choice_tables
-from ladderlab.exact.races import pair_wins
+from ladderlab.exact.joint_race import pair_wins
 
 # `published` is from github.com/bdevoghel/LSINF2275-2021-Decision-Making-Project, and the rest is
 # from an independent program.

@@ -5,7 +5,7 @@ import pytest
 from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race, solve_choices
 from ladderlab.editor import answers
 from ladderlab.editor.edits import RaceSettings
-from ladderlab.exact.races import pair_wins
+from ladderlab.exact.joint_race import pair_wins
 from ladderlab.simulation.races import simulate_race
 
 PLAIN = Board(12, {2: 7, 10: 3})

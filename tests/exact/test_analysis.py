@@ -8,7 +8,7 @@ from reference_player import follow_every_game
 from strategies import boards
 
 from ladderlab import Board, analyse
-from ladderlab.analysis.rule_comparison import rule_comparison
+from ladderlab.analysis.sweep import rule_comparison
 from ladderlab.benchmarks.exact import large_board
 from ladderlab.exact import lengths, linear
 

@@ -5,8 +5,8 @@ from pytest import approx
 
 from ladderlab import Board, analyse, analyse_race
 from ladderlab.exact import joint_race, race_chain
+from ladderlab.exact.joint_race import pair_wins, solve_race
 from ladderlab.exact.race_chain import NotSolved, RaceChain
-from ladderlab.exact.races import pair_wins, solve_race
 from ladderlab.exact.storage import Limits, choose_chain
 
 SNAKY = Board(14, dict.fromkeys([3, 4, 7], 1), {"die": 3, "meeting": "capture"})

@@ -7,9 +7,8 @@ from matplotlib.text import Text
 
 from ladderlab import analyse, simulate, sweep_jumps
 from ladderlab.analysis.race_tables import race_tables
-from ladderlab.analysis.rule_comparison import rule_comparison
 from ladderlab.analysis.simulation_tables import simulation_tables
-from ladderlab.analysis.sweep import reason_not_to_sweep
+from ladderlab.analysis.sweep import reason_not_to_sweep, rule_comparison
 from ladderlab.boards.model import Board
 from ladderlab.exact.tables import detail_tables, statistics, statistics_table
 from ladderlab.plot.styling.style import use_style

@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from plain_arenas import maximin
 from small_mazes import corridor, random_maze
 
 from ladderlab import InputError, read_maze, solve_maze
-from ladderlab.exact.arena import attractor, maximin, safe_region
+from ladderlab.exact.arena import attractor, safe_region
 from ladderlab.pyrat.arena_size import ArenaSize
 from ladderlab.pyrat.arrays import lay_out
 from ladderlab.pyrat.course_claims import count_reachable

@@ -7,12 +7,22 @@ import numpy as np
 import pandas as pd
 
 from ladderlab.analysis.agreement import is_gross, z_score
-from ladderlab.analysis.played_choices import Played, play_alone, play_race
-from ladderlab.base.estimate import Estimate
+from ladderlab.base.estimate import UNPLAYED, Estimate
 from ladderlab.exact.choices.race import NOTICEABLE, ChoiceRace, RaceOutOfReach
 from ladderlab.exact.choices.solution import Choices
+from ladderlab.game.rows import Flags
+from ladderlab.simulation.races import simulate_policies
+from ladderlab.simulation.run import reason_not_to_simulate, simulate
 
+MAX_ROLLS = 200_000_000
+"""No game starts after this many rolls in all, and none goes on for more than this many turns."""
 _RACE_COLUMNS = ["square", "opponent", "win_probability", "die", "solo_die", "gain", "changed"]
+
+
+class _Played(NamedTuple):
+    games: int
+    first_seat_wins: int
+    turns: Estimate
 
 
 class Check(NamedTuple):
@@ -33,7 +43,7 @@ def choice_tables(
 ) -> tuple[dict[str, pd.DataFrame], str]:
     """The tables by name, and a note that says why the race is left out, if it is."""
     random = np.random.default_rng(seed)
-    checks = _solo_checks(choices, play_alone(choices, games, random))
+    checks = _solo_checks(choices, _play_alone(choices, games, random))
     try:
         checks += _race_checks(choices, races, random)
         race, note = _race_table(choices.race), ""
@@ -83,9 +93,30 @@ def _sure_columns(best: Choices | ChoiceRace) -> dict[str, Any]:
     }
 
 
-def _solo_checks(choices: Choices, played: Played) -> list[Check]:
-    all_finished = played.wins[0] == played.games
-    z = z_score(played.mean, choices.mean, choices.variance, played.games * all_finished)
+def _play_alone(choices: Choices, games: int, random: np.random.Generator) -> _Played:
+    """One player follows the policy, until it finishes or no longer can."""
+    if choices.board.rules.optional_ladders:
+        seed = int(random.integers(2**63))
+        if not games or reason_not_to_simulate(choices.game, None):
+            return _Played(0, 0, UNPLAYED)
+        run = simulate(choices.game, min(games, MAX_ROLLS // 100), seed)
+        return _Played(run.games, run.games - run.capped, Estimate.of_histogram(run.counts))
+    waiting = choices.policy_by_state[len(choices.policy) :]
+    policy = np.append(choices.policy, waiting)  # as it is published
+    hopeless = (choices.chances_by_state == 0)[None, :, None]
+    return _play(choices, policy[None, :, None], hopeless, games, random)
+
+
+def _play(
+    choices: Choices, policies: Any, hopeless: Flags, games: int, random: np.random.Generator
+) -> _Played:
+    run = simulate_policies(choices.tables, np.array(policies), hopeless, games, MAX_ROLLS, random)
+    return _Played(run.games, int(run.seat_wins[0]), Estimate.of_histogram(run.first_turns))
+
+
+def _solo_checks(choices: Choices, played: _Played) -> list[Check]:
+    all_finished = played.first_seat_wins == played.games
+    z = z_score(played.turns.value, choices.mean, choices.variance, played.games * all_finished)
     checks = [_check("Mean turns alone", choices.mean, played.turns, played.games, z, played.games)]
     if math.isinf(choices.mean):
         checks.append(_first_seat("Chance of finishing alone", choices.win_probability, played))
@@ -101,14 +132,14 @@ def _race_checks(choices: Choices, races: int, random: np.random.Generator) -> l
     for first, second in [("racing", "racing"), ("racing", "solo"), ("solo", "racing")]:
         seats = [policies[first], policies[second]]
         chances = race.chances_under(*seats)
-        played = play_race(choices, seats, chances.sum(axis=1) == 0, races, random)
+        played = _play(choices, seats, chances.sum(axis=1) == 0, races, random)
         name = f"First seat wins: {first} policy against {second}"
         checks.append(_first_seat(name, float(chances[0, 0, *starts]), played))
     return checks
 
 
-def _first_seat(name: str, chance: float, played: Played) -> Check:
-    share = Estimate.of_share(played.wins[0], played.games)
+def _first_seat(name: str, chance: float, played: _Played) -> Check:
+    share = Estimate.of_share(played.first_seat_wins, played.games)
     z = z_score(share.value, chance, chance * (1 - chance), played.games)
     # A rare outcome counts as a small sample.
     evidence = played.games * (min(chance, 1 - chance) or 1)

@@ -7,11 +7,11 @@ from itertools import count, takewhile
 import pandas as pd
 
 from ladderlab.analysis.agreement import moments_within_cap
-from ladderlab.analysis.sums import Sums, milestones
 from ladderlab.base.estimate import NORMAL_MARGIN
 from ladderlab.exact.analysis import Analysis
 from ladderlab.simulation.limits import USUAL_TURNS, Method
 from ladderlab.simulation.run import simulate
+from ladderlab.simulation.tally import Sums, milestones
 
 COLUMNS = (
     "games finished simulated_mean simulated_mean_low simulated_mean_high exact_mean error band "

@@ -18,8 +18,8 @@ from ladderlab.boards.model import Board
 from ladderlab.boards.paths import most_players
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.durations import DURATIONS, UNKNOWN, Race
+from ladderlab.exact.joint_race import pair_wins, solve_race
 from ladderlab.exact.race_chain import NotSolved
-from ladderlab.exact.races import pair_wins, solve_race
 from ladderlab.game.table import Floats
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES, DEFAULT_STREAM
 from ladderlab.simulation.race_tally import RaceRun

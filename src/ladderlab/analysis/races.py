@@ -15,9 +15,9 @@ from ladderlab.base.fields import shown, whole
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.durations import NEVER, NOT_COUNTED, UNKNOWN, Duration, Race
+from ladderlab.exact.joint_race import solve_race
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved
-from ladderlab.exact.races import solve_race
 from ladderlab.exact.turns import turns_are_rolls
 from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game

@@ -20,7 +20,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.chain import Chain, build_chain
-from ladderlab.exact.races import solve_race
+from ladderlab.exact.joint_race import solve_race
 from ladderlab.game.compiler import compile_moves
 from ladderlab.game.graph import find_reach
 from ladderlab.game.table import Floats

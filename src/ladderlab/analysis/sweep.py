@@ -1,4 +1,6 @@
-"""What adding or removing one jump would do to a board. `update.py` has the algebra."""
+"""What one jump more or less would do to a board (`update.py` has the algebra), or other rules."""
+
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
 from ladderlab.base.progress import Progress
 from ladderlab.boards.model import Board
+from ladderlab.boards.rules import FINISHES
 from ladderlab.boards.stages import SWEEP, refusal
 from ladderlab.exact.analysis import analyse
 from ladderlab.game.table import Floats
@@ -129,3 +132,27 @@ def most_striking(sweep: pd.DataFrame) -> pd.DataFrame:
         finite.nlargest(1, "mean"),
     ]
     return pd.concat(picks).drop_duplicates(["start", "end"]).reset_index(drop=True)
+
+
+# Other rules
+
+MAX_COMPARED_MOVES = 1_000_000
+"""Spinners are compared only while squares times faces stays within this."""
+
+
+def rule_comparison(board: Board, largest_spinner: int) -> pd.DataFrame:
+    """The board under each finish rule: with its own die (no `spinner`), and with each spinner.
+
+    A combination that the other rules forbid, such as doubles on one spinner, has no row.
+    """
+    spinners = range(2, min(largest_spinner, MAX_COMPARED_MOVES // board.squares) + 1)
+    rows = []
+    for finish, spinner in product(FINISHES, (None, *spinners)):
+        try:
+            changed = board.with_rules(finish=finish, die=spinner or board.rules.die)
+        except InputError:
+            continue
+        exact = analyse(changed)
+        rows.append((finish, spinner, exact.mean, exact.std, exact.win_probability))
+    columns = ["finish", "spinner", "mean", "std", "win_probability"]
+    return pd.DataFrame(rows, columns=columns).astype({"spinner": "Int64"})

@@ -56,3 +56,25 @@ def left_out(board: Board) -> str:
     """A sentence that names the stages which a run skips for a board; empty if there is none."""
     names = " and ".join(stage.name for stage in OF_A_RUN if refusal(stage, board))
     return next((f"As it has {has}, {names} are left out." for _, has, _ in _choices_on(board)), "")
+
+
+# How large a board with a choice of dice may be
+
+MAX_CHOICE_MOVES, MAX_RACE_MOVES = 1_000_000, 2_000_000
+
+
+def check_choices_fit(board: Board) -> None:
+    if (moves := board.squares * _faces(board)) > MAX_CHOICE_MOVES:
+        size = f"squares times the faces of all the dice is {moves:,}"
+        limit = f"over the limit of {MAX_CHOICE_MOVES:,}; use a smaller board or fewer dice"
+        raise InputError(f"{size}, {limit}", ("rules", "dice"))
+
+
+def most_race_squares(board: Board) -> int:
+    """The largest board on which two players with these dice can be solved."""
+    rolls = 1 if board.rules.extra_roll_on is None else 3
+    return int((MAX_RACE_MOVES / _faces(board) / rolls) ** 0.5)
+
+
+def _faces(board: Board) -> int:
+    return sum(len(die.faces) for die in board.rules.dice_on_offer)

@@ -4,10 +4,12 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from ladderlab.analysis.excitement import analyse_excitement
+from ladderlab.analysis.excitement import Excitement, analyse_excitement, excitement_of
 from ladderlab.analysis.games import quick_policy
+from ladderlab.analysis.measures import MEASURES, QUICK_SQUARES, SHARES
 from ladderlab.analysis.races import analyse_race, usual_race
 from ladderlab.analysis.skill import analyse_skill
 from ladderlab.base.errors import InputError
@@ -17,8 +19,7 @@ from ladderlab.boards.model import Board
 from ladderlab.boards.paths import most_players, solve_size
 from ladderlab.boards.rolls import checked_seconds
 from ladderlab.cli.boards import named_board, values_from
-from ladderlab.cli.excitement_lines import excitement_lines, gather_excitement
-from ladderlab.exact.analysis import analyse
+from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.games import solve_game
 from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
@@ -35,6 +36,11 @@ _LEFT_OUT = "left out: too far out to compute in seconds"
 _NO_BEST_PLAY = " (best play is solved only for one or two, in a game that is not too large)"
 _LENGTHS = (("mode", "mode", 0), ("median", "median", 0.5), ("90% over by", "p90", 0.9))
 """Label, key, and the share of games that must finish for there to be one."""
+_WATCHED_RACES, _WATCHED_TURNS = 20_000, 2e6
+_MEANINGS = {
+    "comeback": " of races are won from last place at half time",
+    "waiting_share": " of turns are lost to an overshoot",
+}
 
 
 def gather(
@@ -73,19 +79,16 @@ def gather(
     with Document("--policy", None).blamed():
         if as_policies(policies) and players is None and not board.several_tokens:
             raise InputError("a policy is for a race; add --players 2")
-    if board.several_tokens and not fractions:
-        with Document("--players", None).blamed():
-            game = game_of(board, players or most_players(board, 2))  # type: ignore[arg-type]
-        quick = None if policies else quick_policy(board, game.seats)
-        figures |= _under_policies(game, [quick] if quick else policies, seconds_per_turn)
-        return figures | ({"positions": solve_size(board).total} if quick else {})
     if board.rules.offers_choice:
         figures |= _choices(board, fractions)
         if players is None:
             return figures
+    if board.rules.offers_choice or (board.several_tokens and not fractions):
         with Document("--players", None).blamed():
-            game = game_of(board, players)  # type: ignore[arg-type]
-        return figures | _under_policies(game, policies, seconds_per_turn)
+            game = game_of(board, most_players(board, 2) if players is None else whole(players))
+        quick = None if policies else quick_policy(board, game.seats)
+        figures |= _under_policies(game, [quick] if quick else policies, seconds_per_turn)
+        return figures | ({"positions": solve_size(board).total} if quick else {})
     exact = analyse(board)
     if preview and board.squares > _PREVIEWED_SQUARES:
         preview(figures | moments(exact))
@@ -99,7 +102,7 @@ def gather(
         with Document("--players", None).blamed():
             race = analyse_race(board, players, games=200_000)  # type: ignore[arg-type]
         figures["race"] = _race(race, seconds_per_turn)
-    if excitement := gather_excitement(exact, figures.get("race")):
+    if excitement := _excitement(exact, figures.get("race")):
         figures["excitement"] = excitement
     return figures
 
@@ -175,11 +178,8 @@ def _under_policies(game: Game, policies: Sequence[Any], seconds_per_turn: float
     race = usual_race(game, policies=policies or None)
     figures: Figures = {"race": _race(race, seconds_per_turn) | {"policies": race.policies}}
     if game.seats > 1:
-        try:
-            found = analyse_excitement(game, policies=policies or race.policies or None).row()
-        except NotSolved as reason:
-            found = {"players": game.seats, "method": "none", "note": f"not measured, as {reason}"}
-        figures["excitement"] = found
+        measure = partial(analyse_excitement, game, policies=policies or race.policies or None)
+        figures["excitement"] = _measured(game.seats, measure)
     if "best" in race.policies:
         skill = analyse_skill(game)
         races = {f"{name}_races": played.games for name, played in skill.estimates.items()}
@@ -189,6 +189,25 @@ def _under_policies(game: Game, policies: Sequence[Any], seconds_per_turn: float
     elif race.policies and not policies:
         figures["race"]["no_best_play"] = True
     return figures
+
+
+def _excitement(exact: Analysis, race: Figures | None) -> Figures | None:
+    """For the players of the race that was asked for; or for two, if that takes only a moment."""
+    players = race["players"] if race else 2
+    if players < 2 or (not race and exact._table.turn_states > QUICK_SQUARES + 1):
+        return None
+    if exact.ending == "never" and not exact.board.has_rescue:
+        return None
+    turns = race["mean_turns_if_won"] if race else math.nan
+    races = min(_WATCHED_RACES, int(round(_WATCHED_TURNS / turns, -2))) if turns > 0 else 0
+    return _measured(players, partial(excitement_of, exact, players, races, 0))
+
+
+def _measured(players: int, measure: Callable[[], Excitement]) -> Figures:
+    try:
+        return measure().row()
+    except NotSolved as reason:
+        return {"players": players, "method": "none", "note": f"not measured, as {reason}"}
 
 
 def _race(race: Race, seconds_per_turn: float) -> Figures:
@@ -244,7 +263,24 @@ def _lines(figures: Figures) -> Iterator[tuple[str, str]]:
     if positions := figures.get("positions"):
         yield "best play", f"has {positions:.2g} positions; --policy best solves them, if they fit"
     if excitement := figures.get("excitement"):
-        yield from excitement_lines(excitement)
+        yield from _excitement_lines(excitement)
+
+
+def _figure(figures: Figures, name: str, form: str) -> str:
+    """With its interval if it was simulated, and otherwise in this form."""
+    played = Estimate.from_row(figures, name)
+    return played.text(percent="%" in form) if played else format(figures[name], form)
+
+
+def _excitement_lines(found: Figures) -> Iterator[tuple[str, str]]:
+    how = found.get("note") or found["method"]
+    if found["method"] == "simulated":
+        how = f"simulated, {found['races']:,} races, with 95% intervals"
+    yield "excitement", f"of {found['players']} players ({how})"
+    for name in MEASURES:
+        if not math.isnan(found.get(name, math.nan)):
+            figure = _figure(found, name, ".2%" if name in SHARES else ".6g")
+            yield name.removesuffix("_share").replace("_", " "), figure + _MEANINGS.get(name, "")
 
 
 def _position_lines(position: Figures) -> Iterator[tuple[str, str]]:
@@ -257,10 +293,7 @@ def _position_lines(position: Figures) -> Iterator[tuple[str, str]]:
 
 
 def _skill_lines(skill: Figures) -> Iterator[tuple[str, str]]:
-    def figure(name: str, form: str) -> str:
-        played = Estimate.from_row(skill, name)
-        return played.text(percent="%" in form) if played else format(skill[name], form)
-
+    figure = partial(_figure, skill)
     for name, chance in skill.items():
         if name.startswith("best_against_") and name.rpartition("_")[0] not in skill:
             wins = figure(name, ".2%")
@@ -306,11 +339,7 @@ def _board_lines(figures: Figures) -> Iterator[tuple[str, str]]:
 
 
 def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
-    games = race["games"]
-
-    def figure(name: str, form: str) -> str:
-        estimate = Estimate.from_row(race, name)
-        return estimate.text() if estimate else format(race[name], form)
+    games, figure = race["games"], partial(_figure, race)
 
     def chance(value: float) -> str:
         if games:

@@ -21,8 +21,8 @@ from ladderlab.design.goals import Goal, Quantity, penalty
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.durations import UNKNOWN, Duration, Race, Wait
 from ladderlab.exact.excitement import TwoPlayerRace
+from ladderlab.exact.independent_race import race_apart
 from ladderlab.exact.race_chain import NotSolved
-from ladderlab.exact.races import race_apart
 
 MAX_EXACT_STATES = 250_000
 _FEWEST_RACES = 200

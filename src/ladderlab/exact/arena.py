@@ -1,11 +1,10 @@
-"""Any finite two-player game, seen by one player: where it surely wins, and what it can guarantee.
+"""Any finite two-player game, seen by one player: where it surely wins, and where it is safe.
 
 An arena maps each vertex to the player's moves, and each move to the vertices that the opponent's
 replies can lead to. The player commits first, so what holds here holds whether the opponent moves
 at the same time, moves afterwards, or is a die. A vertex with no moves ends the game.
 """
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -23,14 +22,6 @@ class Attractor(Generic[Vertex]):
     strategy: dict[Vertex, Any]
 
 
-@dataclass(frozen=True)
-class Maximin(Generic[Vertex]):
-    """The payoff that can be guaranteed from each vertex, and a move that secures it."""
-
-    value: dict[Vertex, float]
-    strategy: dict[Vertex, Any]
-
-
 def explore(
     starts: Iterable[Vertex], options: Callable[[Vertex], Mapping[Any, Collection[Vertex]]]
 ) -> Arena[Vertex]:
@@ -42,22 +33,6 @@ def explore(
             arena[vertex] = moves = options(vertex)
             waiting += (after for outcomes in moves.values() for after in outcomes)
     return arena
-
-
-def turn_based(
-    starts: Iterable[Vertex],
-    moves: Callable[[Vertex], Mapping[Any, Vertex]],
-    is_mine: Callable[[Vertex], bool],
-) -> Arena[Vertex]:
-    """The arena of a game played in turns. On the opponent's turn the only move is `None`."""
-
-    def options(vertex: Vertex) -> Mapping[Any, Collection[Vertex]]:
-        following = moves(vertex)
-        if is_mine(vertex) or not following:
-            return {move: [after] for move, after in following.items()}
-        return {None: list(following.values())}
-
-    return explore(starts, options)
 
 
 def attractor(arena: Arena[Vertex], targets: Iterable[Vertex]) -> Attractor[Vertex]:
@@ -93,29 +68,6 @@ def safe_region(arena: Arena[Vertex], dangers: Iterable[Vertex]) -> dict[Vertex,
                     del safe[vertex]
                     lost.append(vertex)
     return safe
-
-
-def maximin(
-    arena: Arena[Vertex], payoffs: Mapping[Vertex, float], endless: float = -math.inf
-) -> Maximin[Vertex]:
-    """The best payoff that can be had against every reply.
-
-    Reaching a vertex secures its payoff. Every end of the game needs one, and play that goes on
-    for ever is worth `endless`.
-    """
-    value: dict[Vertex, float] = {}
-    strategy: dict[Vertex, Any] = {}
-    ends = [vertex for vertex, moves in arena.items() if not moves]
-    for level in sorted({endless, *payoffs.values()}):
-        if level > endless:
-            region = attractor(arena, (v for v, payoff in payoffs.items() if payoff >= level))
-            value |= dict.fromkeys(region.turns, level)
-            strategy |= region.strategy
-        else:
-            safe = safe_region(arena, (end for end in ends if payoffs[end] < level))
-            value |= dict.fromkeys(safe, level)
-            strategy |= {vertex: moves[0] for vertex, moves in safe.items() if moves}
-    return Maximin(value, strategy)
 
 
 def _sources(arena: Arena[Vertex]) -> Mapping[Vertex, list[tuple[Vertex, Any]]]:

@@ -102,8 +102,11 @@ class _Lengths(NamedTuple):
 _Beyond = Callable[[_Lengths, Any], _Progress]
 
 
-def independent_race(seats: Sequence[LoneGame]) -> Race:
-    """The race when tokens do not meet. Seats that start alike should share one object."""
+def race_apart(alone: LoneGame, starts: Sequence[int]) -> Race:
+    """The race from these squares if tokens never met."""
+    table = alone._table
+    others = {start: LoneGame(table.starting_on(start)) for start in set(starts) - {table.start}}
+    seats = [others.get(start, alone) for start in starts]
     games = list(dict.fromkeys(seats))
     kinds = [games.index(game) for game in seats]
     size = max(len(game._whole_distribution[0]) for game in games)

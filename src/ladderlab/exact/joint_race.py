@@ -12,6 +12,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ladderlab.base.errors import InputError
 from ladderlab.base.progress import Progress
 from ladderlab.exact.durations import (
     COMPLETE,
@@ -23,11 +24,13 @@ from ladderlab.exact.durations import (
     Tail,
     Timing,
 )
+from ladderlab.exact.independent_race import race_apart
 from ladderlab.exact.lengths import TAIL
+from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.positions import Positions
-from ladderlab.exact.race_chain import ROUNDS_BETWEEN_TESTS, RaceChain, TooSlow
-from ladderlab.exact.storage import RollChain
-from ladderlab.exact.turns import turns_are_rolls
+from ladderlab.exact.race_chain import ROUNDS_BETWEEN_TESTS, NotSolved, RaceChain, TooSlow
+from ladderlab.exact.storage import Limits, ProductChain, RollChain, choose_chain
+from ladderlab.exact.turns import pairs_by_square, turns_are_rolls
 from ladderlab.game.table import Flags, Floats, MoveTable
 
 MAX_WORK = 1e10
@@ -40,6 +43,36 @@ _CALL_WORK = 50_000
 _ROUNDS_A_PACE, _ROUNDS_BETWEEN_NARROWINGS = 50, 5
 _FAR_FROM_DONE = 1e-6
 """A share of races left, or a change in their hazard, that meetings will not make negligible."""
+_PAIR_LIMITS = Limits(states_apart=1001, listed_moves=4_000_000)
+
+
+def solve_race(game: LoneGame, starts: int | Sequence[int], exact_states: int) -> Race:
+    """The exact race from these squares, or of so many from their own. It may raise `NotSolved`."""
+    starts = game._table.starts_for(starts) if isinstance(starts, int) else starts
+    apart = partial(race_apart, game, starts)
+    try:
+        chain = choose_chain(game, starts, Limits(exact_states, times_draws=True))
+        if not isinstance(chain, ProductChain):
+            joint = JointRace(chain, starts)
+            if joint.is_hopeless(lambda: apart().rounds):
+                raise TooSlow
+            return joint.solve()
+    except MemoryError:
+        fix = "use a larger machine, or lower exact_states to simulate it"
+        raise InputError(f"no memory for a joint chain of {len(starts)} tokens; {fix}") from None
+    if not (race := apart()).turns.complete:
+        raise TooSlow("its games are too long to follow to their end")
+    return race
+
+
+def pair_wins(game: LoneGame) -> Floats | None:
+    """The chance that the mover wins from each pair of squares; None if too large or too slow."""
+    try:
+        chain = choose_chain(game, None, _PAIR_LIMITS)
+        wins = chain.over_rounds(chain.wins_now, forwards=False)
+    except NotSolved:
+        return None
+    return pairs_by_square(game._table, wins.clip(0, 1).reshape(chain.exits, -1))
 
 
 class FirstWin:

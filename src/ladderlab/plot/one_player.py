@@ -4,8 +4,7 @@ from typing import Any
 
 from ladderlab.analysis.choice_tables import policy_table
 from ladderlab.analysis.convergence import convergence_table
-from ladderlab.analysis.rule_comparison import rule_comparison as compare_rules
-from ladderlab.analysis.sums import Sums
+from ladderlab.analysis.sweep import rule_comparison as compare_rules
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import whole
 from ladderlab.boards.model import Board
@@ -28,7 +27,7 @@ from ladderlab.plot.tables import (
     with_sweep,
 )
 from ladderlab.simulation.run import simulate
-from ladderlab.simulation.tally import Run
+from ladderlab.simulation.tally import Run, Sums
 
 Chained = Board | Model | Game | Analysis[Any]
 MAX_TURN = 10_000

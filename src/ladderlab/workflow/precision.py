@@ -6,7 +6,7 @@ from functools import cache
 
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
-from ladderlab.exact.choices.limits import check_choices_fit
+from ladderlab.boards.stages import check_choices_fit
 from ladderlab.simulation.limits import MAX_GAMES, MAX_TURN_CAP, Method, TooLong
 
 FEWEST_GAMES = 100

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ladderlab.analysis.sums import Sums, is_milestone
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.simulation.limits import MAX_GAMES, USUAL_TURNS, Method, TooLong
@@ -20,7 +19,7 @@ from ladderlab.simulation.run import (
     play_shard,
     reason_not_to_simulate,
 )
-from ladderlab.simulation.tally import Run
+from ladderlab.simulation.tally import Run, Sums, is_milestone
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import OLD_DRAWS, has_old_draws, is_uncut
 from ladderlab.workflow.store import ShardFile, draws_of, label

@@ -13,9 +13,9 @@ from ladderlab.base.fields import suggestion
 from ladderlab.base.sources import local_files
 from ladderlab.boards.model import Board
 from ladderlab.boards.paths import most_players
+from ladderlab.boards.stages import check_choices_fit
 from ladderlab.boards.track import as_written
 from ladderlab.design.brief import read_study_brief
-from ladderlab.exact.choices.limits import check_choices_fit
 from ladderlab.formats.documents import Document, read_document
 from ladderlab.formats.files import BOARD_SUFFIXES, read_board
 from ladderlab.formats.locations import PIPELINE, PROJECT, find_file, slug

@@ -119,8 +119,3 @@ def read_tables(paths: Iterable[Path], track: Any = None) -> dict[str, "pd.DataF
         if "board" in table.attrs:
             table.attrs["board"]["track"] = track
     return tables
-
-
-def read_row(path: Path) -> dict[str, Any]:
-    """The values of a table that has one row."""
-    return read_arrow(path).to_pylist()[0]

@@ -12,12 +12,12 @@ from scipy.sparse import block_array, csr_array, vstack
 
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import most_race_squares
 from ladderlab.exact.choices.games import solve_graph
-from ladderlab.exact.choices.limits import most_race_squares
-from ladderlab.exact.choices.sure_wins import SureWins, sure_race_wins
+from ladderlab.exact.choices.sure_wins import SureWins, sure_wins
 from ladderlab.exact.positions import Positions
 from ladderlab.exact.storage import SparseChain
-from ladderlab.exact.turns import pairs_by_square, pairs_by_state, squares_in_play
+from ladderlab.exact.turns import pairs_by_square, pairs_by_state
 from ladderlab.game.board_games import BoardGame, Place
 from ladderlab.game.exploring import TooLarge, explore_from
 from ladderlab.game.options import Graph
@@ -81,9 +81,7 @@ class ChoiceRace:
     @cached_property
     def sure(self) -> SureWins:
         """The pairs of squares from which no rolls and no replies can stop the player."""
-        squares = squares_in_play(self._tables[0])
-        turns, die = sure_race_wins(self._tables)
-        return SureWins(turns[squares, squares], die[squares, squares])
+        return sure_wins(self._tables, 2)
 
     def chances_under(self, first: Indices, second: Indices) -> Floats:
         """`[seat to move, seat that wins, mover's state, other's]` for two `policies_by_state`."""

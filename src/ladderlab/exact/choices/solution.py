@@ -16,12 +16,12 @@ from ladderlab.base.display import Drawn
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown, whole
 from ladderlab.boards.model import Board
+from ladderlab.boards.stages import check_choices_fit
 from ladderlab.exact.chain import Chain
 from ladderlab.exact.choices.games import ERROR, LoneSolution, solve_game
-from ladderlab.exact.choices.limits import check_choices_fit
 from ladderlab.exact.choices.policies import best_play, chain_among, moves_by
 from ladderlab.exact.choices.race import ChoiceRace
-from ladderlab.exact.choices.sure_wins import SureWins, sure_finishes
+from ladderlab.exact.choices.sure_wins import SureWins, sure_wins
 from ladderlab.exact.turns import squares_in_play, turn_matrix
 from ladderlab.game.board_games import DECLINE, BoardGame, Place, game_of
 from ladderlab.game.compiler import compile_each_die
@@ -118,7 +118,7 @@ class Choices(Drawn):
         best, options, self._numbers = self._best, self._graph.options, numbers
         self.policy_by_state = np.append(best.picked - options.first[:-1], 0)[numbers]
         self.chances_by_state = best.win_chances[numbers]
-        self._squares = squares = squares_in_play(table)
+        squares = squares_in_play(table)
         self.policy = self.policy_by_state[squares]
         self.win_chances = self.chances_by_state[squares]
         self.turns_left = best.turns_left[numbers[squares]]
@@ -170,8 +170,7 @@ class Choices(Drawn):
     @cached_property
     def sure(self) -> SureWins:
         """The squares from which the player finishes in a bounded time, whatever is rolled."""
-        turns, die = sure_finishes(self.tables)
-        return SureWins(turns[self._squares], die[self._squares])
+        return sure_wins(self.tables, 1)
 
     @cached_property
     def race(self) -> ChoiceRace:

@@ -17,9 +17,9 @@ from ladderlab.boards.rolls import either
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
+from ladderlab.exact.joint_race import solve_race
 from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved
-from ladderlab.exact.races import solve_race
 from ladderlab.game.board_games import game_of
 from ladderlab.game.policies import name_of
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
