@@ -331,6 +331,33 @@ def test_a_model_file_follows_its_neighbours_and_is_blamed_by_line(tmp_path):
         read_model(tmp_path / "mine.py", stpe=2)
 
 
+def test_imports_inside_functions_find_each_models_own_neighbours(tmp_path):
+    source = (
+        "import ladderlab\n\ndef moves(n):\n    from my_steps import STEP\n"
+        "    return [(1, n + STEP)]\n\n"
+        "def game():\n    return ladderlab.Game(0, moves, lambda n: 0 if n >= 6 else None)\n"
+    )
+    games = []
+    for step in (1, 2, 3):
+        (folder := tmp_path / str(step)).mkdir()
+        (folder / "mine.py").write_text(source)
+        (folder / "my_steps.py").write_text(f"STEP = {step}")
+        games.append(read_model(folder / "mine.py"))
+    assert [analyse(game).mean for game in games] == [6, 3, 2]
+    assert [game.moves(0) for game in games] == [[(1, 1)], [(1, 2)], [(1, 3)]]
+    file = ModelFile(folder / "mine.py")
+    assert file.policy("moves") is file.policy("moves") and file.policy("moves").__name__ == "moves"
+
+
+def test_a_package_installed_from_a_folder_beside_a_model_is_no_neighbour(tmp_path, monkeypatch):
+    """As when ladderlab itself is installed from a clone there."""
+    (home := tmp_path / "my_package/src").mkdir(parents=True)
+    (home / "my_package.py").write_text("class Thing: pass")
+    (tmp_path / "mine.py").write_text("from my_package import Thing\ndef game(): pass")
+    monkeypatch.syspath_prepend(home)
+    assert ModelFile(tmp_path / "mine.py").module.Thing is __import__("my_package").Thing
+
+
 def test_show_and_compare_say_which_policy_they_assume(tmp_path, capsys):
     def printed(command):
         assert main(command.split()) == 0

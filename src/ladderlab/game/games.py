@@ -1,6 +1,7 @@
 """Games written in Python: `Game`, `Deck`, and the files that hold them. Nothing here explores."""
 
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -12,7 +13,7 @@ from importlib import invalidate_caches
 from numbers import Integral
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown, suggestion
@@ -21,6 +22,7 @@ from ladderlab.formats.locations import find_file
 MAX_STATES = 2_000_000
 MAX_SEATS = 100
 POLICIES = ("best", "reply", "greedy", "random")
+_INDENTED_IMPORT = re.compile(rb"^[ \t]+(from|import) ", re.MULTILINE)
 
 
 class ModelError(InputError):
@@ -226,12 +228,18 @@ def read_model(name: str | Path, /, **parameters: Any) -> Game:
 class ModelFile:
     """A Python file that defines `game(**parameters)`, and any policies. Making this runs it."""
 
+    _current: ClassVar["ModelFile | None"] = None
+    """The one whose folder ends `sys.path`, for imports inside functions."""
+
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._folder = path, path.resolve().parent
+        self._known, self._neighbours = set[str](), dict[str, ModuleType]()
+        self._may_import, self._policies = False, dict[int, Any]()
         self.module = module = ModuleType(f"ladderlab_model_{path.stem}")
         module.__file__, sys.modules[module.__name__] = str(path), module  # dataclasses look there
         with self._running():
-            exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+            self._may_import = bool(_INDENTED_IMPORT.search(source := path.read_bytes()))
+            exec(compile(source, str(path), "exec"), vars(module))
         if not callable(getattr(module, "game", None)):
             raise InputError(f"{path}: no function 'game'; define one that gives a ladderlab.Game")
 
@@ -246,6 +254,8 @@ class ModelFile:
         game = getattr(game, "_game", game)  # that of a model from `explore`
         if not isinstance(game, Game):
             raise InputError(f"{self.path}: game gave {shown(game)}; return a ladderlab.Game")
+        for name in ("moves", "winner", "mover", "progress"):
+            setattr(game, name, self._own(getattr(game, name)))
         return game
 
     def policy(self, name: str) -> str | Callable[[Any, Any], Any]:
@@ -256,7 +266,41 @@ class ModelFile:
             own = [key for key, value in vars(self.module).items() if inspect.isfunction(value)]
             fix = suggestion(name, [*POLICIES, *(key for key in own if key != "game")])
             raise InputError(f"{self.path}: no policy is called {shown(name)}; {fix}")
-        return found
+        return self._policies.setdefault(id(found), self._own(found))
+
+    def _own(self, function: Any) -> Any:
+        """The function, with this file's neighbours for its imports and not another file's."""
+
+        def with_own_neighbours(*arguments: Any) -> Any:
+            if ModelFile._current is not self:
+                self._make_current()
+            return function(*arguments)
+
+        with_own_neighbours.__name__ = getattr(function, "__name__", type(function).__name__)
+        return with_own_neighbours if function and self._may_import else function
+
+    def _make_current(self) -> None:
+        if (last := ModelFile._current) and last._known and str(last._folder) in sys.path:
+            sys.path.remove(str(last._folder))
+            last._neighbours = last._forgotten(last._known)
+        ModelFile._current, self._known = self, set()
+        if self._folder not in (
+            Path(entry).resolve() for entry in sys.path
+        ):  # else it is the user's
+            self._known = set(sys.modules)
+            sys.modules.update(self._neighbours | sys.modules)
+            sys.path.append(str(self._folder))
+
+    def _forgotten(self, known: set[str]) -> dict[str, ModuleType]:
+        """Those of its neighbours that are not `known`, taken out of `sys.modules`."""
+
+        def is_neighbour(name: str) -> bool:
+            own = getattr(sys.modules[name], "__dict__", {})  # asking a lazy module would load it
+            place, file = str(self._folder.joinpath(*name.split("."))), own.get("__file__") or ""
+            return file.startswith(f"{place}.") or place in (own.get("__path__") or ())
+
+        names = list(filter(is_neighbour, set(sys.modules) - known))
+        return {name: sys.modules.pop(name) for name in names}
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -264,8 +308,9 @@ class ModelFile:
 
         Its neighbours are forgotten afterwards and leave no bytecode, so an edit is never missed.
         """
-        folder, known = self.path.resolve().parent, set(sys.modules)
-        sys.path.insert(0, str(folder))
+        self._make_current()
+        folder, known = str(self._folder), set(sys.modules)
+        sys.path.insert(0, folder)
         wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         invalidate_caches()
         try:
@@ -274,13 +319,8 @@ class ModelFile:
             raise self._blamed(error) from error
         finally:
             sys.dont_write_bytecode = wrote_none
-            sys.path.remove(str(folder))
-            if str(folder) not in sys.path:
-                sys.path.append(str(folder))  # for imports inside its functions
-            for name in set(sys.modules) - known:
-                file = getattr(sys.modules[name], "__file__", None) or ""
-                if file.startswith(str(folder / name.partition(".")[0])):
-                    del sys.modules[name]
+            sys.path.remove(folder)
+            self._may_import |= bool(self._forgotten(known))
 
     def _blamed(self, error: BaseException) -> InputError:
         if isinstance(error, SyntaxError):
