@@ -30,7 +30,7 @@ from ladderlab.simulation.playing import STOPPED
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_GAMES = 10**7
+MAX_GAMES, _USUAL_RACES = 10**7, 10**5
 _LIMITS = Limits(
     states_apart=MAX_STATES, states_meeting=MAX_MEETING_STATES, listed_moves=MAX_SPARSE_MOVES
 )
@@ -113,84 +113,70 @@ def analyse_excitement(
     seed = checked("seed", seed, 0, MAX_SEED)
     if is_game(board):
         pairing = Pairing(game_of(board, players), policies)
-        return _game_excitement(pairing, games, seed, checked_cap(turn_cap))
+        if pairing.game.seats < 2:
+            fix = "use analyse_race for its length"
+            raise InputError(f"a game of one seat has no race to watch; {fix}")
+        return excitement_of(pairing, pairing.game.seats, games, seed, checked_cap(turn_cap))
     by_seat(policies, MAX_PLAYERS)  # there is nothing to pick, but a wrong name is still wrong
     players = checked("players", 2 if players is None else players, 2, MAX_PLAYERS)
-    games = games or 10**5
+    games = games or _USUAL_RACES
     found = excitement_of(analyse(board), players, games, seed, checked_cap(turn_cap))
     if found.games and found.games < games:
         logging.getLogger(__name__).warning("Races are long, so only %d were played.", found.games)
     return found
 
 
-def _game_excitement(
-    pairing: Pairing, games: int | None, seed: int, turn_cap: int | None
-) -> Excitement:
-    """A game does not say which of its moves overshoot, and with no `progress` nobody leads."""
-    game = pairing.game
-    if game.seats < 2:
-        raise InputError("a game of one seat has no race to watch; use analyse_race for its length")
-    unknown = {"waiting_share", *(() if game.progress else ("lead_changes", "comeback"))}
-    try:
-        if game.seats > 2:
-            raise NotSolved("only two players are solved")
-        race = TwoSeatGame(*pairing.exact())
-        return _solved({name: getattr(race, name) for name in FIGURES if name not in unknown})
-    except NotSolved as reason:
-        note = f"Not solved, as {reason}."
-    if games == 0:
-        raise NotSolved("it is not solved, and no races were played")
-    if pairing.compiled:
-        counted, _ = watch_tokens(
-            pairing.compiled, pairing.seating(), games or TOKEN_RACES, seed, turn_cap
-        )
-        return replace(_played(counted, game.seats, turn_cap, set()), note=note)
-    played = pairing.play(games, seed, turn_cap, game.progress is not None)
-    rounds = played.turns // (game.seats if game.rounds else 1)
-    watched = played.lead_changes, played.comeback > 0, played.winner == STOPPED
-    counted = Counted(rounds, played.turns, 0 * rounds, *watched)
-    return replace(_played(counted, game.seats, turn_cap, unknown), note=note)
-
-
 def excitement_of(
-    exact: LoneGame | Pairing, players: int, games: int, seed: int, turn_cap: int | None = None
+    race: LoneGame | Pairing,
+    players: int,
+    games: int | None,
+    seed: int,
+    turn_cap: int | None = None,
 ) -> Excitement:
     """Exact if it can be, and otherwise from so many races. It may raise `NotSolved`."""
-    if isinstance(exact, Pairing):
-        return _game_excitement(exact, games, seed, turn_cap)
     try:
         if players > 2:
             raise NotSolved("only two players are solved")
-        return solve_excitement(exact)
+        return solve_excitement(race)
     except NotSolved as reason:
-        if not games:
+        if games == 0:
             raise NotSolved(f"{reason}, and no races were played") from None
         note = f"Not solved, as {reason}."
-    if turn_cap and (exact.minimum or 0) > turn_cap:
-        raise NotSolved(f"no race ends within {turn_cap:,} rounds; raise turn_cap")
-    return replace(play_excitement(exact, players, games, seed, turn_cap), note=note)
+    return replace(play_excitement(race, players, games, seed, turn_cap), note=note)
 
 
-def solve_excitement(exact: LoneGame, names: tuple[str, ...] = FIGURES) -> Excitement:
+def solve_excitement(race: LoneGame | Pairing, names: tuple[str, ...] = FIGURES) -> Excitement:
     """These figures of a race of two, exactly. It may raise `NotSolved`."""
-    race = two_player_race(exact)
-    return _solved({name: getattr(race, name) for name in names if name not in _unknown(exact)})
-
-
-def _solved(figures: dict[str, Any]) -> Excitement:
+    solved = TwoSeatGame(*race.exact()) if isinstance(race, Pairing) else two_player_race(race)
+    figures = {name: getattr(solved, name) for name in names if name not in _unknown(race)}
     unknown = math.isnan(figures.get("comeback", 0))
     return Excitement(2, "exact", **figures, note="Too long to follow for comebacks." * unknown)
 
 
 def play_excitement(
-    exact: LoneGame, players: int, games: int, seed: int, turn_cap: int | None = None
+    race: LoneGame | Pairing,
+    players: int,
+    games: int | None,
+    seed: int,
+    turn_cap: int | None = None,
 ) -> Excitement:
     """The figures that can be counted. Races that are not played to their end raise `NotSolved`."""
-    counted = count_excitement(exact._table, standing(exact), players, games, seed, turn_cap)
-    return _played(counted, players, turn_cap, _unknown(exact))
-
-
-def _played(counted: Counted, players: int, turn_cap: int | None, unknown: set[str]) -> Excitement:
+    unknown = _unknown(race)
+    if isinstance(race, LoneGame):
+        if turn_cap and (race.minimum or 0) > turn_cap:
+            raise NotSolved(f"no race ends within {turn_cap:,} rounds; raise turn_cap")
+        how = players, games or _USUAL_RACES, seed, turn_cap
+        counted = count_excitement(race._table, standing(race), *how)
+    elif race.compiled:
+        counted, _ = watch_tokens(
+            race.compiled, race.seating(), games or TOKEN_RACES, seed, turn_cap
+        )
+        unknown = set()
+    else:
+        played = race.play(games, seed, turn_cap, race.game.progress is not None)
+        rounds = played.turns // (players if race.game.rounds else 1)
+        watched = played.lead_changes, played.comeback > 0, played.winner == STOPPED
+        counted = Counted(rounds, played.turns, 0 * rounds, *watched)
     if capped := int(counted.capped.sum()):
         races = f"{capped:,} of {len(counted.capped):,} races of {players} were still going"
         fix = "raise turn_cap" if turn_cap else "set a turn_cap far above that to wait for them"
@@ -202,9 +188,11 @@ def _played(counted: Counted, players: int, turn_cap: int | None, unknown: set[s
     return Excitement(players, "simulated", **values, games=len(counted.turns), _estimates=found)
 
 
-def _unknown(exact: LoneGame) -> set[str]:
-    """A model does not say which of its moves overshoot."""
-    return set() if exact._table.board else {"waiting_share"}
+def _unknown(race: LoneGame | Pairing) -> set[str]:
+    """Only a board's table says which moves overshoot, and with no `progress` nobody leads."""
+    if isinstance(race, LoneGame):
+        return set() if race._table.board else {"waiting_share"}
+    return {"waiting_share", *(() if race.game.progress else ("lead_changes", "comeback"))}
 
 
 def two_player_race(exact: LoneGame) -> TwoPlayerRace:

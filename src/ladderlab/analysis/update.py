@@ -21,13 +21,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
-from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from ladderlab.boards.model import Board
 from ladderlab.exact.linear import SLOW_STEPS
 from ladderlab.game.arrivals import UNKNOWN, find_arrivals
-from ladderlab.game.graph import reached_from
+from ladderlab.game.graph import closed_classes, reached_from
 from ladderlab.game.rows import Flags, Floats, Indices
 
 _TRUSTED_DETERMINANT = 1e-5
@@ -223,9 +222,8 @@ class Updater:
     def _one_state_of_each_trap(self, graph: csr_array) -> Indices:
         if not self._traps.any():
             return np.zeros(0, int)
-        circuit = connected_components(graph, connection="strong")[1]
-        source, target = (circuit[states] for states in graph.nonzero())
-        closed = np.flatnonzero(self._traps & ~np.isin(circuit, source[source != target]))
+        circuit = closed_classes(graph)
+        closed = np.flatnonzero(self._traps & (circuit >= 0))
         return closed[np.unique(circuit[closed], return_index=True)[1]]
 
     def _outlook(self, links: Links, start: Indices, *targets: Indices) -> tuple[Flags, Flags]:

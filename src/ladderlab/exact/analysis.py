@@ -28,7 +28,7 @@ from ladderlab.formats.latex import matrix_as_latex
 from ladderlab.game.exploring import model_of
 from ladderlab.game.games import Game
 from ladderlab.game.graph import find_reach, graph_of, reached_from
-from ladderlab.game.models import Model, ends_of, square_of, states_after, table_of
+from ladderlab.game.models import Model, square_of, states_after, table_of
 from ladderlab.game.options import ByState
 from ladderlab.game.table import Flags, Floats, Integers, MoveTable
 
@@ -111,7 +111,7 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
         squares = table.square[states].tolist()
         with suppress(TypeError, ValueError):  # states that have no order stay as they were found
             states = states[sorted(range(len(states)), key=lambda i: self._places[squares[i]])]
-        recurrent = textbook.closed_classes(table, self._reachable)[states] >= 0
+        recurrent = textbook.recurrent_classes(table, self._reachable)[states] >= 0
         states, transient = states[np.argsort(recurrent, kind="stable")], int((~recurrent).sum())
         values, rows, columns = textbook.canonical_matrix(name, table, states, transient, fractions)
         labels = self._labels(states.tolist())
@@ -294,7 +294,7 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
     def _places(self) -> Sequence[Any]:
         if isinstance(self.game, Board):
             return range(self.game.squares + 1)
-        return [*self.game.states, *ends_of(self.game)]
+        return [*self.game.states, *self.game._explored.ended]
 
     @cached_property
     def _apart(self) -> MoveTable:

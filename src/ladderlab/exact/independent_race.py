@@ -253,7 +253,7 @@ def _count_rolls(
 ) -> tuple[Wait, Wait]:
     """Until someone wins, and until all have finished. Of the second only the mean is known."""
     games = list(dict.fromkeys(seats))
-    means = [mean_rolls_if_finished(game) for game in games]
+    means = [game._mean_rolls_if_finished for game in games]
     all_home = math.prod(game.win_probability for game in seats)
     to_end = Tail(all_home, sum(means[kind] for kind in kinds), math.nan)
     everyone = all(game.ending == "always" for game in games)
@@ -316,14 +316,6 @@ def _turns_to_draw(games: list[LoneGame], kinds: list[int]) -> Duration:
 
 
 # The rolls that a race takes, which decide its minutes
-
-
-def mean_rolls_if_finished(game: LoneGame) -> float:
-    """One player's mean rolls, in the games that end."""
-    if game.ending == "never":
-        return math.nan
-    rolling = ~game._table.misses_turn[game._won.states]
-    return game._at_start(game._won.solver.solve(rolling.astype(float)))
 
 
 def rolls_in_a_turn(table: MoveTable, reachable: Flags) -> Floats:

@@ -90,7 +90,11 @@ class LoneGame:
     @property
     def mean_rolls(self) -> float:
         """Extra rolls make it more than `mean`, and missed turns less."""
-        return self._at_start(self._rolls_left) if self.ending == "always" else math.inf
+        return self._mean_rolls_if_finished if self.ending == "always" else math.inf
+
+    @property
+    def _mean_rolls_if_finished(self) -> float:
+        return math.nan if self.ending == "never" else self._at_start(self._rolls_left)
 
     @cached_property
     def variance_rolls(self) -> float:
@@ -208,7 +212,7 @@ class LoneGame:
 
     @cached_property
     def _rolls_left(self) -> Floats:
-        rolling, solver = ~self._table.misses_turn[self._chain.states], self._chain.solver
+        rolling, solver = ~self._table.misses_turn[self._won.states], self._won.solver
         return solver.steps if rolling.all() else solver.solve(rolling.astype(float))
 
     @cached_property

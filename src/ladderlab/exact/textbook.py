@@ -14,12 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ladderlab.base.errors import InputError
 from ladderlab.exact.chain import build_chain, move_chances, solver_of, totals
 from ladderlab.exact.turns import has_endless_turn, turn_matrix
-from ladderlab.game.graph import graph_of, reached_from, turn_can_end
+from ladderlab.game.graph import closed_classes, graph_of, reached_from, turn_can_end
 from ladderlab.game.rows import Rows
 from ladderlab.game.table import Flags, Indices, Integers, Moves, MoveTable
 
@@ -124,15 +123,13 @@ def turn_by_turn(table: MoveTable, groups: Indices, fractions: bool) -> Iterator
         where, each = totals(column, where[row] * weights, size), each / scale
 
 
-def closed_classes(table: MoveTable, reachable: Flags) -> Integers:
+def recurrent_classes(table: MoveTable, reachable: Flags) -> Integers:
     """By state: the number of its recurrent class, from 0; or -1 if it is in none."""
     if has_endless_turn(table, [table.start]):
         raise InputError("a turn of this game can go on for ever; let some roll of it end the turn")
-    count, component = connected_components(table.matrix(), connection="strong")
-    leaves = table.rows.any(component[table.moves.next] != table.rows.each(component))
-    closed = np.ones(count, bool)
-    closed[component[leaves | ~reachable]] = False
-    return np.where(closed, np.cumsum(closed) - 1, -1)[component]
+    classes = np.where(reachable, closed_classes(table.matrix()), -1)
+    labels = np.unique(classes[classes >= 0])
+    return np.where(classes >= 0, labels.searchsorted(classes), -1)
 
 
 def long_run(table: MoveTable, reachable: Flags, fractions: bool) -> NDArray[Any]:
@@ -141,7 +138,7 @@ def long_run(table: MoveTable, reachable: Flags, fractions: bool) -> NDArray[Any
     Within a recurrent class, shares are as the visits between two returns to any one state,
     whatever the period. Each class then counts for the chance of coming to it.
     """
-    classes = closed_classes(table, reachable)
+    classes = recurrent_classes(table, reachable)
     recurrent, count = classes >= 0, int(classes.max()) + 1
     pivots = _much_visited(table, classes)
     chances = move_chances(table, pivots, fractions)

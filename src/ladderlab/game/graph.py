@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, dijkstra
+from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra
 
 from ladderlab.game.table import Flags, Integers, MoveTable
 
@@ -68,3 +68,12 @@ def sure_to_finish(table: MoveTable) -> Flags:
     """The states, reachable or not, from which no roll ever leads into a trap."""
     backwards = graph_of(table).T.tocsr()
     return ~reached_from(backwards, np.flatnonzero(~reached_from(backwards, table.goal)))
+
+
+def closed_classes(graph: csr_array) -> Integers:
+    """By vertex: the label of its strong component if no edge leaves that, and otherwise -1."""
+    graph = graph.copy()
+    graph.sum_duplicates()  # SciPy's search for strong components can hang on a repeated edge
+    component = connected_components(graph, connection="strong")[1]
+    source, target = (component[vertices] for vertices in graph.nonzero())
+    return np.where(np.isin(component, source[source != target]), -1, component)

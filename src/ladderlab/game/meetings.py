@@ -16,7 +16,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ladderlab.base.errors import InputError
-from ladderlab.game.graph import find_reach, graph_of, reached_from
+from ladderlab.game.graph import closed_classes, find_reach, graph_of, reached_from
 from ladderlab.game.table import Flags, Integers, MoveTable
 
 NOWHERE = -1
@@ -89,7 +89,7 @@ def trap_groups(table: MoveTable, starts: list[int], promptly: bool = True) -> I
     can_finish = find_reach(table).can_finish
     if can_finish.all() or len(starts) == 1 or not _meetings_help(table, starts, can_finish):
         return np.where(can_finish, NOT_TRAPPED, BEYOND_HELP).astype(np.int32)
-    groups = _labelled(table, ~can_finish & ~_leads_elsewhere(table))
+    groups = _labelled(table, ~can_finish & (closed_classes(graph_of(table)) >= 0))
     if promptly:
         groups[_labelled(table, ~can_finish) == BEYOND_HELP] = BEYOND_HELP
     return groups
@@ -126,12 +126,3 @@ def _meetings_help(table: MoveTable, starts: list[int], can_finish: Flags) -> bo
     displaces = meets & (met.other_to != NOWHERE)
     diverted = meets & table.rows.each(~can_finish) & can_finish[met.mover_to]
     return bool(can_finish[met.other_to[displaces]].any() or diverted.any())
-
-
-def _leads_elsewhere(table: MoveTable) -> Flags:
-    """The states from which a token can get somewhere that it cannot come back from."""
-    graph = graph_of(table)
-    graph.sum_duplicates()  # SciPy's search for strong components can hang on a repeated edge
-    _, circuit = connected_components(graph, connection="strong")
-    leaves = circuit[table.moves.next] != table.rows.each(circuit)
-    return np.isin(circuit, circuit[table.rows.any(leaves)])

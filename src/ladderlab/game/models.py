@@ -31,20 +31,19 @@ class Model:
     def __init__(self, explored: Explored) -> None:
         self._explored = _lost_as_traps(explored)
         self.states = self._explored.states
-        self._won_numbers = self._explored.ended
         self._game: Game = explored.game
 
     @cached_property
     def won_states(self) -> frozenset[Any]:
-        return frozenset(self._won_numbers)
+        return frozenset(self._explored.ended)
 
     @cached_property
     def _table(self) -> MoveTable | None:
         """None while there are choices to make."""
-        return None if offers_choices(self) else _as_table(self._explored)
+        return None if self._explored.has_choices else _as_table(self._explored)
 
     def __repr__(self) -> str:
-        choices = ", with choices" * offers_choices(self)
+        choices = ", with choices" * self._explored.has_choices
         size = f"{len(self.states):,} state{'s' * (len(self.states) > 1)}"
         return f"<Model: {size} from {shown(self.states[0])}{choices}>"
 
@@ -130,10 +129,6 @@ def check_game(game: object) -> None:
         raise InputError(f"{shown(game)} is not a Board; {fix}")
 
 
-def offers_choices(model: Model) -> bool:
-    return model._explored.has_choices
-
-
 def table_of(game: Board | Model) -> MoveTable:
     """The move table of a game in which the player has nothing to decide."""
     check_game(game)
@@ -161,20 +156,9 @@ def square_of(game: Board | Model, position: Any) -> int:
     return square
 
 
-def _won_by(model: Model) -> Integers:
-    """By move: the number of the won state that it leads to; negative if none."""
-    table = table_of(model)
-    if "won" in table.variants:
-        return table.variants["won"]
-    return np.where(table.square[table.moves.next] == table.goal, 0, -1)
-
-
-def ends_of(model: Model) -> list[Any]:
-    """The won states, by their numbers."""
-    return list(model._won_numbers)
-
-
 def states_after(model: Model, squares: list[int], rolls: list[int]) -> list[Any]:
     """The model's own states along a won game, from the table's squares and rolls."""
-    won = _won_by(model)[table_of(model).rows.of([0, *squares][-2])][: rolls[-1]][-1]
-    return [*(model.states[square] for square in squares[:-1]), list(model._won_numbers)[won]]
+    table, won = table_of(model), 0
+    if "won" in table.variants:
+        won = table.variants["won"][table.rows.of([0, *squares][-2])][: rolls[-1]][-1]
+    return [*(model.states[square] for square in squares[:-1]), list(model._explored.ended)[won]]
