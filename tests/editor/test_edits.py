@@ -4,7 +4,6 @@ import contextlib
 import json
 import math
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -20,6 +19,7 @@ from ladderlab import (
 )
 from ladderlab.base.errors import InputError
 from ladderlab.boards.rules import RULE_NAMES
+from ladderlab.boards.special import Effects
 from ladderlab.editor import answers
 from ladderlab.editor.boxes import BOXES
 from ladderlab.editor.designing import DesignGoal, brief_for
@@ -62,7 +62,9 @@ def test_an_illegal_edit_is_refused_with_its_reason(edit, reason):
         edited(Snapshot(SMALL), edit)
 
 
-@pytest.mark.parametrize("board", [ODD, read_board("goose"), read_board("efron")], ids=repr)
+@pytest.mark.parametrize(
+    "board", [ODD, *map(read_board, ["goose", "efron", "ur", "ludo"])], ids=repr
+)
 def test_what_a_box_shows_can_be_typed_back(board):
     view = board_view(Snapshot(board))
     boxes = [
@@ -78,17 +80,22 @@ def test_what_a_box_shows_can_be_typed_back(board):
             assert edited(Snapshot(board), box).board == board, box
 
 
-_TYPED = st.sampled_from(["", "2d6", "1, 6", "[1", "{a: 1}", "-3", "1e999", "rescue", "\ud800"])
+_TYPED = st.sampled_from(
+    ["", "2d6", "1, 6", "[1", "{a: 1}", "-3", "1e999", "rescue", "ring", "own", "\ud800"]
+)
 _ANY = st.one_of(st.integers(-2, 22), _TYPED, st.sampled_from([None, True, 2.5, math.nan, [], {}]))
-_NAMES = st.sampled_from([*RULE_NAMES, "move", "go_to", "hold", "miss_turns", "players", "self"])
-_FIELDS = dict.fromkeys(("start", "end", "square", "value"), _ANY)
+_NAMES = st.sampled_from(
+    [*RULE_NAMES, "move", "go_to", "hold", "miss_turns", "draw", "safe", "players", "self"]
+)
+_FIELDS = dict.fromkeys(("start", "end", "square", "value", "deck"), _ANY)
+_CARD = st.dictionaries(_NAMES | st.sampled_from(["count", "label"]), _ANY, max_size=2)
 
 
 @settings(max_examples=300)
 @given(
     st.fixed_dictionaries(
         {"kind": st.sampled_from(sorted(_EDITS)), "name": _NAMES, **_FIELDS},
-        optional={"replacing": _ANY},
+        optional={"replacing": _ANY, "index": _ANY, "values": _CARD | _ANY},
     )
 )
 def test_any_edit_is_refused_or_gives_a_board_that_can_be_kept_and_shown(edit):
@@ -165,6 +172,8 @@ def test_no_figure_of_a_board_that_may_not_end_is_a_dash(board):
         (("rule", "extra_roll_on", "doubles"), "set “Die” to several, such as 2d6"),
         (("rule", "restart_square", "40"), "“Sent back to square” 40 is not before the end"),
         (("effect", "go_to", "3"), "“moves on, or back” and “goes to square” both move"),
+        (("rule", "starts", "0, x"), "“Head starts” cannot be 0, x; give a square for each"),
+        (("rule", "tokens", "16"), "“Tokens each” cannot be 16; give a whole number from 1 to 15"),
         (("columns", "", "50"), "“Columns”: 50 columns; use 1 to 30. It takes a whole number,"),
     ],
 )
@@ -178,15 +187,43 @@ def test_the_designers_refusals_name_its_boxes():
         DesignGoal.typed({"target": "15", "snakes": "-1"})
     with pytest.raises(InputError, match=r"^“Aim for”: no game is shorter"):
         brief_for(Snapshot(), DesignGoal(target=0.1))
+    with pytest.raises(InputError, match="“Snakes' length” cannot be 9 to 3; give the least"):
+        DesignGoal.typed({"target": "15", "snake_length": "9 to 3"})
+    with pytest.raises(InputError, match="back 22, and “Squares lost at once” is at most 9"):
+        brief_for(Snapshot(Board(100, {30: 8}), {30}), DesignGoal(target=9, worst_setback=9))
+    with pytest.raises(InputError, match="the designer cannot take a board with 'paths'"):
+        brief_for(Snapshot(Board(3, paths=[[1, 3], [2, 3]])), DesignGoal(target=9))
 
 
-def test_each_box_is_called_what_the_page_calls_it():
-    page = (Path(answers.__file__).parent / "page/index.html").read_text()
-    labelled = re.findall(r"<label[^>]*>([^<]+?)\s*<(?:input|select)([^>]*data-edit[^>]*)", page)
-    for label, attributes in labelled:
-        key = re.findall(r'(?:data-edit|name)="(\w+)"', attributes)[-1]
-        assert BOXES[key][0] == label
-    assert len(labelled) > 25
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("squares", "", "30"), "the paths end on 21; change both in the board's file"),
+        (("rule", "meeting", "swap"), "to swap has no plain meaning with “Tokens each” set to 7"),
+        (("rule", "starts", "0, 1"), "“Head starts” has no plain meaning"),
+    ],
+)
+def test_what_has_no_meaning_on_ur_is_refused_plainly(edit, words):
+    with pytest.raises(InputError, match=words):
+        edited(Snapshot(read_board("ur")), dict(zip(("kind", "name", "value"), edit, strict=True)))
+
+
+def test_a_decks_squares_follow_it_and_keep_their_other_effects():
+    decks = {"a": [{"move": 1}], "b": [{"move": 2}]}
+    start = Snapshot(Board(20, cards=decks, special={4: {"draw": "a", "miss_turns": 1}}))
+    renamed = edited(start, {"kind": "deck", "deck": "a", "value": "c"}).board
+    assert (list(renamed.cards), renamed.special[4].draw) == (["b", "c"], "c")
+    emptied = edited(start, {"kind": "card", "deck": "a", "index": 0, "values": None}).board
+    assert (list(emptied.cards), emptied.special[4].as_dict()) == (["b"], {"miss_turns": 1})
+    with pytest.raises(InputError, match="already a deck 'b'"):
+        edited(start, {"kind": "deck", "deck": "a", "value": "b"})
+    with pytest.raises(InputError, match="sends a token to -1, which is off the board"):
+        edited(start, {"kind": "card", "deck": "a", "values": {"move": "-5"}})
+
+
+def test_every_rule_and_effect_has_a_box():
+    assert {*RULE_NAMES, *Effects.model_fields} - BOXES.keys() == {"capture"}  # a kind of meeting
+    assert BOXES["start"][0] == "Start on square" and BOXES["from"][0] == "From"
 
 
 def test_the_shortest_game_is_marked_in_the_shading():
@@ -198,6 +235,19 @@ def test_the_shortest_game_is_marked_in_the_shading():
 def test_a_board_with_choices_is_played_as_well_as_can_be():
     board = SMALL.with_rules(dice=[2, 6])
     assert answers.length(board, RaceSettings())["mean"] == f"{solve_choices(board).mean:.2f}"
+
+
+@pytest.mark.parametrize(
+    ("meeting", "players", "policy", "words"),
+    [("capture", 2, "best", "best chance of winning"), ("swap", 3, "greedy", "is greedy")],
+)
+def test_a_race_with_choices_names_its_policy(meeting, players, policy, words):
+    board = Board(8, {2: 5}, {"dice": [2, 4], "meeting": meeting})
+    shown, race = (
+        answers.race(board, RaceSettings(players=players)),
+        analyse_race(board, players, policies=policy),
+    )
+    assert shown["chances"] == pytest.approx(race.seat_wins) and words in shown["note"]
 
 
 def test_a_simulated_race_says_so_and_its_interval_holds_the_exact_answer(monkeypatch):
@@ -257,5 +307,5 @@ def test_the_excitement_of_a_crowd_is_played_and_marked():
 def test_printing_says_each_time_that_a_font_is_missing():
     board = Board(4, title="\U0010fffc")  # a private letter, which no font has
     for _ in range(2):
-        pdf, warning = answers.printout(board, RaceSettings(), "counters", "ink")
+        pdf, warning = answers.printout(board, RaceSettings(), {"form": "counters", "theme": "ink"})
         assert pdf.startswith(b"%PDF") and "no installed font has" in warning

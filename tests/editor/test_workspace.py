@@ -106,23 +106,51 @@ def test_work_kept_in_the_first_format_opens_whole(tmp_path):
     assert jumps(work) == {50: 4} and home.stat().st_mode & 0o077 == 0
 
 
+EDITS = [
+    *({"kind": "track", "value": track} for track in ("rows", "spiral", "ring", "own")),
+    {"kind": "card", "deck": "luck", "values": {"label": "Wind", "count": "2", "move": "1"}},
+    {"kind": "card", "deck": "luck", "index": 0, "values": None},
+    {"kind": "deck", "deck": "luck", "value": "fate"},
+    {"kind": "effect", "square": 3, "name": "draw", "value": "luck"},
+    {"kind": "rule", "name": "starts", "value": "0, 1"},
+    {"kind": "rule", "name": "tokens", "value": "2"},
+    {"kind": "squares", "value": "30"},
+]
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_every_board_that_was_not_discarded_can_be_reached_from_open(tmp_path, seed):
-    """Each edit gives a title of its own. `left` has the last title of each board that was left."""
+    """Each edit gives a title of its own. `left` has each board as it was left, whole."""
     rng, left, (workspace, work) = random.Random(seed), {}, started(tmp_path)
 
-    def title():
-        return work.snapshot.board.title
+    def board():
+        return fingerprint(work.snapshot.board)
 
     for step in range(70):
         act = rng.choice(
             ["edit"] * 3
-            + ["undo", "new", "open", "unsaved", "save", "save", "discard", "restart", "theirs"]
+            + [
+                "undo",
+                "new",
+                "ur",
+                "open",
+                "unsaved",
+                "save",
+                "save",
+                "discard",
+                "restart",
+                "theirs",
+            ]
         )
         own = [path for path in workspace.files().values() if not files.is_shipped(path)]
         unsaved = [each["work"] for each in workspace.unsaved()]
         if act == "edit":
             workspace.edit(work, {"kind": "title", "value": f"Board {step}"})
+            for edit in rng.sample(EDITS, 4):
+                with contextlib.suppress(InputError):
+                    workspace.edit(work, edit)
+        elif act == "ur":
+            work = workspace.open_file(workspace.files()["ur"])
         elif act == "undo":
             with contextlib.suppress(InputError):
                 workspace.undo(work)
@@ -133,30 +161,34 @@ def test_every_board_that_was_not_discarded_can_be_reached_from_open(tmp_path, s
         elif act == "unsaved" and unsaved:
             work = workspace.open_unsaved(rng.choice(unsaved))
         elif act == "save":
+            if not work.snapshot.board.title:  # or it would be read back with its file's name
+                workspace.edit(work, {"kind": "title", "value": f"Saved {step}"})
             name = rng.choice(["a", "b v1.2", "sub/folder/c.json"])
             if asked := workspace.save(work, name):  # otherwise it replaces its own last version
                 workspace.save(work, name, asked["replacing"])
                 left[work.file.with_name(asked["aside"])] = left[work.file]
-            left[work.file] = title()
+            left[work.file] = board()
             left.pop(work.id, None)
         elif act == "discard" and unsaved:
             left.pop(gone := rng.choice(unsaved), None)
             work = workspace.discard(work, gone)
             assert gone not in [each["work"] for each in workspace.unsaved()]
         elif act == "restart":
-            before, workspace = fingerprint(work.snapshot.board), Workspace(tmp_path)
+            before, workspace = board(), Workspace(tmp_path)
             fresh = workspace.start(rng.choice([None, *own]))
             assert fingerprint(workspace.work(work.id).snapshot.board) == before  # a page left open
             work = fresh
         elif act == "theirs" and own:
-            left[path := rng.choice(own)] = f"Theirs {step}"
-            write_board(Board(9, title=left[path]), path)
+            write_board(theirs := Board(9, title=f"Theirs {step}"), path := rng.choice(own))
+            left[path] = fingerprint(theirs)
         if act in ("edit", "undo"):
-            left[work.id] = title() if work.unsaved else ""
+            left[work.id] = board() if work.unsaved else ""
 
         listed = [path for path in workspace.files().values() if not files.is_shipped(path)]
-        reached = {read_board(path).title for path in listed}
-        reached |= {each["title"] for each in workspace.unsaved()}
+        reached = {fingerprint(read_board(path)) for path in listed}
+        reached |= {
+            fingerprint(workspace.work(each["work"]).snapshot.board) for each in workspace.unsaved()
+        }
         assert set(left.values()) - {""} <= reached, (step, act)
 
 
@@ -273,4 +305,4 @@ def test_each_shipped_board_opens_and_saves_whole(tmp_path, name):
     work = workspace.open_file(workspace.files()[name])
     workspace.save(work, workspace.view(work)["save_as"])
     saved, shipped = read_board(tmp_path / f"my-{name}.yaml"), read_board(name)
-    assert (saved, saved.title, saved.labels) == (shipped, shipped.title, shipped.labels)
+    assert saved.as_dict() == shipped.as_dict() | {"assumed": []}

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -11,21 +12,28 @@ from ladderlab.analysis.races import analyse_race
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
-from ladderlab.editor.boxes import box_name
+from ladderlab.editor.boxes import blaming
 from ladderlab.editor.edits import RaceSettings
 from ladderlab.editor.traps import explain
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
+from ladderlab.game.board_games import game_of
+from ladderlab.game.games import Game
 from ladderlab.game.models import Model
+from ladderlab.plot.printing.forms import Measures
 from ladderlab.plot.styling.wording import number, pace, share, whole
 
 MAX_EXACT_STATES = 50_000
 """Far below the library's own, so that a race of tokens that meet answers in about a second."""
-RACES, CROWD_RACES = 50_000, 10_000
+MAX_EXPLORED, MAX_SQUARES_FOR_BEST = 10_000, 150
+RACES, CROWD_RACES, PYTHON_RACES = 50_000, 10_000, 1000
 MAX_BARS = 120
 _SHOWN_SHARE, _MOST = 0.99, 0.9
-_BEST_PLAY = "Each player makes the choices that finish soonest, and ignores the others."
+_BEST = "Both players make the choices that give the best chance of winning."
+_SOONEST = "Each player makes the choices that finish soonest, and ignores the others."
+_GREEDY = "Each player is greedy, and makes the choice that gains the most ground at once."
+_RANDOM = "Each player picks at random among the tokens that can move."
 _EXCITEMENT = {
     **dict.fromkeys(("lead_changes", "favourite_changes", "suspense", "surprise"), False),
     **dict.fromkeys(("comeback", "waiting_share"), True),
@@ -39,19 +47,30 @@ def as_played(board: Board) -> Board | Model:
     return solve_choices(board).game if board.rules.offers_choice else board
 
 
-def _winnable(board: Board) -> Board | Model:
-    if board.rules.offers_choice and board.tokens_meet:
-        choice = box_name("dice" if board.rules.dice else "optional_ladders")
-        meeting = "a wait for rescue" if board.rules.meeting == "share" else box_name("meeting")
-        raise InputError(f"races are not worked out with both {choice} and {meeting}; drop one")
-    game = as_played(board)
-    if analyse(game).ending == "never" and not board.tokens_meet:
+def _raced(board: Board, players: int, races: int) -> tuple[Board | Model | Game, Answer, str]:
+    """What to race and how, so that the answer comes promptly; and the policy in words."""
+    is_apart = not (board.several_tokens or board.tokens_meet)
+    if is_apart and analyse(as_played(board)).ending == "never":
         raise InputError("nobody can ever win on this board")
-    return game
+    if board.several_tokens:  # between greedy players, Ur lasts for thousands of turns
+        policy, words = "random", _RANDOM * (board.rules.tokens > 1)
+    elif not board.rules.offers_choice:
+        return board, {"games": races}, ""
+    elif players == 2 and board.squares <= MAX_SQUARES_FOR_BEST:
+        return board, {"policies": "best", "games": PYTHON_RACES}, _BEST
+    elif is_apart:  # exact at once, for any number of players
+        return as_played(board), {"games": races}, _SOONEST
+    else:
+        policy, words, races = "greedy", _GREEDY, PYTHON_RACES
+    game = copy(game_of(board, players))
+    game.max_states = min(game.max_states, MAX_EXPLORED)
+    return game, {"policies": policy, "games": races}, words
 
 
 def length(board: Board, settings: RaceSettings) -> Answer:
     """One player's game."""
+    if board.several_tokens:
+        return {"absent": "A game of several tokens is measured only as a race."}
     exact = analyse(as_played(board))
     if exact.ending == "never":
         return explain(board, exact) | {"problem": "A player alone never finishes."}
@@ -84,8 +103,10 @@ def _bars(pmf: np.ndarray) -> Answer:
 
 def race(board: Board, settings: RaceSettings) -> Answer:
     """Minutes and seats. If they had to be simulated, each is marked and has its interval."""
-    game = _winnable(board)
-    found = analyse_race(game, settings.players, exact_states=MAX_EXACT_STATES, games=RACES)
+    game, how, policy = _raced(board, settings.players, RACES)
+    if "policies" not in how:
+        how["exact_states"] = MAX_EXACT_STATES
+    found = analyse_race(game, settings.players, **how)
     if not found.seat_wins.any():
         where = f"in any of {found.games:,} simulated races" if found.games else "on this board"
         raise InputError(f"nobody ever wins {where}")
@@ -99,7 +120,7 @@ def race(board: Board, settings: RaceSettings) -> Answer:
         played = found.minutes_estimate(seconds, _MOST)
         within = played.text(most_decimals=1) if played else number(most, 1)
         sentences.append(f"Nine games in ten end within {within} minutes.")
-    notes = [mean.note if mean else "", _BEST_PLAY * board.rules.offers_choice]
+    notes = [mean.note if mean else "", policy]
     return {
         "minutes": number(minutes, 1),
         "interval": mean.text() if mean else "",
@@ -133,22 +154,28 @@ def crowd(board: Board, settings: RaceSettings) -> Answer:
 
 
 def _excitement_of(board: Board, players: int, races: int) -> Answer:
-    (row,) = analyse_excitement(_winnable(board), players, games=races).table().to_dict("records")
+    game, how, policy = _raced(board, players, races)
+    row = analyse_excitement(game, players, **how).row()
     answer, marks = {"method": row["method"]}, ""
     for name, is_share in _EXCITEMENT.items():
         if estimate := Estimate.from_row(row, name):
             answer[name], marks = estimate.text(percent=is_share), estimate.note
         elif not math.isnan(row[name]):
             answer[name] = share(row[name]) if is_share else number(row[name])
-    return answer | {"note": f"{marks} {_BEST_PLAY * board.rules.offers_choice}".strip()}
+    return answer | {"note": f"{marks} {policy}".strip()}
 
 
-def printout(board: Board, settings: RaceSettings, form: str, theme: str) -> tuple[bytes, str]:
+def printout(board: Board, settings: RaceSettings, asked: Answer) -> tuple[bytes, str]:
     """The PDF, and a word on any font that it lacks."""
     from ladderlab import plot  # most sittings never print
     from ladderlab.plot.styling.fonts import MissingFont
 
+    measures = {name: asked[name] for name in ("paper", "width", "height") if asked.get(name)}
+    for name, typed in measures.items():
+        with blaming(name, typed):
+            Measures.parse({name: typed})
+    how = {"theme": asked["theme"], "seconds_per_turn": settings.seconds_per_turn, **measures}
     with warnings.catch_warnings(record=True, action="always", category=MissingFont) as caught:
-        pdf = plot.printout(board, form, theme=theme, seconds_per_turn=settings.seconds_per_turn)  # type: ignore[arg-type]
+        pdf = plot.printout(board, asked["form"], **how)
     missing = (str(each.message) for each in caught or () if each.category is MissingFont)
     return pdf, next(missing, "")

@@ -4,7 +4,6 @@ import mimetypes
 import secrets
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -13,6 +12,7 @@ from flask import Flask, Response, abort, request
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.editor import answers, files, guards
+from ladderlab.editor.boxes import PAGE
 from ladderlab.editor.design_job import BOARD_CHANGED, DesignJob
 from ladderlab.editor.designing import DesignGoal
 from ladderlab.editor.edits import Snapshot
@@ -26,7 +26,6 @@ from ladderlab.formats.text import MAX_FILE_BYTES
 
 MAX_SECONDS = 60
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + guards.MAX_REQUEST_BYTES
-_PAGE = Path(__file__).with_name("page")
 _PAGE_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _FIGURES = {name: getattr(answers, name) for name in ("length", "race", "excitement", "crowd")}
 _PATIENCE = dict.fromkeys(_FIGURES, 2) | {"length": 0.5, "shading": 0.5, "print": 0, "read": 0}
@@ -149,20 +148,17 @@ class Api:
         return self._after(lambda work: self._workspace.discard(work, name, self._read), asked)
 
     def print(self) -> Response:
-        asked, (_, now) = _asked(), self._now()
-        if (theme := asked.get("theme", "classic")) not in _themes():
+        asked, (_, now) = {"form": "a4", "theme": "classic"} | _asked(), self._now()
+        if (theme := asked["theme"]) not in _themes():
             raise InputError(f"there is no theme {shown(theme)}; use {', '.join(_themes())}")
-        form = str(asked.get("form", "a4"))
-        pdf, warning = self._workers["print"].run(
-            answers.printout, now.board, now.settings, form, theme
-        )
+        pdf, warning = self._workers["print"].run(answers.printout, now.board, now.settings, asked)
         return Response(pdf, mimetype="application/pdf", headers={"X-Warning": quote(warning)})
 
 
 def make_app(workspace: Workspace, secret: str) -> Flask:
     for suffix, kind in _PAGE_TYPES.items():  # some systems call a script text/plain
         mimetypes.add_type(kind, suffix)
-    app, api = Flask(__name__, static_folder=_PAGE, static_url_path="/page"), Api(workspace)
+    app, api = Flask(__name__, static_folder=PAGE, static_url_path="/page"), Api(workspace)
     app.config["MAX_CONTENT_LENGTH"] = guards.MAX_REQUEST_BYTES
     challenge = secrets.token_hex()
     app.before_request(partial(guards.refuse_strangers, secret, challenge))

@@ -51,11 +51,11 @@ class DesignJob:
             self._progress = progress
 
         try:  # The revision is the seed, so that asking again gives another board.
-            jumps, outcome = self._worker.run(search, brief, revision, watch=watch)
+            board, outcome = self._worker.run(search, brief, revision, watch=watch)
         except Superseded:
             return
         except InputError as error:
-            jumps, outcome = None, f"No board was found: {in_box_words(error)}."
+            board, outcome = None, f"No board was found: {in_box_words(error)}."
         with self._workspace.store.locked():
             if self._thread is not current_thread():
                 return
@@ -63,6 +63,7 @@ class DesignJob:
             work = self._workspace.store.get(self._work_id)
             if not work or work.revision != revision:  # by another editor in this folder
                 self._outcome = BOARD_CHANGED
-            elif jumps is not None:
-                work.add(work.snapshot.cleared().with_board(jumps=jumps), "the designer's board")
+            elif board is not None:
+                designed = work.snapshot.cleared().with_board(jumps=board.jumps, rules=board.rules)
+                work.add(designed, "the designer's board")
                 self._workspace.changed(work)

@@ -1,24 +1,34 @@
 """The designer, asked to fill in around what is pinned."""
 
+import re
 from collections.abc import Callable
 from itertools import count
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ladderlab.base.errors import InputError
+from ladderlab.base.estimate import Estimate
 from ladderlab.base.fields import Schema, Whole
-from ladderlab.design.brief import Brief
+from ladderlab.boards.model import Board
+from ladderlab.boards.stages import DESIGNER, require
+from ladderlab.design.brief import Brief, Range
 from ladderlab.design.geometry import cell, count_crossings
-from ladderlab.editor.boxes import blaming, in_box_words
+from ladderlab.editor.boxes import blaming, box_name, in_box_words
 from ladderlab.editor.edits import Snapshot
-from ladderlab.plot.styling.wording import number, pace
+from ladderlab.plot.styling.wording import number, pace, share, whole
 
 _SPARE_CROSSINGS = 2
 _LONGEST_TIDY_JUMP = 0.6
 """As a share of the squares. A longer jump is drawn across everything else."""
 _LEEWAY_FOR_EXCITEMENT = 0.02
 _NOT_TIDY = " Few jumps cross, but a tidy board needs steep, separate pins and three of each kind."
+_BOUNDS = {
+    "setbacks": (number, "A player is sent back {} times a game"),
+    "worst_setback": (whole, "The worst setback is {} squares"),
+    "seat_gap": (share, "The players' chances differ by {}"),
+}
+_Lengths = Annotated[Range, BeforeValidator(lambda typed: re.split(r",|to|[-–]", str(typed)))]
 
 
 class DesignGoal(Schema):
@@ -28,6 +38,12 @@ class DesignGoal(Schema):
     quantity: Literal["minutes", "mean"] = "minutes"
     ladders: Annotated[Whole, Field(ge=0)] | None = None
     snakes: Annotated[Whole, Field(ge=0)] | None = None
+    ladder_length: _Lengths | None = None
+    snake_length: _Lengths | None = None
+    setbacks: Annotated[float, Field(ge=0, le=1e6)] | None = None
+    worst_setback: Annotated[Whole, Field(ge=0, le=1e6)] | None = None
+    seat_gap: Annotated[float, Field(ge=0, lt=100)] | None = None
+    """In per cent. With it, the designer chooses the head starts anew."""
     tidy: bool = True
     exciting: bool = False
 
@@ -45,6 +61,9 @@ class DesignGoal(Schema):
 def brief_for(snapshot: Snapshot, goal: DesignGoal) -> Brief:
     """It raises `InputError` if no board could meet the goal."""
     board = snapshot.cleared().board
+    bounds = {name: most for name in _BOUNDS if (most := getattr(goal, name)) is not None}
+    if goal.seat_gap is not None:
+        board, bounds["seat_gap"] = board.with_rules(starts=()), goal.seat_gap / 100
     pinned = board.jumps
     rows = [{cell(square, board.columns)[1] for square in jump} for jump in pinned.items()]
     kept = ("squares", "columns", "rules", "goal", "special", "labels", "track")
@@ -53,8 +72,8 @@ def brief_for(snapshot: Snapshot, goal: DesignGoal) -> Brief:
         "cards": {e.draw: board.cards[e.draw] for e in board.special.values() if e.draw},
         "targets": {goal.quantity: goal.target},
         "pinned": pinned,
-        "ladders": goal.ladders,
-        "snakes": goal.snakes,
+        "at_most": bounds,
+        **goal.model_dump(include={"ladders", "snakes", "ladder_length", "snake_length"}),
         "span_rows": spans if board.track == "rows" else None,
         "chains": 1,
         "keep": 1,
@@ -64,6 +83,7 @@ def brief_for(snapshot: Snapshot, goal: DesignGoal) -> Brief:
         asked |= {"maximise": "lead_changes", "tolerances": leeway}
     given = {name: getattr(board, name) for name in kept} | dict(snapshot.settings)
     try:
+        require(DESIGNER, board)  # a brief has no place for paths
         brief = Brief.parse(given | asked)
         return _tidied(brief) if goal.tidy else brief
     except InputError as error:
@@ -74,7 +94,8 @@ def brief_for(snapshot: Snapshot, goal: DesignGoal) -> Brief:
 def _tidied(brief: Brief) -> Brief:
     """Where the pins or the counts rule out a tidy board, one on which few jumps cross."""
     spans = [abs(end - start) for start, end in brief.pinned.items()]
-    shortest, longest = brief.columns // 2 + 1, round(_LONGEST_TIDY_JUMP * brief.squares)
+    shortest = min(brief.columns // 2 + 1, brief.length_range(rises=False)[1])
+    longest = round(_LONGEST_TIDY_JUMP * brief.squares)
     lengths = min([shortest, *spans]), max([shortest, longest, *spans])
     try:
         return brief.changed(tidy=True, lengths=lengths)
@@ -83,8 +104,8 @@ def _tidied(brief: Brief) -> Brief:
         return brief.changed(crossings=crossings)
 
 
-def search(brief: Brief, seed: int, report: Callable[[float], None]) -> tuple[dict[int, int], str]:
-    """The best jumps found, and a sentence on how near they came. A worker runs this."""
+def search(brief: Brief, seed: int, report: Callable[[float], None]) -> tuple[Board, str]:
+    """The best board found, and some sentences on how near it came. A worker runs this."""
     from ladderlab.design.judging import best_few
     from ladderlab.design.search import STAGES, run_chain  # Numba is slow to import
 
@@ -96,11 +117,24 @@ def search(brief: Brief, seed: int, report: Callable[[float], None]) -> tuple[di
     unit = "turns for one player"
     if name == "minutes":
         unit = f"minutes {pace(brief.players, brief.seconds_per_turn)}"
-    best = found[0]
-    takes = f"takes {number(best.figures[name])} {unit}"
-    if best.misses:
-        fix = "untick “Tidy”, " * brief.tidy + "unpin some jumps or change the counts"
-        return best.board.jumps, f"The nearest board {takes}, not {wanted:g}; {fix}."
+    best, starts = found[0], found[0].board.rules.starts
+
+    def figure(name: str, show: Callable[[float], str] = number) -> str:
+        if name not in best.intervals:
+            return show(best.figures[name])
+        return Estimate(best.figures[name], *best.intervals[name], 0).text(percent=show is share)
+
+    missed = {g.quantity.name for g in brief.goals if g.missed_by(best.figures[g.quantity.name])}
+    takes = f"takes {figure(name)} {unit}" + f", not {wanted:g}" * (name in missed)
     if brief.maximise:
-        takes += f", and for two the lead changes {number(best.figures['lead_changes'])} times"
-    return best.board.jumps, f"The new board {takes}." + _NOT_TIDY * (brief.crossings is not None)
+        takes += f", and for two the lead changes {figure('lead_changes')} times"
+    told = [f"The {'nearest' if best.misses else 'new'} board {takes}."]
+    for bound in brief.at_most:
+        show, sentence = _BOUNDS[bound]
+        over = f", which is more than {box_name(bound)}" * (bound in missed)
+        told.append(sentence.format(figure(bound, show)) + f"{over}.")
+    if brief.seating_goals:
+        told.append(f"Head starts: {', '.join(map(str, starts)) or 'none'}.")
+    if best.misses:
+        told.append(f"Try to {'untick “Tidy”, ' * brief.tidy}unpin some jumps or ask for less.")
+    return best.board, " ".join(told) + _NOT_TIDY * (brief.crossings is not None)

@@ -1,8 +1,7 @@
 """The board being edited, and each edit that the page can ask of it."""
 
 import json
-import re
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
@@ -12,15 +11,15 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import Schema, Whole, shown, text, whole
 from ladderlab.boards.model import Board, checked_jump, checked_squares
 from ladderlab.boards.rules import RULE_NAMES, Rules
-from ladderlab.boards.special import Effects
-from ladderlab.editor.boxes import blaming, box_name, from_box, in_box_words
+from ladderlab.boards.special import Card, Effects
+from ladderlab.boards.track import Place
+from ladderlab.editor.boxes import blaming, box_name, from_box
 
 MAX_PARTS = 5000
-"""Jumps, special squares and labels together. Every reply lists them all."""
+"""Jumps, special squares, labels and kinds of card together. Every reply lists them all."""
 MAX_TITLE_LENGTH = 200
 MAX_PLAYERS = 12
 EMPTY_BOARD = Board(100)
-_HALF_A_LETTER = re.compile("[\ud800-\udfff]")  # a lone surrogate, which no file can hold
 
 
 class RaceSettings(Schema):
@@ -37,24 +36,27 @@ class Snapshot:
     board: Board = EMPTY_BOARD
     pinned: frozenset[int] = frozenset()
     settings: RaceSettings = field(default_factory=RaceSettings)
+    own_track: tuple[Place, ...] = ()
+    """The board's own list of places, kept while another track is tried."""
 
     def __post_init__(self) -> None:
-        parts = len(self.board.jumps) + len(self.board.special) + len(self.board.labels)
+        board = self.board
+        parts = sum(map(len, (board.jumps, board.special, board.labels, *board.cards.values())))
         if parts > MAX_PARTS:
-            cause = f"{parts:,} jumps, special squares and labels are over the editor's limit"
-            raise InputError(f"{cause} of {MAX_PARTS:,}; edit this board as a file")
-        if any(map(_HALF_A_LETTER.search, (self.board.title, *self.board.labels.values()))):
-            raise InputError("a title or label holds half of an emoji or the like; type it again")
+            cause = f"{parts:,} jumps, special squares, labels and cards are over the limit"
+            raise InputError(f"{cause} of {MAX_PARTS:,} here; edit this board as a file")
 
     def as_json(self) -> str:
         rest = {"pinned": sorted(self.pinned), "settings": dict(self.settings)}
+        rest |= {"own_track": self.own_track} if self.own_track else {}
         return json.dumps({"board": self.board.as_dict()} | rest)
 
     @classmethod
     def from_json(cls, written: str) -> "Snapshot":
         values = json.loads(written)
         settings = RaceSettings.parse(values["settings"])
-        return cls(Board.from_dict(values["board"]), frozenset(values["pinned"]), settings)
+        places = tuple(map(tuple, values.get("own_track", ())))
+        return cls(Board.from_dict(values["board"]), frozenset(values["pinned"]), settings, places)
 
     def with_board(self, **changes: Any) -> "Snapshot":
         board = replace(self.board, **changes)
@@ -100,6 +102,8 @@ def described(before: Snapshot, edit: Mapping[str, Any]) -> str:
             return f"{'un' * (whole(edit['start']) in before.pinned)}pinning {jump(edit['start'])}"
         case "clear":
             return "removing all that were not pinned"
+        case "card" | "deck":
+            return f"the change to the deck {shown(edit.get('deck'))}"
         case "label" | "effect":
             return f"the change to {box_name(_box_of(edit))} on square {whole(edit['square'])}"
     return f"the change to {box_name(_box_of(edit))}"
@@ -111,13 +115,7 @@ def _box_of(edit: Mapping[str, Any]) -> str:
 
 def with_jump(snapshot: Snapshot, start: int, end: int, replacing: int | None) -> Snapshot:
     """Add a jump, or move the one that starts on `replacing`, which keeps its pin and label."""
-    try:
-        return _with_jump(snapshot, *checked_jump(start, end, snapshot.board.squares), replacing)
-    except InputError as error:
-        raise InputError(in_box_words(error)) from None
-
-
-def _with_jump(snapshot: Snapshot, start: int, end: int, replacing: int | None) -> Snapshot:
+    start, end = checked_jump(start, end, snapshot.board.squares)
     jumps, labels, pinned = dict(snapshot.board.jumps), dict(snapshot.board.labels), snapshot.pinned
     if replacing is not None:
         del jumps[_start_of_a_jump(snapshot, replacing)]
@@ -181,7 +179,45 @@ def _rule(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
 
 def _setting(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
     change = {str(edit.get("name")): edit.get("value")}
-    return replace(snapshot, settings=RaceSettings.parse(dict(snapshot.settings) | change))
+    settings = RaceSettings.parse(dict(snapshot.settings) | change)
+    if 0 < (most := len(snapshot.board.paths)) < settings.players:
+        raise InputError(f"this board has paths for only {most}; use no more")
+    return replace(snapshot, settings=settings)
+
+
+def _card(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
+    """Add a card, or put it in place of the one at `index`. With no `values`, that one goes."""
+    deck, index = str(text(edit.get("deck"))), edit.get("index")
+    cards, values = list(snapshot.board.cards.get(deck, ())), edit.get("values")
+    if not isinstance(values, dict | None) or index not in (None, *range(len(cards))):
+        raise InputError("there is no such card; pick one from the list")
+    given = {}
+    for name, typed in (values or {}).items():
+        with blaming(name, typed):
+            if (value := from_box(typed, name)) is not None:
+                given[name] = getattr(Card.parse({name: value}), name)
+    at = len(cards) if index is None else int(index)
+    cards[at : at + 1] = [Card.parse(given)] if values else []
+    return _with_deck(snapshot, deck, deck, cards)
+
+
+def _deck(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
+    """Rename a deck, or with no `value` remove it."""
+    decks, old = snapshot.board.cards, str(edit.get("deck"))
+    if edit.get("value") is None:
+        return _with_deck(snapshot, old, old, ())
+    if (new := str(text(edit["value"]))) != old and new in decks:
+        raise InputError(f"there is already a deck {shown(new)}; give another name")
+    return _with_deck(snapshot, old, new, decks.get(old, ()))
+
+
+def _with_deck(snapshot: Snapshot, old: str, new: str, cards: Sequence[Card]) -> Snapshot:
+    """The squares that draw from a deck follow its name, and stop drawing if it has no cards."""
+    board = snapshot.board
+    decks = {name: deck for name, deck in (board.cards | {old: (), new: cards}).items() if deck}
+    drawing = {at: dict(each) for at, each in board.special.items() if each.draw == old}
+    special = {at: each | {"draw": new if cards else ""} for at, each in drawing.items()}
+    return snapshot.with_board(cards=decks, special=board.special | special)
 
 
 def _title(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
@@ -194,12 +230,27 @@ def _title(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
 def _squares(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
     """Columns that were the usual ones for the old size become those for the new."""
     squares, board = checked_squares(edit.get("value")), snapshot.board
+    if squares != board.squares and board.paths:
+        raise InputError(f"the paths end on {board.squares}; change both in the board's file")
+    if squares != board.squares and isinstance(board.track, tuple):
+        cause = f"this board's own shape has {board.squares} squares"
+        raise InputError(f"{cause}; to have more or fewer, choose another 'track' first")
     usual = board.columns == Board(board.squares).columns
     return snapshot.with_board(squares=squares, columns=0 if usual else min(board.columns, squares))
 
 
 def _columns(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
     return snapshot.with_board(columns=edit.get("value") or 0)
+
+
+def _track(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
+    board, chosen = snapshot.board, edit.get("value")
+    own = board.track if isinstance(board.track, tuple) else snapshot.own_track
+    if chosen != "own":
+        return replace(snapshot.with_board(track=chosen), own_track=own)
+    if len(own) != board.squares:
+        raise InputError(f"its own shape has {len(own)} squares; set 'squares' to that first")
+    return replace(snapshot.with_board(track=own), own_track=())
 
 
 def _goal(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
@@ -209,8 +260,8 @@ def _goal(snapshot: Snapshot, edit: Mapping[str, Any]) -> Snapshot:
 _EDITS: dict[str, Callable[[Snapshot, Mapping[str, Any]], Snapshot]] = {
     edit.__name__.removeprefix("_"): edit
     for edit in (
-        *(_jump, _remove, _clear, _pin),
+        *(_jump, _remove, _clear, _pin, _card, _deck),
         *(_label, _effect, _rule, _setting),
-        *(_title, _squares, _columns, _goal),
+        *(_title, _squares, _columns, _track, _goal),
     )
 }

@@ -25,7 +25,7 @@ MAX_SEARCHED = 2000
 """Files and folders below the editor's own, which may be a whole home."""
 WRITTEN_SUFFIXES = (".yaml", ".yml", ".json")
 _SHIPPED = (PIPELINE / "config").resolve()
-_LISTS_JUMPS = re.compile(rb'^ *"?(ladders|snakes|jumps)"?: *[\[{\r\n]', re.MULTILINE)
+_BOARD_KEY = re.compile(rb'(?m)^ *"?(ladders|snakes|jumps|special|paths|cards)"?: *[\[{\r\n]')
 
 
 def digest(path: Path) -> str | None:
@@ -82,7 +82,7 @@ def _is_board(path: Path) -> bool:
     with suppress(OSError):
         if path.suffix.lower() in WRITTEN_SUFFIXES and path.is_file():
             with path.open("rb") as file:
-                return bool(_LISTS_JUMPS.search(file.read(4096)))
+                return bool(_BOARD_KEY.search(file.read(4096)))
     return False
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ladderlab.analysis.sweep import changed_moments
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
+from ladderlab.editor.boxes import in_box_words
 from ladderlab.editor.edits import Snapshot, with_jump
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.choices.solution import solve_choices
@@ -23,6 +24,8 @@ def shading(board: Board, fixed: int, moving_start: bool, replacing: int | None)
     """
     if not can_draw(board):
         raise InputError(TOO_LARGE)
+    if board.several_tokens:
+        raise InputError("squares are not shaded in a game of several tokens")
     jumps = [(n, fixed) if moving_start else (fixed, n) for n in range(board.squares + 1)]
     rest = board.with_jumps({s: e for s, e in board.jumps.items() if s != replacing})
     swept = _swept(rest, jumps)
@@ -34,7 +37,7 @@ def shading(board: Board, fixed: int, moving_start: bool, replacing: int | None)
             changed = with_jump(Snapshot(board), *jump, replacing).board
             return None if jump in swept else _finite(_mean(changed))
         except InputError as error:
-            return str(error)
+            return in_box_words(error)
 
     outcomes = [outcome(jump) for jump in jumps]
     quantity = "mean of the games that end" if board.has_rescue else "mean"

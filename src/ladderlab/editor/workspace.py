@@ -83,7 +83,10 @@ class Workspace:
 
     def _as_read(self, board: Board) -> Snapshot:
         """What was assumed is told once, on opening. From then on the page shows every setting."""
-        return Snapshot(replace(board, assumed=()), settings=self._settings)
+        settings = self._settings
+        if 0 < len(board.paths) < settings.players:
+            settings = settings.model_copy(update={"players": len(board.paths)})
+        return Snapshot(replace(board, assumed=()), settings=settings)
 
     # Changing
 

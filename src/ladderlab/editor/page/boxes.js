@@ -1,6 +1,6 @@
 // A box with `data-edit` shows one value of the board, and changes it as it is typed.
 
-import { all } from "./dom.js";
+import { all, one, refill } from "./dom.js";
 import { onSelect, selected } from "./selection.js";
 import { edit, onView, state } from "./server.js";
 
@@ -21,6 +21,15 @@ function valueFor({ dataset, name }) {
     setting: view.settings[name],
   };
   return (dataset.edit in particular ? particular : view)[dataset.edit] ?? "";
+}
+
+/** What the boxes offer depends on the board. */
+function fitBoxes({ decks, track, has_own_track }) {
+  const names = decks.map(([name]) => name);
+  const none = new Option(names.length ? "no deck" : "no decks yet", "");
+  refill(one("[name=draw]"), names, () => [none, ...names.map((name) => new Option(name, name))]);
+  Object.assign(one("option[value=own]"), { hidden: !has_own_track, disabled: !has_own_track });
+  one("[data-edit=columns]").disabled = track === "own";
 }
 
 function fillBoxes() {
@@ -60,4 +69,5 @@ for (const box of boxes) {
 }
 
 onSelect(fillBoxes);
+onView(fitBoxes);
 onView(fillBoxes);

@@ -28,6 +28,35 @@ export function complain(dialog, message) {
   if (message) one(".problem", dialog).scrollIntoView({ block: "nearest" });
 }
 
+/** Open a dialog's form on some values. `act` gets the form's fields and gives the server's reply. */
+export function askIn(dialog, heading, values, act) {
+  const form = one("form", dialog);
+  one("h2", dialog).textContent = heading;
+  const boxes = all("input", form).map((box) => [box, box.type === "checkbox" ? "checked" : "value"]);
+  for (const [box, field] of boxes) box[field] = values[box.name] ?? "";
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (dialog.ariaBusy === "true") return;
+    dialog.ariaBusy = true;
+    const { refused } = await act(Object.fromEntries(boxes.map(([box, field]) => [box.name, box[field]])));
+    dialog.ariaBusy = false;
+    refused ? complain(dialog, refused) : dialog.close();
+  };
+  complain(dialog, "");
+  dialog.showModal();
+}
+
+/** A list is made anew only if what it `shows` differs, since that loses a click that has begun on it. */
+export function refill(list, shows, makeParts) {
+  if (list.dataset.shows === JSON.stringify(shows)) return;
+  list.dataset.shows = JSON.stringify(shows);
+  const focused = all("button", list).indexOf(document.activeElement);
+  list.replaceChildren(...makeParts());
+  if (focused >= 0) (all("button", list)[focused] ?? one("[role=tab][aria-selected=true]")).focus();
+}
+
+export const buttonFor = (name, words, onclick) => html("button", { onclick, ariaLabel: `${words} ${name}` }, words);
+
 export const nameOf = ({ start, end }) => `${end > start ? "Ladder" : "Snake"} ${start} → ${end}`;
 
 let fading;

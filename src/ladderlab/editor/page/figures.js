@@ -75,13 +75,13 @@ async function refresh(kind, signal, after) {
   }
   const problem = refused ?? figures.problem;
   one(".problem", card).textContent = problem ? sentence(problem) : "";
-  card.classList.toggle("refused", !!problem);
+  card.classList.toggle("refused", !!(problem || figures.absent));
   card.classList.toggle("simulated", figures?.method === "simulated");
   CARDS[kind]((now[kind] = figures));
   for (const part of [card, ...places]) part.ariaBusy = false;
 }
 
-onView(({ settings, work, revision, typing }, isNew) => {
+onView(({ settings, work, revision, typing, several_tokens }, isNew) => {
   if (!isNew) return;
   const change = typing ?? revision; // a value that is still being typed is one change
   if (work !== shownChange.work) before = {};
@@ -91,9 +91,11 @@ onView(({ settings, work, revision, typing }, isNew) => {
   asking = new AbortController();
   drawTraps();
   const length = refresh("length", asking.signal);
-  refresh("race", asking.signal);
-  refresh("excitement", asking.signal, length); // it takes the longest, so it must not compete
+  const race = refresh("race", asking.signal);
+  // Excitement takes the longest, so it must not compete; nor compile the player of several tokens again.
+  const first = several_tokens ? race : length;
+  refresh("excitement", asking.signal, first);
   one("#crowd").hidden = settings.players <= 2;
   for (const place of all(".players")) place.textContent = settings.players;
-  if (settings.players > 2) refresh("crowd", asking.signal, new Promise((go) => setTimeout(go, PAUSE)));
+  if (settings.players > 2) refresh("crowd", asking.signal, first.then(() => new Promise((go) => setTimeout(go, PAUSE))));
 });

@@ -111,16 +111,30 @@ onSubmit(saving, () => saveAs(nameBox.value));
 
 // Printing.
 
-one("#print").addEventListener("click", () =>
+const formChoice = one("[name=form]", printing);
+
+/** Only the measures of the chosen form are shown, and so sent. */
+function showMeasures() {
+  for (const part of all("[data-forms]")) {
+    part.hidden = part.disabled = !part.dataset.forms.split(" ").includes(formChoice.value);
+  }
+}
+
+const askWhatToPrint = (form) =>
   show(printing, ({ themes }) => {
     const choice = one("[name=theme]", printing);
     if (!choice.length) choice.append(...themes.map((name) => new Option(name, name, false, name === "classic")));
-  }),
-);
+    formChoice.value = form;
+    showMeasures();
+  });
+
+formChoice.addEventListener("change", showMeasures);
+one("#print").addEventListener("click", () => askWhatToPrint(formChoice.value === "cards" ? "a4" : formChoice.value));
+one("#print-cards").addEventListener("click", () => askWhatToPrint("cards"));
 onSubmit(printing, async (form) => {
   const reply = await ask("print", Object.fromEntries(new FormData(form)));
   if (reply.pdf) {
-    const stem = state.view.save_as.split("/").at(-1).replace(/\.\w+$/, "");
+    const stem = state.view.save_as.split("/").at(-1).replace(/\.\w+$/, formChoice.value === "cards" ? "-cards" : "");
     html("a", { href: URL.createObjectURL(reply.pdf), download: `${stem}.pdf` }).click();
     toast(`${stem}.pdf is among your downloads.`);
   }

@@ -1,6 +1,7 @@
 // The bar along the top, and the start of it all.
 
 import { finishTyping } from "./boxes.js";
+import "./cards.js";
 import { one } from "./dom.js";
 import "./figures.js";
 import { fileStatus, save } from "./files.js";

@@ -5,32 +5,33 @@ import { state } from "./server.js";
 import { jumpShape } from "./shapes.js";
 
 const SIDE = 100;
-const PAD = 56; // the height of the start, which lies under square 1
+const REACH = 0.85 * SIDE; // from a square's middle, so that the gaps in a track count as its squares
 const picture = one("#board svg");
 
-function boxOf(square) {
-  const [x, y] = state.view.layout.centres[square];
-  return { x: x - SIDE / 2, y: y - SIDE / 2, width: SIDE, height: square ? SIDE : PAD };
-}
+const centreOf = (square) => state.view.layout.centres[square];
+const outlineOf = (square) => state.view.layout.outlines[square].join(" ");
 
 /** Where a jump touches a square: clear of the number. */
 function spotOn(square) {
-  const { x, y, height } = boxOf(square);
-  return [x + 58, y + 0.62 * height];
+  const [x, y] = centreOf(square);
+  return [x + 8, y + 12];
 }
 
-export function drawBoard({ layout, jumps, no_layout }) {
+export function drawBoard({ layout, jumps, seats, no_layout }) {
   one("#board").hidden = one("#keys").hidden = !layout;
   Object.assign(one("#no-layout"), { hidden: !!layout, textContent: `${no_layout} Edit it with the tools.` });
-  one("#key").replaceChildren(...(layout?.key ?? []).map(keyEntry));
+  const starts = Object.entries(seats).map(([square, players]) => ["", [Number(square)], `Player ${players} starts here`]);
+  one("#key").replaceChildren(...[...starts, ...(layout?.key ?? [])].map(keyEntry));
   if (!layout) return;
-  picture.setAttribute("viewBox", `-4 -4 ${layout.width + 8} ${layout.height + PAD + 8}`);
+  picture.setAttribute("viewBox", layout.box);
   one("#squares").replaceChildren(
-    ...["#fffdf6", ...layout.fills].map((fill, n) => svg("rect", { ...boxOf(n), fill, "data-square": n })),
+    ...layout.fills.map((fill, n) => svg("polygon", { points: outlineOf(n), fill, "data-square": n })),
   );
-  const start = ["number", "Start", SIDE / 2, layout.height + 36, 24];
+  one("#way").replaceChildren(
+    ...layout.shapes.map(([corners, fill, stroke]) => svg("polygon", { points: corners.join(" "), fill, stroke })),
+  );
   one("#writing").replaceChildren(
-    ...[start, ...layout.writing].map(([kind, words, x, y, size]) =>
+    ...layout.writing.map(([kind, words, x, y, size]) =>
       svg("text", { x, y, "font-size": size, class: kind }, words),
     ),
   );
@@ -56,14 +57,12 @@ function drawnJump(jump) {
   return svg("g", { "data-start": jump.start }, ...parts);
 }
 
-export function drawCursor(square) {
-  for (const [name, value] of Object.entries(boxOf(square))) one("#cursor").setAttribute(name, value);
-}
+export const drawCursor = (square) => one("#cursor").setAttribute("points", outlineOf(square));
 
 /** Stripes where there is no way to the finish, and a ring round what is to blame. */
 export function drawTraps(traps = [], causes = []) {
   const marks = (squares, name) =>
-    state.view.layout ? squares.map((n) => svg("rect", { ...boxOf(n), [name]: n })) : [];
+    state.view.layout ? squares.map((n) => svg("polygon", { points: outlineOf(n), [name]: n })) : [];
   one("#traps").replaceChildren(...marks(traps, "data-trap"), ...marks(causes, "data-cause"));
 }
 
@@ -91,30 +90,42 @@ export function drawShading(shading) {
 
   function figure(outcome, square) {
     if (typeof outcome !== "number") return [];
-    const { x, y, height } = boxOf(square);
+    const [x, y] = centreOf(square);
     const words = outcome < 1000 ? outcome.toFixed(1) : outcome.toExponential(0);
-    return [svg("text", { x: x + (square ? 50 : 140), y: y + height - 16, "data-mean": square }, words)];
+    return [svg("text", { x, y: y + 32, "data-mean": square }, words)];
   }
 
   function star(square) {
-    const { x, y } = boxOf(square);
-    return svg("text", { x: x + 82, y: y + 34, "data-shortest": square }, "★");
+    const [x, y] = centreOf(square);
+    return svg("text", { x: x + 32, y: y - 16, "data-shortest": square }, "★");
   }
 
-  all("#squares rect").forEach((rect, n) => (rect.style.fill = shading ? colour(shading.outcomes[n]) : ""));
+  all("#squares polygon").forEach((tile, n) => (tile.style.fill = shading ? colour(shading.outcomes[n]) : ""));
   one("#means").replaceChildren(...(shading ? [...shading.outcomes.flatMap(figure), ...shading.shortest.map(star)] : []));
 }
 
-function squareAt(x, y) {
-  const inside = (box) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
-  const square = state.view.layout.centres.findIndex((_, n) => inside(boxOf(n)));
-  return square < 0 ? null : square;
+/** Each square that is drawn, with the way to it from a point, the nearest first. */
+function squaresFrom([x, y]) {
+  const { centres, outlines } = state.view.layout;
+  return centres
+    .map(([toX, toY], square) => ({ square, dx: toX - x, dy: toY - y, distance: Math.hypot(toX - x, toY - y) }))
+    .filter(({ square }) => outlines[square].length)
+    .sort((a, b) => a.distance - b.distance);
 }
 
-export function squareUnder({ clientX, clientY }) {
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
-  return squareAt(x, y);
+function squareAt([x, y]) {
+  const [near, tiles, box] = [squaresFrom([x, y]), one("#squares").children, picture.viewBox.baseVal];
+  if (x < box.x || x > box.x + box.width || y < box.y || y > box.y + box.height) return null;
+  const inside = near.slice(0, 4).find(({ square }) => tiles[square].isPointInFill(new DOMPoint(x, y)));
+  return inside?.square ?? (near[0].distance < REACH ? near[0].square : null);
 }
+
+function pointUnder({ clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
+  return [x, y];
+}
+
+export const squareUnder = (event) => squareAt(pointUnder(event));
 
 export const squareWidth = () => SIDE * picture.getScreenCTM().a;
 
@@ -124,13 +135,16 @@ export function startsUnder({ clientX, clientY }) {
   return drawn.filter(Boolean).map(({ dataset }) => Number(dataset.start));
 }
 
-/** The square that lies from `square` as `to` does from `from`, or null. */
+/** The square that lies from `square` as one place of the pointer does from another, or null. */
 export function squareShifted(square, from, to) {
-  const [at, a, b] = [square, from, to].map(boxOf);
-  return squareAt(at.x + 1 + b.x - a.x, at.y + 1 + b.y - a.y);
+  const [a, b] = [from, to].map(pointUnder);
+  return squareAt(centreOf(square).map((at, axis) => at + b[axis] - a[axis]));
 }
 
+/** The nearest square that way, where the next on the track and the one before count as nearer. */
 export function squareBeside(square, across, down) {
-  const { x, y } = boxOf(square);
-  return squareAt(x + 1 + SIDE * across, y + 1 + SIDE * down) ?? square;
+  const isAhead = ({ dx, dy, distance }) => dx * across + dy * down > 0.7 * distance;
+  const remoteness = (each) => each.distance * ({ [square + 1]: 0.7, [square - 1]: 0.75 }[each.square] ?? 1);
+  const ahead = squaresFrom(centreOf(square)).filter(isAhead);
+  return ahead.sort((a, b) => remoteness(a) - remoteness(b))[0]?.square ?? square;
 }

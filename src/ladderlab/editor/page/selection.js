@@ -12,7 +12,7 @@ const selectionListeners = [];
 export let selected = 1;
 /** `{jump, part, origin, shading}` while a jump is being moved. `part` is "start", "end" or "body". */
 let moving = null;
-/** `{event, square, jump, isDrag, hasTravelled}` from when a pointer goes down until it comes up. */
+/** `{event, square, jump, isDrag, hasTravelled, latest}` from when a pointer goes down until it comes up. */
 let press = null;
 
 export const onSelect = (listener) => selectionListeners.push(listener);
@@ -25,7 +25,7 @@ export const jumpsOn = (square) => [
 function asMoved() {
   const { jump, part, origin } = moving;
   if (part !== "body") return { start: jump?.start ?? origin, end: jump?.end, [part]: selected };
-  const [start, end] = [jump.start, jump.end].map((square) => picture.squareShifted(square, origin, selected));
+  const [start, end] = [jump.start, jump.end].map((square) => picture.squareShifted(square, press.event, press.latest));
   return start === null || end === null ? null : { start, end };
 }
 
@@ -41,13 +41,14 @@ export function select(square) {
 }
 
 function describeSquare() {
-  const { labels, orders, layout } = state.view;
-  const parts = [...jumpsOn(selected).map(nameOf), labels[selected], orders[selected]].filter(Boolean);
+  const { labels, orders, seats, layout } = state.view;
+  const starting = seats[selected] && `player ${seats[selected]} starts here`;
+  const parts = [...jumpsOn(selected).map(nameOf), labels[selected], orders[selected], starting].filter(Boolean);
   const name = selected ? `Square ${selected}` : "The start";
   if (parts.length) return `${name}: ${parts.join("; ")}.`;
   if (!layout) return "";
   const drag = matchMedia("(pointer: coarse)").matches ? "Hold a square, then drag" : "Drag from one square";
-  return `${name}. ${drag} to another: up for a ladder, down for a snake.`;
+  return `${name}. ${drag} to another: onwards for a ladder, back for a snake.`;
 }
 
 function describeMove() {
@@ -68,7 +69,7 @@ export async function pickUp(square, jump) {
   const part = jump?.start === square ? "start" : !jump || jump.end === square ? "end" : "body";
   const mine = (moving = { jump, part, origin: square });
   board.focus({ preventScroll: press !== null });
-  select(square);
+  select(square ?? selected); // a body may be taken between squares
   if (part === "body") return;
   await settled();
   const fixed = jump?.[part === "end" ? "start" : "end"] ?? square;
@@ -88,7 +89,7 @@ function letGo(square) {
 const putBack = () => letGo(moving?.origin ?? selected);
 
 function putDown() {
-  if (selected === moving.origin || !asMoved()) return putBack();
+  if ((selected === moving.origin && moving.part !== "body") || !asMoved()) return putBack();
   edit({ kind: "jump", ...asMoved(), replacing: moving.jump?.start });
   letGo(selected);
 }
@@ -116,12 +117,13 @@ function abandonPress() {
 board.addEventListener("pointerdown", (event) => {
   abandonPress(); // a second finger means a pinch
   const square = picture.squareUnder(event);
-  if (!event.isPrimary || event.button !== 0 || square === null) return;
+  const jump = jumpUnder(event, square);
+  if (!event.isPrimary || event.button !== 0 || (square === null && (moving || !jump))) return;
   board.focus({ preventScroll: true }); // first, so that what is being typed is sent
   board.setPointerCapture(event.pointerId);
-  const mine = (press = { event, square, jump: jumpUnder(event, square) });
+  const mine = (press = { event, square, jump, latest: event });
   if (isFinger(event)) setTimeout(() => press === mine && startDrag(), HOLD);
-  else select(square);
+  else select(square ?? selected);
 });
 
 board.addEventListener("pointermove", (event) => {
@@ -135,18 +137,19 @@ board.addEventListener("pointermove", (event) => {
     press.hasTravelled = true;
     startDrag();
   }
-  if (square === null || (isFinger(event) && !press)) return;
+  if (isFinger(event) && !press) return;
+  if (press) press.latest = event;
   if (!moving) board.classList.toggle("over-jump", !!jumpUnder(event, square));
-  else if (square !== selected) select(square);
+  else if (moving.part === "body" || (square !== null && square !== selected)) select(square ?? selected);
 });
 
 board.addEventListener("pointerup", (event) => {
   if (!event.isPrimary || !press) return;
   const square = press.hasTravelled ? picture.squareUnder(event) : press.square;
-  press = null;
-  if (square === null) return putBack();
-  select(square);
+  if (square === null && moving?.part !== "body") return putBack();
+  select(square ?? selected);
   if (moving) putDown();
+  press = null;
 });
 
 board.addEventListener("pointercancel", abandonPress);
@@ -178,7 +181,7 @@ let drawnGrid = "";
 onView((view, isNew) => {
   if (!isNew) return;
   picture.drawBoard(view);
-  const grid = `${view.work} ${view.squares} ${view.columns}`;
+  const grid = `${view.work} ${view.squares} ${view.layout?.centres}`;
   const isGone = (jump) => jump && !view.jumps.some(({ start, end }) => start === jump.start && end === jump.end);
   const isStale = grid !== drawnGrid || isGone(moving?.jump ?? press?.jump);
   drawnGrid = grid;

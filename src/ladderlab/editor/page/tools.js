@@ -1,6 +1,6 @@
 // The tabs: the chosen square, the list of jumps and the designer.
 
-import { all, complain, html, nameOf, one } from "./dom.js";
+import { all, askIn, buttonFor, html, nameOf, one, refill } from "./dom.js";
 import { jumpsOn, onSelect, pickUp, select, selected } from "./selection.js";
 import { ask, change, edit, onView, state } from "./server.js";
 
@@ -28,31 +28,21 @@ showTab(tabs[0]);
 
 // Jumps.
 
-const jumpIn = (form) => ({ kind: "jump", ...Object.fromEntries(new FormData(form)) });
-
 one("#new-jump").addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (!(await edit(jumpIn(event.target)))) return;
+  if (!(await edit({ kind: "jump", ...Object.fromEntries(new FormData(event.target)) }))) return;
   event.target.reset();
   event.target.elements.start.focus();
 });
 
-function askNewEnds(jump) {
-  const [dialog, form] = [one("#move-dialog"), one("#move-dialog form")];
-  one("h2", dialog).textContent = `Move ${nameOf(jump).toLowerCase()}`;
-  for (const end of ["start", "end"]) form.elements[end].value = jump[end];
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const { refused } = await change("edit", { ...jumpIn(form), replacing: jump.start });
-    refused ? complain(dialog, refused) : dialog.close();
-  };
-  complain(dialog, "");
-  dialog.showModal();
-}
+const askNewEnds = (jump) =>
+  askIn(one("#move-dialog"), `Move ${nameOf(jump).toLowerCase()}`, jump, (ends) =>
+    change("edit", { kind: "jump", ...ends, replacing: jump.start }),
+  );
 
 function jumpRow(jump, move) {
   const name = nameOf(jump);
-  const button = (words, onclick) => html("button", { onclick, ariaLabel: `${words} ${name}` }, words);
+  const button = (words, onclick) => buttonFor(name, words, onclick);
   const pin = button("Pin", () => edit({ kind: "pin", start: jump.start }));
   pin.setAttribute("aria-pressed", jump.pinned);
   const remove = button("Remove", () => edit({ kind: "remove", start: jump.start }));
@@ -60,14 +50,7 @@ function jumpRow(jump, move) {
   return html("li", {}, label, button("Move", () => move(jump)), pin, remove);
 }
 
-/** Rows are made anew only if the jumps differ, since that loses a click that has begun on one. */
-function listJumps(list, jumps, move) {
-  if (list.dataset.shows === JSON.stringify(jumps)) return;
-  list.dataset.shows = JSON.stringify(jumps);
-  const focused = all("button", list).indexOf(document.activeElement);
-  list.replaceChildren(...jumps.map((jump) => jumpRow(jump, move)));
-  if (focused >= 0) (all("button", list)[focused] ?? one("[role=tab][aria-selected=true]")).focus();
-}
+const listJumps = (list, jumps, move) => refill(list, jumps, () => jumps.map((jump) => jumpRow(jump, move)));
 
 onSelect(() => {
   const { layout } = state.view;
@@ -88,14 +71,14 @@ let looking = null;
 
 one("#goal").addEventListener("submit", (event) => {
   event.preventDefault();
-  const { target, quantity, ladders, snakes, tidy, exciting } = event.target.elements;
-  const counts = { ladders: ladders.value || null, snakes: snakes.value || null };
-  const goal = { target: target.value, quantity: quantity.value, tidy: tidy.checked, exciting: exciting.checked };
-  edit({ kind: "design", goal: { ...goal, ...counts } });
+  const { target, tidy, exciting } = event.target.elements;
+  const given = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value.trim()));
+  edit({ kind: "design", goal: { ...given, target: target.value, tidy: tidy.checked, exciting: exciting.checked } });
 });
 one("#cancel").addEventListener("click", () => edit({ kind: "cancel" }));
 
-function showDesigner({ design, jumps }) {
+function showDesigner({ design, jumps, several_tokens }) {
+  [one("#designer").hidden, one("#no-designer").hidden] = [several_tokens, !several_tokens];
   const pins = jumps.filter((jump) => jump.pinned).length;
   const others = pins < jumps.length ? ", and replaces the rest" : "";
   one("#pins").textContent = pins
