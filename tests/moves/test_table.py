@@ -69,7 +69,8 @@ def test_a_dense_table_repeats_a_move_where_a_state_has_none():
     table = compile_moves(Board(6, rules={"die": 2}, special={2: {"go_to": [4, 5]}}))
     assert table.rolls == (1, 1, 2, 2)
     assert table.next[:3].tolist() == [[1, 1, 4, 5], [4, 5, 3, 3], [3, 3, 4, 4]]
-    assert (4 * table.chances()[:3]).tolist() == [[2, 0, 1, 1], [1, 1, 2, 0], [2, 0, 2, 0]]
+    chances = table.rows.dense_matrix(table.column, table.move_chances(), len(table.rolls))
+    assert (4 * chances[:3]).tolist() == [[2, 0, 1, 1], [1, 1, 2, 0], [2, 0, 2, 0]]
 
 
 def test_one_wide_option_widens_no_other_row_of_a_model():

@@ -177,7 +177,7 @@ def _under_policies(game: Game, policies: Sequence[Any], seconds_per_turn: float
     """Its race, and what else it has: excitement, and the skill and the error of best play."""
     race = usual_race(game, policies=policies or None)
     figures: Figures = {"race": _race(race, seconds_per_turn) | {"policies": race.policies}}
-    if game.seats > 1:
+    if game.seats == 2 or (game.seats > 2 and game.progress):  # else no measure applies
         measure = partial(analyse_excitement, game, policies=policies or race.policies or None)
         figures["excitement"] = _measured(game.seats, measure)
     if "best" in race.policies:

@@ -39,10 +39,10 @@ class Graph:
     """By outcome, as are the two before it: the turns that it takes."""
 
     @staticmethod
-    def of_matrix(matrix: csr_array, options: Rows, mover: Any, cost: Any = 1) -> "Graph":
-        """From a row for each option, with a column for each state and end. `cost` is by option."""
+    def of_matrix(matrix: csr_array, options: Rows, mover: Any) -> "Graph":
+        """From a row for each option, with a column for each state and end. Each takes a turn."""
         outcomes = Rows.of_lengths(np.diff(matrix.indptr))
-        costs = outcomes.each(np.broadcast_to(np.uint8(cost), len(outcomes)))
+        costs = np.ones(outcomes.size, np.uint8)
         movers, seats = np.full(len(options), mover, np.int8), matrix.shape[1] - len(options) - 1
         targets = matrix.indices.astype(np.int32, copy=False)
         return Graph(seats, movers, options, outcomes, targets, matrix.data, costs)

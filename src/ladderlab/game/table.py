@@ -202,23 +202,9 @@ class MoveTable:
     def route(self) -> Integers:
         return self.dense(self.moves.route)
 
-    @cached_property
-    def overshoots(self) -> Flags:
-        return self.dense(self.moves.overshoots)
-
     @property
     def ends_turn(self) -> Flags:
         return self.next < self.turn_states
-
-    def chances(self, states: Indices | None = None) -> Floats:
-        """The chance of each column, in these states or in all; 0 where there is no move."""
-        states = np.arange(self.states) if states is None else states
-        shape = len(states), len(self.rolls)
-        if len(self.odds) == 1:
-            return np.broadcast_to(self.odds_as_chances, shape)
-        check_size(math.prod(shape))
-        columns = self.rows.take(states, self.column)
-        return self.rows.subset(states).dense_matrix(columns, self.move_chances(states), shape[1])
 
     # Jumps
 

@@ -201,12 +201,6 @@ class LoneSolution(Solution):
         return self._exact.fractions
 
     @cached_property
-    def turns_by_option(self) -> Mapping[Any, list[float]]:
-        """By state: the expected turns left after each option in turn, and then best play."""
-        turns, options = self._best.turns_by_option, self._found.graph.options
-        return ByState(self._found, lambda number: turns[options.of(number)].tolist())
-
-    @cached_property
     def _exact(self) -> Analysis[Any]:
         """As for `mean`, a loss ends a game. To a model it is a trap, so here it is a win."""
         if not self._found.winners.any():
