@@ -79,5 +79,5 @@ def test_every_imported_package_is_declared():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     declared, homes = set(map(plain, project["dependencies"])), metadata.packages_distributions()
     modules = {name.partition(".")[0] for name in imported_names()} - sys.stdlib_module_names
-    modules -= {"ladderlab", "pyrat"}  # the latter is an extra
+    modules -= {"ladderlab", "pyrat", "stormpy"}  # an extra, and a peer that a benchmark may find
     assert [name for name in modules if not declared & set(map(plain, homes[name]))] == []
