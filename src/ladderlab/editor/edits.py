@@ -40,8 +40,8 @@ class Snapshot:
     """The board's own list of places, kept while another track is tried."""
 
     def __post_init__(self) -> None:
-        board = self.board
-        parts = sum(map(len, (board.jumps, board.special, board.labels, *board.cards.values())))
+        board, cards = self.board, sum(map(len, self.board.cards.values()))
+        parts = len(board.jumps) + len(board.special) + len(board.labels) + cards
         if parts > MAX_PARTS:
             cause = f"{parts:,} jumps, special squares, labels and cards are over the limit"
             raise InputError(f"{cause} of {MAX_PARTS:,} here; edit this board as a file")

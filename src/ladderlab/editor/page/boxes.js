@@ -26,8 +26,7 @@ function valueFor({ dataset, name }) {
 /** What the boxes offer depends on the board. */
 function fitBoxes({ decks, track, has_own_track }) {
   const names = decks.map(([name]) => name);
-  const none = new Option(names.length ? "no deck" : "no decks yet", "");
-  refill(one("[name=draw]"), names, () => [none, ...names.map((name) => new Option(name, name))]);
+  refill(one("[name=draw]"), names, () => [new Option("no deck", ""), ...names.map((name) => new Option(name, name))]);
   Object.assign(one("option[value=own]"), { hidden: !has_own_track, disabled: !has_own_track });
   one("[data-edit=columns]").disabled = track === "own";
 }
