@@ -18,7 +18,7 @@ from ladderlab.editor.traps import explain
 from ladderlab.exact.analysis import analyse
 from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import Race
-from ladderlab.game.board_games import game_of
+from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game
 from ladderlab.game.models import Model
 from ladderlab.plot.printing.forms import Measures
@@ -33,7 +33,6 @@ _SHOWN_SHARE, _MOST = 0.99, 0.9
 _BEST = "Both players make the choices that give the best chance of winning."
 _SOONEST = "Each player makes the choices that finish soonest, and ignores the others."
 _GREEDY = "Each player is greedy, and makes the choice that gains the most ground at once."
-_RANDOM = "Each player picks at random among the tokens that can move."
 _EXCITEMENT = {
     **dict.fromkeys(("lead_changes", "favourite_changes", "suspense", "surprise"), False),
     **dict.fromkeys(("comeback", "waiting_share"), True),
@@ -52,19 +51,18 @@ def _raced(board: Board, players: int, races: int) -> tuple[Board | Model | Game
     is_apart = not (board.several_tokens or board.tokens_meet)
     if is_apart and analyse(as_played(board)).ending == "never":
         raise InputError("nobody can ever win on this board")
-    if board.several_tokens:  # between greedy players, Ur lasts for thousands of turns
-        policy, words = "random", _RANDOM * (board.rules.tokens > 1)
-    elif not board.rules.offers_choice:
+    if not is_game(board):
         return board, {"games": races}, ""
-    elif players == 2 and board.squares <= MAX_SQUARES_FOR_BEST:
-        return board, {"policies": "best", "games": PYTHON_RACES}, _BEST
-    elif is_apart:  # exact at once, for any number of players
-        return as_played(board), {"games": races}, _SOONEST
-    else:
-        policy, words, races = "greedy", _GREEDY, PYTHON_RACES
+    if not board.several_tokens:
+        if players == 2 and board.squares <= MAX_SQUARES_FOR_BEST:
+            return board, {"policies": "best", "games": PYTHON_RACES}, _BEST
+        if is_apart:  # exact at once, for any number of players
+            return as_played(board), {"games": races}, _SOONEST
+        races = PYTHON_RACES
     game = copy(game_of(board, players))
     game.max_states = min(game.max_states, MAX_EXPLORED)
-    return game, {"policies": policy, "games": races}, words
+    has_choices = board.rules.offers_choice or board.rules.tokens > 1
+    return game, {"policies": "greedy", "games": races}, _GREEDY * has_choices
 
 
 def length(board: Board, settings: RaceSettings) -> Answer:

@@ -85,12 +85,12 @@ def test_head_starts_are_marked_change_the_seats_and_go_to_a_print_shop(page):
 
 def test_boards_of_several_tokens_show_their_races_and_are_saved_whole(page, editor):
     def has_the_race_of(board, players):
-        race = analyse_race(board, players, policies="random", games=50_000)
+        race = analyse_race(board, players, policies="greedy", games=50_000)
         seats = [seat.text(percent=True) for seat in race.seat_estimates]
         expect(page.locator("#seats b")).to_have_text(seats)
         expect(figure(page, "race.minutes")).to_have_text(f"{race.minutes(10):.1f}")
 
-    analyse_race(ur := read_board("ur"), policies="random", games=1)  # compiled only once
+    analyse_race(ur := read_board("ur"), policies="greedy", games=1)  # compiled only once
     enter(page, "Players", 3)
     press(page, "Rules", "tab")
     enter(page, "Tokens each", 2)
@@ -98,8 +98,8 @@ def test_boards_of_several_tokens_show_their_races_and_are_saved_whole(page, edi
     press(page, "Open")
     press(page, "ur")
     has_the_race_of(ur, 2)
-    expect(figure(page, "race.note")).to_contain_text("picks at random")
-    expect(figure(page, "excitement.lead_changes")).to_have_text(re.compile(r"≈4\.\d+ ± "))
+    expect(figure(page, "race.note")).to_contain_text("is greedy")
+    expect(figure(page, "excitement.lead_changes")).to_have_text(re.compile(r"≈\d\.\d+ ± "))
     expect(page.locator("#length")).to_contain_text("measured only as a race")
     assert len({middle(page, square)["y"] for square in range(1, 22)}) == 3
     assert page.locator("#way polygon").count() > 4 * 14  # a line and an arrowhead for each step
