@@ -22,6 +22,7 @@ _OWN_AREAS = (
     "design",
     "design_targets",
     "editor",
+    "corners",
 )
 AREAS = {area: f"ladderlab.benchmarks.{area}" for area in _OWN_AREAS} | {
     area: f"ladderlab.{leaf}.benchmarks.{area}"
@@ -45,7 +46,9 @@ def _processor() -> str:
     return named[1] if named else platform.processor() or platform.machine()
 
 
-def _line(found: Measurement) -> str:
+def _line(found: Measurement | str) -> str:
+    if isinstance(found, str):
+        return found
     value = f"{found.value:,.0f}" if abs(found.value) >= 1000 else f"{found.value:.4g}"
     line = f"  {found.name:<62}{value:>14} {found.unit:<13}"
     if found.ratio is not None:
