@@ -80,9 +80,11 @@ def test_a_quantile_past_a_trillion_turns():
 def test_an_early_bump_is_not_taken_for_the_mode(monkeypatch):
     monkeypatch.setattr(lengths, "MAX_TURNS", 64)
     assert analyse(Board(100, {1: 100}, {"die": {1: 1, 0: 1, 2: 998}})).mode == 50
-    assert analyse(Board(300, {1: 300}, {"die": {1: 1, 0: 1, 2: 998}})).mode is None  # it is 150
+    exact = analyse(Board(300, {1: 300}, {"die": {1: 1, 0: 1, 2: 998}}))
+    assert (exact.quick_mode, exact.mode) == (None, 150)
 
 
-def test_no_mode_is_given_while_the_chances_still_rise(monkeypatch):
+def test_a_mode_that_is_asked_for_is_followed_while_the_chances_rise(monkeypatch):
     monkeypatch.setattr(lengths, "MAX_TURNS", 64)
-    assert analyse(Board(40, rules={"die": [0, 1]})).mode is None  # it is 78
+    exact = analyse(Board(40, rules={"die": [0, 1]}))
+    assert (exact.quick_mode, exact.mode) == (None, 78)

@@ -175,10 +175,12 @@ class FarLengths:
         return found
 
     def mode(self, most_work: float) -> int | None:
-        """None unless the chances are found to do nothing but fall."""
-        while not self._hazard and self._follow(most_work):
-            pass
-        return mode(self._pmf) if self._hazard else None
+        """None if it takes more work in all than that."""
+        while not self._hazard:
+            found = mode_so_far(self._pmf, self._tail, self._mean)
+            if found is not None or not self._follow(most_work):
+                return found
+        return mode(self._pmf)
 
     def _follow(self, most_work: float) -> bool:
         """Go a quarter as far again, unless that is past the limits."""
@@ -218,6 +220,12 @@ def quantile(pmf: Floats, share: float) -> int | None:
 def mode(pmf: Floats) -> int | None:
     """The likeliest length; the shortest of those that tie."""
     return int(np.argmax(pmf >= pmf.max() * (1 - _ROUNDING))) if pmf.any() else None
+
+
+def mode_so_far(pmf: Floats, tail: float, mean: float) -> int | None:
+    """None if the chances still rise, or if `pmf` ends before the mean with more to come."""
+    found, is_early = mode(pmf), tail > pmf.max() and len(pmf) < mean
+    return None if is_early or (found == len(pmf) - 1 and tail) else found
 
 
 # The shortest game: the fewest turns and, among those games, the fewest rolls

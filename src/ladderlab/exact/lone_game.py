@@ -131,11 +131,17 @@ class LoneGame:
 
     @property
     def mode(self) -> int | None:
-        """The likeliest length; None if no game ends, or if it may lie past the end of `pmf`."""
-        if self.tail > self.pmf.max() and len(self.pmf) < self.mean_if_finished:
-            return self._far.mode(self._work_to_settle)
-        found = lengths.mode(self.pmf)
-        return None if found == len(self.pmf) - 1 and self.tail else found
+        """The likeliest length; None if no game ends, or if games are too long to follow."""
+        if (found := self.quick_mode) is not None or not self.tail:
+            return found
+        with Progress("Following the games"):
+            return self._far.mode(math.inf)
+
+    @property
+    def quick_mode(self) -> int | None:
+        """As `mode`, for tables: it is None too where that would take more than seconds."""
+        found = lengths.mode_so_far(self.pmf, self.tail, self.mean_if_finished)
+        return self._far.mode(self._work_to_settle) if found is None and self.tail else found
 
     @property
     def median(self) -> int | None:
@@ -261,14 +267,22 @@ class LoneGame:
         is_cut = (
             self.tail > lengths.TAIL * self.win_probability and len(self.pmf) < lengths.MAX_TURNS
         )
-        return self._followed(lengths.MAX_WORK) if is_cut else self._distribution
+        if not is_cut:
+            return self._distribution
+        # After so long a first lap, the rate at which games end cannot settle early.
+        is_late = (self.minimum or 0) > lengths.MAX_TURNS // 10
+        far = min(
+            self.mean_if_finished + math.sqrt(abs(self.variance_if_finished)), lengths.MAX_TURNS
+        )
+        return self._followed(lengths.MAX_WORK, far * is_late)
 
-    def _followed(self, most_work: float) -> tuple[Floats, float]:
+    def _followed(self, most_work: float, far: float = 0) -> tuple[Floats, float]:
         if self.ending == "never":
             return np.zeros(1), 0.0
         large = self._table.states > lengths.MAX_DENSE_SQUARES
         with Progress("Following the games") if large else nullcontext():
-            return self._walk.distribution(self._middle if large else 0, most_work=most_work)
+            needed = max(self._middle, far) if large else 0
+            return self._walk.distribution(needed, most_work=most_work)
 
     @property
     def _middle(self) -> float:

@@ -39,7 +39,7 @@ def statistics(exact: "Analysis[Any]") -> dict[str, Any]:
     return moments(exact) | {
         "minimum": exact.minimum,
         "shortest_games": _digits(exact.shortest.ways if exact.shortest else 0),
-        "mode": exact.mode,
+        "mode": exact.quick_mode,
         **{name: exact.quick_quantile(share) for name, share in QUANTILES.items()},
         "tail": exact.tail,
         "states": states,
