@@ -43,6 +43,8 @@ MAX_QUICK_FRACTIONS = 400
 """Up to so many states, a solve in fractions is over before Ctrl-C would be missed."""
 _BALANCED = 1e-12
 _REFINEMENTS, _RESTARTS, _MAX_ITERATIONS = 2, 5, 200
+_FEW_SOLVES = 30
+"""More than these repay the full factors of a chain that is not large."""
 _BLOCK = 2**18
 _RETURNING, _PIVOT_PASSES = 0.99, 20
 """A share of 1 would make the guide singular where a state has no move onward."""
@@ -191,6 +193,8 @@ class Solver:
         del onward
         if longest <= NEARBY and not (self._layered and longest * self.size > MAX_BAND):
             return self._direct("NATURAL")
+        if self._layered and longest * self.size <= MAX_BAND and longest**2 <= 4 * self.size:
+            return self._direct("MMD_AT_PLUS_A")  # as flat as a grid, so it fills in little
         # Either guide factors with no filling in.
         guide = (
             self._incomplete(later, earlier) if self._layered else self._direct("NATURAL", NEARBY)
@@ -266,18 +270,20 @@ def _triangular(diagonal: NDArray[Any], moves: csr_array, is_upper: bool) -> Sol
 
 
 class _Iterated:
-    """BiCGSTAB, preconditioned by a guide; full LU takes over if the residual is poor."""
+    """BiCGSTAB, preconditioned by a guide; full LU takes over if it fails, or is often needed."""
 
     def __init__(self, moves: csr_array, guide: Solve, factorise: Callable[[], Solve]) -> None:
         """`moves` has a last column for leaving the chain."""
         self.moves, self.guide, self.factorise = moves, guide, factorise
         self.direct: Solve | None = None
+        self.solves_left = _FEW_SOLVES if moves.shape[0] <= MAX_ELIMINATED_STATES else math.inf
 
     def __call__(self, right: Floats, transposed: bool) -> Floats:
         if right.ndim == 2:
             return np.column_stack([self(column, transposed) for column in right.T])
         if self.direct is None:
-            if (solution := self._iterate(right, transposed)) is not None:
+            self.solves_left -= 1
+            if self.solves_left > 0 and (solution := self._iterate(right, transposed)) is not None:
                 return solution
             self.direct = self.factorise()
         return self.direct(right, transposed)
