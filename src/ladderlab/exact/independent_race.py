@@ -13,7 +13,7 @@ the sum is the race's usual product, with a polynomial in rolls in the place of 
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -327,6 +327,7 @@ def rolls_in_a_turn(table: MoveTable, reachable: Flags) -> Floats:
     return rolls
 
 
+@lru_cache(4)  # races of each size ask for the same
 def rolls_by_turn(game: LoneGame, turns: int) -> Floats:
     """One player's mean rolls on turns 0 to `turns`. One who has finished makes none."""
     made = _rolling_walk(game).distribution(at_least=turns, at_most=turns)[0][: turns + 1]
@@ -409,7 +410,7 @@ class RollsApart:
         """The chance of a win with each number of rolls that these rounds settle."""
         lone = {}
         for game in dict.fromkeys(self._seats):
-            if not (counted := _count(game, rounds, alone=len(self._seats) == 1)):
+            if not (counted := _count(game, rounds, len(self._seats) == 1)):
                 return None
             lone[game] = counted
         size = 1 << sum(lone[game].going.shape[1] for game in self._seats).bit_length()
@@ -438,6 +439,7 @@ class RollsApart:
         return 1 / wait if math.isclose(shown, -math.log1p(-1 / wait), rel_tol=_GEOMETRIC) else 0.0
 
 
+@lru_cache(4)  # races of each size ask for the same
 def _count(game: LoneGame, turns: int, alone: bool) -> _Counted | None:
     """Follow one player roll by roll through so many turns; None if that is too much work."""
     table, reach = game._table, game._reach
@@ -445,30 +447,29 @@ def _count(game: LoneGame, turns: int, alone: bool) -> _Counted | None:
     states = np.flatnonzero(reach.reachable & (reach.can_finish | (not alone)))
     forwards = table.matrix()[states][:, states].T.tocsr()
     between, home = int(table.starts_turn[states].sum()), states == table.goal
+    playing = 1.0 * (table.starts_turn[states] & ~home)
     missing = np.flatnonzero(table.misses_turn[states])
-    waited, playing = forwards[:between, missing], ~home[:between]
-    where, counted = np.zeros((len(states), turns + 1)), list[Floats]()
-    where[states == table.start, 0] = 1
-    work = 0
+    woken = np.union1d(missing, forwards[:, missing].nonzero()[0])
+    waited, still = forwards[woken][:, missing], np.isin(woken, missing)
+    # Only a band of turns is in use after so many rolls. `where` is `[state, turn - first]`.
+    where, first, work, counted = (states == table.start)[:, None] * 1.0, 0, 0, list[Floats]()
     while work < MAX_WORK and len(counted) * turns < MAX_COEFFICIENTS:
-        waiting = where[missing]
-        while waiting.any():
-            waiting = _a_turn_later(waited @ waiting)
-            where[:between] += waiting
-            waiting = waiting[missing]
-        counted.append(np.array([where[home].sum(axis=0), playing @ where[:between]]))
-        where[home] = where[missing] = where[:, turns] = 0
+        waiting, room = where[missing], turns + 1 - first
+        for later in range(1, room):
+            if not waiting.any():
+                break
+            if where.shape[1] < (stop := min(later + waiting.shape[1], room)):
+                where = np.pad(where, ((0, 0), (0, min(later, room - where.shape[1]))))
+            waiting = waited @ waiting[:, : stop - later]
+            where[woken, later:stop] += waiting
+            waiting = waiting[still]
+        counted.append(np.zeros((2, turns + 1)))
+        counted[-1][:, first : first + where.shape[1]] = where[home].sum(0), playing @ where
+        where[home] = where[missing] = where[:, room - 1 :] = 0
         if not len(used := np.flatnonzero(where.sum(axis=0) > _UNFOLLOWED)):
             return _Counted(*np.stack(counted, axis=-1))
-        where[:, : used[0]] = where[:, used[-1] + 1 :] = 0
-        band = where[:, used[0] : used[-1] + 2]
-        band[:] = forwards @ band
-        band[:between] = _a_turn_later(band[:between])
-        work += forwards.nnz * band.shape[1] + where.size
+        after, first = forwards @ where[:, used[0] : used[-1] + 1], first + used[0]
+        where = np.zeros((len(states), after.shape[1] + 1))
+        where[:between, 1:], where[between:, :-1] = after[:between], after[between:]
+        work += forwards.nnz * where.shape[1] + len(states) * turns
     return None
-
-
-def _a_turn_later(by_turn: Floats) -> Floats:
-    later = np.zeros_like(by_turn)
-    later[:, 1:] = by_turn[:, :-1]
-    return later
