@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 from ladderlab.base.compiled import borrowing, inlined, kernel
 from ladderlab.boards.die import Die, parse_die
-from ladderlab.game.rows import Rows
 from ladderlab.game.table import MoveTable
 from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.vectors import (
@@ -184,7 +183,8 @@ def _owner(die: FineDie, value: np.uint64) -> int:
 
 
 _VALUES = 2**63
-_MOST_AT_A_GLANCE = 16
+_GUIDE_BYTES, _FEWEST_BITS = 2**15, 5
+"""The guide is as fine as it can be and stay in the cache."""
 
 
 class Odds(NamedTuple):
@@ -193,22 +193,25 @@ class Odds(NamedTuple):
     bounds: Words
     """A move owns the values from the bound before it up to its own."""
     first_bound: NDArray[np.uint32]
+    """By entry of the odds."""
+    entry: NDArray[np.uint32]
     """By state."""
-    glance: int
-    """So many bounds are compared with no branch, and shorter rows are padded to allow that."""
+    guide: NDArray[np.uint8]
+    """By entry, and then by a value's top `bits`: the first place that could own the value."""
+    bits: int
     values: Words
     """Fresh random words; none if every state has the same chances."""
 
 
 def odds_roller(table: MoveTable, seeds: np.random.SeedSequence, size: int) -> tuple[Roller, Odds]:
     """What rolls for a table, so many rolls at a time."""
-    rows = table.odds_rows
-    glance = min(int(rows.lengths.max()), _MOST_AT_A_GLANCE) - 1
-    padded = Rows.of_lengths(np.maximum(rows.lengths, glance))
-    bounds = np.full(padded.size, _VALUES, np.uint64)
-    bounds[rows.each(padded.first[:-1]) + rows.places()] = table.odds_as_bounds * _VALUES
+    rows, bounds = table.odds_rows, (table.odds_as_bounds * _VALUES).astype(np.uint64)
+    bits = int(np.clip((_GUIDE_BYTES // len(rows)).bit_length(), _FEWEST_BITS, _GUIDE_BITS))
+    cells = (rows.owners().astype(int) << bits) + np.ceil(bounds / 2.0 ** (63 - bits)).astype(int)
+    guide = rows.places().clip(max=255).astype(np.uint8).repeat(np.diff(cells, prepend=0))
     values = np.zeros(0 if table.die else size + GENERATORS, np.uint64)
-    odds = Odds(bounds, padded.first[table.odds_of].astype(np.uint32), glance, values)
+    first, entry = rows.first.astype(np.uint32), table.odds_of.astype(np.uint32)
+    odds = Odds(bounds, first, entry, guide, bits, values)
     return make_roller(table.die or parse_die(1), seeds), odds
 
 
@@ -227,9 +230,9 @@ def roll_odds(roller: Roller, odds: Odds, wanted: int) -> None:
 @inlined
 def place_for(odds: Odds, state: int, word: np.uint64) -> np.uintp:
     """The place in this state's row of the move that a random word picks."""
-    value, first, place = word >> np.uint64(1), np.uintp(odds.first_bound[state]), np.uintp(0)
-    for bound in range(odds.glance):
-        place += np.uintp(value >= odds.bounds[first + np.uintp(bound)])
+    value, entry, bits = word >> np.uint64(1), np.uintp(odds.entry[state]), np.uintp(odds.bits)
+    place = np.uintp(odds.guide[(entry << bits) + (word >> (np.uintp(64) - bits))])
+    first = np.uintp(odds.first_bound[entry])
     while value >= odds.bounds[first + place]:
         place += np.uintp(1)
     return place

@@ -42,7 +42,7 @@ class GeneralEngine:
         # With None, Numba leaves out the code for odds, which crowds the main loop's registers.
         self._odds: Odds | None = None
         if not table.die:  # they are looked up by token
-            self._odds = odds._replace(first_bound=table.rows.each(odds.first_bound))
+            self._odds = odds._replace(entry=table.rows.each(odds.entry))
         uneven = np.zeros(self.cohort_games, np.uint32)  # a model may have very long rows
         self._rolls: Rolls = self._roller.new_rolls(self.cohort_games) if table.die else uneven
         self._tokens, self._again = np.zeros((2, self.cohort_games), np.uint32)

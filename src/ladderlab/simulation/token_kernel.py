@@ -113,6 +113,7 @@ def make_token_race(
         by_step[: len(too_high)], by_step[rules.home[seat]] = too_high, True
     roller = make_roller(Die(tuple(range(len(columns))), tuple(c.weight for c in columns)), seeds)
     words = np.zeros(_ROLLED_AT_ONCE + GENERATORS, np.uint64)
+    none = np.zeros(0, np.uint32)
     return TokenRace(
         rules=rules,
         hops=_hops(rules, places, overshoots, board.squares + 1),
@@ -128,7 +129,7 @@ def make_token_race(
         most_rolls=most_rolls_in_a_turn(board.squares * rules.tokens),
         roller=roller,
         columns=roller.new_rolls(_ROLLED_AT_ONCE),
-        odds=Odds(words[:0], np.zeros(0, np.uint32), 0, words),
+        odds=Odds(words[:0], none, none, none.view(np.uint8), 0, words),
         piles=np.zeros(players * rules.tokens, np.uint32),
         progress=np.zeros(players, np.int64),
         occupants=np.ones(board.squares + 2, np.int64),
