@@ -25,6 +25,7 @@ from ladderlab import (
 from ladderlab.base import memory
 from ladderlab.cli.commands import main
 from ladderlab.exact import layers, sparse_layers
+from ladderlab.game.board_games import BoardGame
 from ladderlab.game.games import ModelFile, find_model
 
 HALF = Fraction(1, 2)
@@ -102,9 +103,9 @@ def test_a_long_random_walk_is_solved_as_closely_as_a_short_one():
     def moves(at):
         return {"wait": [(1, at)], "bet": [(HALF, at - 1), (HALF, at + 1)]}
 
-    best = solve_choices(Game(150, moves, {0: 1, 200: 0}.get, seats=2, mover=lambda at: 0))
+    best = solve_choices(Game(750, moves, {0: 1, 1000: 0}.get, seats=2, mover=lambda at: 0))
     assert best.error < 1e-8 and best.policy[1] == "wait" and best.policy[2] == "bet"
-    assert best.seat_wins == approx([149 / 199, 0], abs=best.error)
+    assert best.seat_wins == approx([749 / 999, 0], abs=best.error)
 
 
 # The shipped models. Figures to twelve places are from an independent program.
@@ -236,6 +237,21 @@ def test_ladders_that_are_always_climbed_give_the_plain_race(meeting, players):
         felt, plainly = analyse_excitement(choosing, **how), analyse_excitement(board)
         for name in ("lead_changes", "comeback", "favourite_changes", "suspense", "surprise"):
             assert getattr(felt, name) == approx(getattr(plainly, name))
+
+
+@pytest.mark.parametrize("meeting", ["share", "capture", "swap", "block"])
+def test_moves_that_are_kept_play_the_same_games(monkeypatch, meeting):
+    rules = {"dice": [2, 4], "optional_ladders": True, "extra_roll_on": 4, "meeting": meeting}
+    special = {5: {"hold": "rescue"}, 11: {"miss_turns": 1}, 13: {"go_to": [12, 15]}}
+    board = Board(20, {3: 9, 17: 6, 8: 14}, rules | {"finish": "overshoot"}, special=special)
+
+    def played():
+        race = analyse_race(board, 3, policies=["random", "greedy"], exact_states=0, games=60)
+        return race.method, race.seat_wins.tolist(), race.turns.pmf.tolist()
+
+    kept = played()
+    monkeypatch.setattr(BoardGame, "own_part", lambda self, state: None)
+    assert kept == played() and kept[0] == "simulated"
 
 
 def test_a_policy_sees_the_board_and_best_play_beats_it():

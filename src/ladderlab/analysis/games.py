@@ -106,7 +106,8 @@ class Pairing:
         return found, weights_under(found, self.policies)
 
     def play(self, games: int | None, seed: int, *watching: Any) -> PlayedGames:
-        played = play_games(self._fixed, games, seed, *watching)
+        local = all(policy in ("random", "greedy") for policy in self.policies)
+        played = play_games(self._fixed, games, seed, *watching, local=local)
         if (count := len(played.winner)) < (games or 0):
             logging.getLogger(__name__).warning("Games are long, so only %d were played.", count)
         return played

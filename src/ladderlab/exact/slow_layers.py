@@ -38,21 +38,22 @@ def solve_slow_layer(
         # Options within `tie` lose less than ERROR over a game. Stopping moves none as far as that.
         tie, stop = Decimal(10) ** -(steps + 19), Decimal(10) ** -(2 * steps + 21)
         game, signs = _StoppedGame(states, stop, digits), [int(side) for side in sides]
-        picked = [0] * len(states)
+        picked, gain, numbers = [0] * len(states), tie * stop / 100, range(len(states))
         while True:
             values = game.values_under(picked)
-            worth = [
-                [sign * w for w in row] for sign, row in zip(signs, game.worth(values), strict=True)
-            ]
-            beaten = [
-                s for s, row in enumerate(worth) if max(row) > row[picked[s]] + tie * stop / 100
-            ]
+            worth = [game.worth(state, signs[state], values) for state in numbers]
+            beaten = {signs[s] for s, row in enumerate(worth) if max(row) > row[picked[s]] + gain}
             if not beaten:
                 best = [max(row) - each < tie for row in worth for each in row]
                 return list(map(float, values)), best
-            # The side that wants high values waits until the other has its best reply.
-            for state in [s for s in beaten if signs[s] < 0] or beaten:
-                picked[state] = worth[state].index(max(worth[state]))
+            # The side that wants high values waits until the other has its best reply. Each gain
+            # is passed on at once (Gauss-Seidel), or a long walk would switch one state a step.
+            side = min(beaten)
+            for state in [*numbers, *reversed(numbers)]:
+                row = game.worth(state, sign := signs[state], values)
+                if sign == side and max(row) > row[picked[state]] + gain:
+                    picked[state] = row.index(max(row))
+                values[state] = sign * (max(row) if sign < side else row[picked[state]])
 
 
 class _StoppedGame:
@@ -71,8 +72,8 @@ class _StoppedGame:
         total, row[self.MEAN] = sum(row.values()), Decimal(option.mean)
         return {key: entry / total for key, entry in row.items()}
 
-    def worth(self, values: list[Decimal]) -> list[list[Decimal]]:
-        return [[self._mean(row, values) for row in own] for own in self._rows]
+    def worth(self, state: int, sign: int, values: list[Decimal]) -> list[Decimal]:
+        return [sign * self._mean(row, values) for row in self._rows[state]]
 
     def _mean(self, row: dict[int, Decimal], values: list[Decimal]) -> Decimal:
         self._spend(len(row))

@@ -4,7 +4,7 @@ The options are the dice at the start of a turn, and CLIMB or DECLINE after a ro
 optional ladder.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -92,6 +92,7 @@ class BoardGame(Game):
         self._turn_states = tables[0].turn_states
         self._squares = [table.square.tolist() for table in tables]
         self._meetings, self._rolls = cache(self._meetings_of), cache(self._rolls_from)
+        self._reach = cache(self._reach_from)
         positions = players * self._turn_states**players
         super().__init__(
             Place(tuple(board.rules.starts_for(players))),
@@ -115,6 +116,27 @@ class BoardGame(Game):
 
     def is_roll(self, state: Place, after: Place) -> bool:
         return not (after.offer or (not state.offer and self._misses_turn(state)))
+
+    def own_part(self, state: Place) -> Hashable:
+        tokens, seat, die, offer = state
+        reach, squares = self._reach(die, tokens[seat]), self._squares[0]
+        for other, token in enumerate(tokens):
+            if other != seat and squares[token] in reach:
+                return None
+        return tokens[seat], seat, die, offer
+
+    def with_own_part(self, state: Place, after: Place) -> Place:
+        tokens = list(state.tokens)
+        tokens[state.seat] = after.tokens[state.seat]
+        return Place(tuple(tokens), *after[1:])
+
+    def _reach_from(self, die: int | None, state: int) -> set[int]:
+        """The squares on which another token would change a move from this state."""
+        reach = {self._squares[die or 0][state]} if self.board.has_rescue else set()
+        for each in range(len(self.tables)) if die is None else [die]:
+            own, column = self.tables[each].rows.of(state), Way._fields.index("contested")
+            reach.update(*(ways[own, column].tolist() for ways in self._meetings(each)))
+        return reach
 
     def _moves(self, now: Place) -> Any:
         if offer := now.offer:

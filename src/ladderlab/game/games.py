@@ -136,6 +136,14 @@ class Game:
         """Whether a move takes the time of a roll."""
         return True
 
+    def own_part(self, state: Any) -> Hashable:
+        """The mover's part of a state, if its move neither reads nor changes the rest; or None."""
+        return None
+
+    def with_own_part(self, state: Any, after: Any) -> Any:
+        """`state`, after the move that took another with the same `own_part` to `after`."""
+        raise NotImplementedError
+
 
 def asked(name: str, function: Callable[..., Any], state: Any, *more: Any) -> Any:
     """A user's function's answer for a state."""

@@ -40,11 +40,20 @@ class PlayedGames(NamedTuple):
 
 
 def play_games(
-    game: Game, games: int | None, seed: int, turn_cap: int | None = None, watch: bool = False
+    game: Game,
+    games: int | None,
+    seed: int,
+    turn_cap: int | None = None,
+    watch: bool = False,
+    *,
+    local: bool = False,
 ) -> PlayedGames:
-    """The game must offer no choices. With `watch`, its `progress` is read after each round."""
+    """The game must offer no choices. With `watch`, its `progress` is read after each round.
+
+    `local` says that its policies pick alike in states with one `own_part`, so moves can be kept.
+    """
     check_start(game, game.start)
-    player, played, cut = _Player(game, seed, turn_cap, watch), list[tuple[int, ...]](), 0
+    player, played, cut = _Player(game, seed, turn_cap, watch, local), list[tuple[int, ...]](), 0
     with Progress("Playing", games or USUAL_GAMES) as progress:
         while len(played) < (games or USUAL_GAMES) and cut < _MOST_CUT_TURNS:
             if not games and player.work > USUAL_WORK and len(played) >= FEWEST_GAMES:
@@ -56,10 +65,13 @@ def play_games(
 
 
 class _Player:
-    def __init__(self, game: Game, seed: int, turn_cap: int | None, watch: bool) -> None:
+    def __init__(
+        self, game: Game, seed: int, turn_cap: int | None, watch: bool, local: bool
+    ) -> None:
         self._game, self._watch, self._random = game, watch, random.Random(seed).random
         self._round = game.seats if game.rounds else 1
         self._turn_cap, self.work = turn_cap * self._round if turn_cap else TURN_CAP, 0
+        self._local, self._kept = local, dict[Any, Any]()
 
     def play(self) -> tuple[int, ...]:
         game, state, winner, turns, rolls, free = self._game, self._game.start, None, 0, 0, 0
@@ -83,15 +95,22 @@ class _Player:
         return winner, turns, rolls, changes, _sole(half, min(half)) == winner
 
     def _move(self, state: Any) -> tuple[Any, int]:
-        names, (listed,) = options_in(self._game, state)
-        chances, outcomes = checked_outcomes(state, names, 0, listed)
-        bounds = list(accumulate(chances))
+        part = self._game.own_part(state) if self._local else None
+        if part is not None and part not in self._kept:
+            self._kept[part] = self._listed(state)
+        names, bounds, outcomes = self._listed(state) if part is None else self._kept[part]
         outcome = outcomes[bisect(bounds, self._random() * bounds[-1], hi=len(bounds) - 1)]
+        after = outcome[1] if part is None else self._game.with_own_part(state, outcome[1])
         self.work += len(bounds)
         if len(outcome) == 2 or (type(outcome[2]) is int and 0 <= outcome[2] <= 1):
-            return outcome[1], outcome[2] if len(outcome) > 2 else 1
+            return after, outcome[2] if len(outcome) > 2 else 1
         with blamed_on(state, names, 0):
-            return outcome[1], cost_of(outcome)
+            return after, cost_of(outcome)
+
+    def _listed(self, state: Any) -> tuple[Any, list[float], Any]:
+        names, (listed,) = options_in(self._game, state)
+        chances, outcomes = checked_outcomes(state, names, 0, listed)
+        return names, list(accumulate(chances)), outcomes
 
 
 def _sole(row: list[float], value: float) -> int:
