@@ -37,15 +37,17 @@ if TYPE_CHECKING:
     from ladderlab.simulation.token_kernel import Seating
 
 
-QUICK_POSITIONS = 20_000_000
-"""As many as are solved in some seconds."""
+QUICK_POSITIONS, _SHORT_PATH = 20_000_000, 20
+"""As many as are solved in some seconds. A longer path takes more sweeps, so allows fewer."""
 
 
-def quick_policy(board: Board, players: int, most: int = QUICK_POSITIONS) -> str | None:
+def quick_policy(board: Board, players: int, most: int | None = None) -> str | None:
     """Greedy, if best play on a board of several tokens is too much to solve unasked."""
     is_ranked = (
         board.several_tokens and board.rules.tokens > 1 and players == most_players(board, 2) == 2
     )
+    if most is None:
+        most = QUICK_POSITIONS * _SHORT_PATH // max(len(board.path(0)), _SHORT_PATH)
     return "greedy" if is_ranked and solve_size(board).total > most else None
 
 
