@@ -46,7 +46,7 @@ _REFINEMENTS, _RESTARTS, _MAX_ITERATIONS = 2, 5, 200
 _FEW_SOLVES = 30
 """More than these repay the full factors of a chain that is not large."""
 _BLOCK = 2**18
-_RETURNING, _PIVOT_PASSES = 0.99, 20
+_RETURNING, _PIVOT_PASSES, _SMALL_CHAIN = 0.99, 20, 5000
 """A share of 1 would make the guide singular where a state has no move onward."""
 _MAX_CORRECTIONS = 40
 """Each reaches about a dozen more of the 308 decades of a float."""
@@ -208,13 +208,14 @@ class Solver:
 
         The pivots D take a step back and then one forwards for a return to the same state. So the
         row sums are nearly those of I - Q, and slowly changing values are solved almost exactly.
-        That is so only of short steps.
+        That is so only of short steps, and a small chain gains too little to risk it in full.
         """
         leaving = self._rows.sums(self._with_loops * (self._following != self._rows.owners()))
         back = self._among(earlier & (self._following > self._rows.owners() - self.size // 10))
         forwards, pivots = self._rows.sums(self._with_loops * later), leaving
+        returning = np.clip(1 - _SMALL_CHAIN / self.size, 0.5, _RETURNING)
         for _ in range(_PIVOT_PASSES):
-            pivots = leaving - _RETURNING * (back @ (forwards / pivots))
+            pivots = leaving - returning * (back @ (forwards / pivots))
         del back, forwards, leaving
         pivots = pivots.astype(np.float32 if self.size > 2 * _BLOCK else float)  # to save memory
         lower = _triangular(pivots, self._among(earlier, pivots.dtype), is_upper=False)
