@@ -14,7 +14,17 @@ from pydantic import (
 )
 
 from ladderlab.base.errors import InputError
-from ladderlab.base.fields import Keyword, Listed, Schema, Whole, known_keys, listed, word
+from ladderlab.base.fields import (
+    Keyword,
+    Listed,
+    Schema,
+    Whole,
+    as_whole,
+    known_keys,
+    listed,
+    shown,
+    word,
+)
 from ladderlab.boards.die import Die, parse_die
 from ladderlab.boards.rolls import Chance, ExtraRolls, Rolls, Throws, either, throw_as_written
 
@@ -48,6 +58,18 @@ _UNWRITTEN: dict[str, tuple[object, ...]] = {
 """Every rule, with the values at which `as_dict` leaves it out. Store keys are digests of that, so
 no entry may change, and a new rule lists the value at which games play as they did without it."""
 RULE_NAMES = tuple(_UNWRITTEN)
+SAFE_SQUARES = "mark each square, as in `special: {5: {safe: true}}`"
+
+
+def _check_slips(key: Any, value: Any) -> None:
+    """Those for which the nearest name, or one whole number, would be the wrong advice."""
+    if word(key) in ("track", "paths", "cards", "safe"):
+        fix = SAFE_SQUARES if word(key) == "safe" else "give it in the file, beside 'rules'"
+        raise InputError(f"{shown(key)} is not a rule; {fix}", (key,))
+    lacks_brackets = word(key) == "starts" and isinstance(value, str) and as_whole(value) is None
+    if lacks_brackets or (word(key) == "start" and isinstance(value, list)):
+        fix = "list one for each seat, as in `starts: [0, 1, 2]`"
+        raise InputError(f"{shown(value)} is not a square; {fix}", (key,))
 
 
 class _Capture(Schema):
@@ -106,6 +128,8 @@ class Rules(Schema):
         """`capture: true` is another way to write `meeting: capture`."""
         if not isinstance(data, Mapping | None):
             return data
+        for key, value in (data or {}).items():
+            _check_slips(key, value)
         given = known_keys(data or {}, RULE_NAMES)
         if "capture" in given:
             capture = _Capture(capture=given.pop("capture")).capture

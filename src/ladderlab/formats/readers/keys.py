@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ladderlab.base.fields import as_whole, listed, shown, suggestion, text, word
-from ladderlab.boards.rules import RULE_NAMES
+from ladderlab.boards.rules import RULE_NAMES, SAFE_SQUARES
 from ladderlab.formats.documents import MAX_NESTING, TOO_DEEP, Document
 from ladderlab.formats.draft import Draft
 from ladderlab.formats.listed import Stated, Unread
@@ -182,9 +182,21 @@ def add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
     elif meaning and not kind:  # a `length` among the snakes is not the board's
         outline.settings += [(meaning, stated)] * (value is not None)
     else:
-        outline.unread.append(stated.unknown(suggestion(word(key), [*OWN_KEYS, *_LISTS])))
+        _refuse_count_of_tokens(stated)
+        fix = SAFE_SQUARES * ("safe" in words_in(key))
+        fix = fix or suggestion(word(key), [*OWN_KEYS, *_LISTS])
+        outline.unread.append(stated.unknown(fix))
         if is_harmless(key):
             _add_play_within(outline, stated)
+
+
+def _refuse_count_of_tokens(stated: Stated) -> None:
+    """A key about tokens is harmless if it gives their colours, but their number is a rule."""
+    key, value = stated.key[-1], str(stated.value).lower()
+    is_count = re.fullmatch(r"[\d.]+|two|three|four|five|six|seven", value) and value != "1"
+    if is_count and re.fullmatch(f"(?:{_COUNT})?tokens?(?:count)?", "".join(words_in(key))):
+        fix = "write each player's as in `rules: {tokens: 2}`, or remove it"
+        raise stated.refusal(f"{shown(key)} may count the tokens; {fix}")
 
 
 def _add_play_within(outline: Outline, group: Stated) -> None:
@@ -193,9 +205,10 @@ def _add_play_within(outline: Outline, group: Stated) -> None:
     is_about_board = word(name) in ("layout", "meta", "metadata")  # unlike `font: {size: 12}`
     for key, value in group.value.items() if isinstance(group.value, dict) else ():
         meaning, stated = meaning_of(key), group.part(key)
+        _refuse_count_of_tokens(stated)
         if not (value and _has_numbers(listed(value))):
             continue
-        if meaning in ("start", "end", "goal", "dice_count", "die_sides", *_EFFECTS):
+        if meaning in ("start", "starts", "end", "goal", "dice_count", "die_sides", *_EFFECTS):
             move = f"move it out of {shown(name)}, or remove it"
             outline.unread.append(stated.unknown(move))
         elif meaning == "squares" or word(key) == "rows" or (is_about_board and meaning in _SIZES):
