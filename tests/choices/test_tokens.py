@@ -54,6 +54,12 @@ def test_positions_are_counted_without_a_solve(name, positions):
     assert solve_size(read_board(name)).total == positions
 
 
+@pytest.mark.parametrize("stack", [False, True])
+def test_the_count_allows_for_tokens_sent_behind_the_start(stack):
+    board = Board(7, {6: 0}, {"tokens": 2, "start": 1, "die": 3, "stack": stack})
+    assert tokens.Layers(board).positions == solve_size(board).total
+
+
 @pytest.mark.parametrize(("board", "best", "reply"), SMALL)
 def test_small_boards_are_solved_as_elsewhere(board, best, reply):
     assert solve_choices(board).seat_wins[0] == pytest.approx(best, abs=1e-10)

@@ -173,11 +173,16 @@ def solve_size(board: "Board") -> SolveSize:
     shelters = {square for square, each in board.special.items() if each.safe and rules.stack}
     clashing = {"block": first & second, "capture": first & second - shelters}
     shared = len(clashing.get(rules.meeting, ()))
+    ends = {end for _, end, _ in _links(board)}
+    ends |= {square + each.move for square, each in board.possible_effects()}
+    piles = int(rules.start > 0 and 0 in ends)  # beside the start's
 
     def ways(squares: set[int], left: int, on_shared: int) -> int:
         """To place the tokens that are not home, so that they cover some given shared squares."""
         own, rest = len(squares) - shared, left - on_shared
-        return comb(left + own, rest) if rules.stack else sum(comb(own, n) for n in range(rest + 1))
+        if rules.stack:
+            return comb(left + own + piles, rest)
+        return sum(comb(own, n) * comb(rest - n + piles, piles) for n in range(rest + 1))
 
     def pairs(home: LayerName) -> int:
         lefts = tokens - home[0], tokens - home[1]
