@@ -22,4 +22,5 @@ dependencies:
   - python-flint>=0.8
   - pyyaml>=6.0.3
   - scipy>=1.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66

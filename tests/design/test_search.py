@@ -4,6 +4,7 @@ import math
 from itertools import combinations
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from ladderlab import Board, InputError, analyse, analyse_race, design_board, read_brief
 from ladderlab.base.errors import CheckFailed
@@ -130,6 +131,17 @@ def test_a_loss_function_of_ones_own():
     brief = Brief(squares=25, jumps=3, chains=1, iterations=300)
     best = design_board(brief, loss=lambda exact: abs(sum(exact.jump_uses.values()) - 2))
     assert best.loss == abs(sum(analyse(best.board).jump_uses.values()) - 2) < 0.05
+
+
+def test_a_search_keeps_blas_to_one_thread_and_then_restores_it():
+    def most_threads(_=None):
+        blas = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+        return max((pool["num_threads"] for pool in blas), default=1)
+
+    with threadpool_limits(2, "blas"):
+        before = most_threads()
+        best = design_board(Brief(squares=12, jumps=1, chains=1, iterations=10), loss=most_threads)
+        assert (best.loss, most_threads()) == (1, before)
 
 
 def test_a_brief_with_only_pinned_jumps_gives_that_board():

@@ -163,6 +163,8 @@ def design_board(brief: Brief, seed: int = 1, *, loss: OwnLoss | None = None) ->
     `loss` takes a board's exact analysis and returns a number, which is added to the brief's own
     loss. Each goal that the best board misses is in its `misses`, and is logged as a warning.
     """
+    from threadpoolctl import threadpool_limits  # only here, as a job has one thread already
+
     if not isinstance(brief, Brief):
         raise InputError(f"{shown(brief)} is not a brief; get one from ladderlab.read_brief")
     if (seed := whole(seed)) < 0:
@@ -170,10 +172,11 @@ def design_board(brief: Brief, seed: int = 1, *, loss: OwnLoss | None = None) ->
     if loss is None:
         require_goals(brief)
     title = brief.title or "Designing"
-    with Progress(title, brief.chains * STAGES) as bar:
+    # On a busy machine, BLAS's threads wait for each other far longer than these small sums take.
+    with threadpool_limits(1, "blas"), Progress(title, brief.chains * STAGES) as bar:
         chains = [run_chain(brief, seed, index, loss, bar.update) for index in range(brief.chains)]
-    found = (candidate for chain in chains for candidate in chain.candidates)
-    best, *others = on_offer(brief, found, seed, loss)
+        found = (candidate for chain in chains for candidate in chain.candidates)
+        best, *others = on_offer(brief, found, seed, loss)
     for miss in best.misses:
         logging.getLogger(__name__).warning("%s: %s", best.board.title, miss)
     return Design(**vars(best), runners_up=tuple(others), traces=tuple(c.trace for c in chains))
