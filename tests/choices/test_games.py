@@ -18,10 +18,12 @@ from ladderlab import (
     analyse_excitement,
     analyse_race,
     analyse_skill,
+    read_board,
     read_model,
     simulate,
     solve_choices,
 )
+from ladderlab.analysis.games import quick_policy
 from ladderlab.base import memory
 from ladderlab.cli.commands import main
 from ladderlab.exact import layers, sparse_layers
@@ -385,3 +387,8 @@ def test_show_and_compare_say_which_policy_they_assume(tmp_path, capsys):
     assert "policies best, best 2 players" in printed(f"show {board} --players 2")
     compared = printed(f"compare {board} --with meeting=capture --players 3")
     assert "best play alone, and greedy play in the race" in compared
+
+
+def test_best_play_on_a_long_path_is_not_solved_unasked():
+    assert quick_policy(read_board("ur").with_rules(tokens=5), 2) is None
+    assert quick_policy(Board(80, rules={"tokens": 2, "meeting": "capture"}), 2) == "greedy"
