@@ -30,6 +30,7 @@ AIMS = [
     {"targets": {"setbacks": 2}, "minimise": "worst_setback"},
     {"targets": {"seat_gap": 0.1, "minutes_p50": 3}, "players": [2, 3]},
 ]
+CLIMBS = st.sampled_from([1, 1, "1/3"])
 CARDS = {"cards": {"luck": [{"move": -2}, {"miss_turns": 1}, {"go_to": [1, 9]}]}}
 CARDS["special"] = {6: {"draw": "luck"}}
 
@@ -50,7 +51,7 @@ def exact_loss(brief, board):
 @pytest.mark.parametrize("aim", AIMS)
 @given(st.data(), st.integers(12, 24), st.integers(0, 2**32), st.booleans())
 def test_scores_match_the_exact_solver_under_any_rules(aim, data, squares, seed, loose):
-    house = data.draw(rules(squares)) | {"capture": False}
+    house = data.draw(rules(squares)) | {"capture": False, "ladder_chance": data.draw(CLIMBS)}
     assume(house["three_in_a_row"] != "cancel" or house["extra_roll_on"] is None)
     limits = {"jumps": [1, 4], "span_rows": False, "shared_ends": loose, "first_and_last": loose}
     pinned = data.draw(st.sampled_from([{}, {3: 7}, {3: 9, 9: 5}]))
@@ -71,7 +72,7 @@ def test_scores_match_the_exact_solver_under_any_rules(aim, data, squares, seed,
 @settings(max_examples=12)
 @given(st.data(), st.integers(12, 24), st.integers(0, 2**32))
 def test_excitement_matches_the_exact_solver_under_any_rules(name, data, squares, seed):
-    house = data.draw(rules(squares)) | {"capture": False}
+    house = data.draw(rules(squares)) | {"capture": False, "ladder_chance": data.draw(CLIMBS)}
     assume(house["three_in_a_row"] != "cancel" or house["extra_roll_on"] is None)
     # The kernel takes the turns that are lost from the board without its jumps.
     assume(name != "waiting_share" or house["finish"] != "bounce" or not house["extra_roll_on"])

@@ -18,7 +18,7 @@ from ladderlab.exact.race_chain import NotSolved
 from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game
 from ladderlab.game.models import Model
-from ladderlab.game.policies import NEGLIGIBLE, Policy, as_policies, check_policies, name_of
+from ladderlab.game.policies import EMPTY_DECISION, Policy, as_policies, check_policies, name_of
 
 _RACES = 50_000
 """For each figure of a board whose best play is solved, but whose states are too many to list."""
@@ -72,7 +72,7 @@ def analyse_skill(
         return _without_choices(analyse_race(game), rivals)
     graph, worth = found.graph, solve_game(game)._worth
     moves = GameChain(graph.under(weights), game.seats).state_visits * (graph.options.lengths > 1)
-    empty = graph.most(worth) + graph.most(-worth) <= NEGLIGIBLE
+    empty = graph.most(worth) + graph.most(-worth) <= EMPTY_DECISION
     decisions = float(moves.sum())
     counts = decisions, float(moves @ empty) / decisions if decisions else math.nan
 

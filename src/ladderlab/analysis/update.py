@@ -30,7 +30,7 @@ from ladderlab.game.graph import closed_classes, reached_from
 from ladderlab.game.rows import Flags, Floats, Indices
 
 _TRUSTED_DETERMINANT = 1e-5
-_NEGLIGIBLE = 1e-15
+_SAME_CHANCE = 1e-15
 _STARTS_AT_ONCE, _ENTRIES_AT_ONCE = 128, 2**17
 
 
@@ -209,12 +209,12 @@ class Updater:
         """Changes, states, and how much likelier it becomes that a turn from there is undone."""
         starts_turn, arrivals = self._moves.starts_turn, self._one_turn(chances)
         undone, later = self._undone * ~starts_turn, arrivals * ~starts_turn[:, None]
-        differs = links.change[np.abs(links.gaps(undone)) > _NEGLIGIBLE]
+        differs = links.change[np.abs(links.gaps(undone)) > _SAME_CHANCE]
         by_origin = np.ascontiguousarray(arrivals[starts_turn].T)
         for some in links.chosen(np.isin(links.change, differs)).by_rank():
             shift = _apply(some.inverse(later), some.gaps(undone))
             more = np.einsum("lc,lcs->cs", shift, by_origin[some.column])
-            row, state = np.nonzero(~(np.abs(more) <= _NEGLIGIBLE))
+            row, state = np.nonzero(~(np.abs(more) <= _SAME_CHANCE))
             yield some.change[0, row], state, more[row, state]
 
     # The graph. Flags by `[state, square]` say what can happen before an arrival on that square.

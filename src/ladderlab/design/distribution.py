@@ -10,7 +10,8 @@ from ladderlab.design.brief import MAX_PLAYERS
 from ladderlab.game.table import Floats, MoveTable
 
 MAX_TURNS = 20_000
-NEGLIGIBLE = 1e-7
+LEFT_PLAYING = 1e-7
+"""The share of races that may still be going on when their mean is taken."""
 _ROUNDING = 1e-13
 
 
@@ -24,6 +25,8 @@ class Distribution(NamedTuple):
     """The square landed on, or 0 if there is none or a pinned jump starts there."""
     phase: NDArray[np.int32]
     chances: Floats
+    climbs: NDArray[np.bool_]
+    """Whether it takes a ladder. If one can be missed, each move is listed once for each case."""
     following: NDArray[np.uint32]
     """`next`, with the other jumps too."""
     state_on: NDArray[np.int32]
@@ -43,19 +46,23 @@ class Distribution(NamedTuple):
 def new_distribution(moves: MoveTable, enough: float) -> Distribution:
     assert moves.relinking is not None
     starts = list(dict.fromkeys(by_seat := moves.starts_for(MAX_PLAYERS)))
+    climbed = moves.relinking.ladder_chance
+    luck = [climbed, 1 - climbed] if climbed < 1 else [1.0]
+    pinned = np.isin(moves.moves.landing, moves.moves.landing[moves.moves.route > 0])
     return Distribution(
-        first=np.array(moves.rows.first, np.uint32),
-        next=np.array(moves.moves.next, np.int32),
-        landing=np.array(moves.moves.landing * (moves.moves.route == 0), np.int32),
-        phase=np.array(moves.relinking.phase, np.int32),
+        first=np.array(moves.rows.first * len(luck), np.uint32),
+        next=np.array(moves.moves.next, np.int32).repeat(len(luck)),
+        landing=np.array(moves.moves.landing * ~pinned, np.int32).repeat(len(luck)),
+        phase=np.array(moves.relinking.phase, np.int32).repeat(len(luck)),
         state_on=moves.relinking.state_on,
-        chances=moves.move_chances().copy(),
+        chances=np.outer(moves.move_chances(), luck).ravel(),
+        climbs=np.tile(np.arange(len(luck)) == 0, moves.rows.size),
         goal=moves.goal,
         turn_states=moves.turn_states,
         starts=np.array(starts, np.int64),
         start_of=np.array(list(map(starts.index, by_seat)), np.int64),
         enough=enough,
-        following=np.zeros(moves.rows.size, np.uint32),
+        following=np.zeros(moves.rows.size * len(luck), np.uint32),
         where=np.zeros((len(starts), 2, moves.states)),
         still_playing=np.ones((len(starts), MAX_TURNS)),
     )
@@ -78,7 +85,9 @@ def _roll(distribution: Any, source: Any, first: int, stop: int, target: Any) ->
 def lay_jumps(distribution: Any, leads_to: Any) -> None:
     for move in range(len(distribution.next)):
         landing, after = distribution.landing[move], distribution.next[move]
-        if leads_to[landing] != landing:
+        if leads_to[landing] < landing or (
+            leads_to[landing] > landing and distribution.climbs[move]
+        ):
             after = distribution.state_on[distribution.phase[move], leads_to[landing]]
         distribution.following[move] = after
 

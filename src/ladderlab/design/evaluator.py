@@ -31,8 +31,9 @@ _TRUSTED_PIVOT = 1e-4
 """A move that makes the way out this many times rarer is taken for a trap."""
 _CACHE_LINE = 64
 _SQUARES_IN_A_MOVE = 2
-COLUMN, OLD, NEW = range(3)
-"""The parts of a link: the column of the landings that it redirects, and the two states."""
+COLUMN, OLD, NEW, FOOT, OLD_CLIMBS, NEW_CLIMBS = range(6)
+"""The parts of a link: the column of the landings that it redirects; the states that they led to,
+will lead to, and stay in if a ladder is missed; and whether the first two are up a ladder."""
 
 
 class Evaluator(NamedTuple):
@@ -49,6 +50,7 @@ class Evaluator(NamedTuple):
     state_on: NDArray[np.int64]
     start: int
     phases: int
+    ladder_chance: float
 
 
 def new_evaluator(moves: MoveTable) -> Evaluator:
@@ -69,10 +71,11 @@ def new_evaluator(moves: MoveTable) -> Evaluator:
         parts=table.view(float),
         gap=_aligned(2, 2 * columns),
         core=np.zeros((most_links + 1, most_links + 1), np.complex128),
-        links=np.zeros((most_links, 3), np.int64),
+        links=np.zeros((most_links, 6), np.int64),
         state_on=moves.relinking.state_on.astype(np.int64),
         start=moves.start,
         phases=phases,
+        ladder_chance=moves.relinking.ladder_chance,
     )
 
 
@@ -104,8 +107,25 @@ def _list_links(evaluator: Any, move: Move, undo: Move) -> int:
             links[count, COLUMN] = square * evaluator.phases + phase
             links[count, OLD] = evaluator.state_on[phase, np.uint64(old)]
             links[count, NEW] = evaluator.state_on[phase, np.uint64(new)]
+            links[count, FOOT] = evaluator.state_on[phase, np.uint64(square)]
+            links[count, OLD_CLIMBS], links[count, NEW_CLIMBS] = old > square, new > square
             count += 1
     return count
+
+
+@internal
+def _gap(evaluator: Any, link: int, column: Any) -> complex:
+    """What a landing leads to after a link's change, less what it led to before."""
+    table, links = evaluator.table, evaluator.links
+    old, new = (
+        table[np.uint64(links[link, OLD]), column],
+        table[np.uint64(links[link, NEW]), column],
+    )
+    if evaluator.ladder_chance < 1:
+        foot, missed = table[np.uint64(links[link, FOOT]), column], 1 - evaluator.ladder_chance
+        old += missed * (foot - old) if links[link, OLD_CLIMBS] else 0
+        new += missed * (foot - new) if links[link, NEW_CLIMBS] else 0
+    return new - old
 
 
 @internal
@@ -121,8 +141,7 @@ def _gather_core(evaluator: Any, rank: int) -> None:
     for j in range(rank + 1):
         column = np.uint64(links[j, COLUMN] if j < rank else table.shape[1] - 1)
         for i in range(rank):
-            old, new = np.uint64(links[i, OLD]), np.uint64(links[i, NEW])
-            core[i, j] = table[new, column] - table[old, column]
+            core[i, j] = _gap(evaluator, i, column)
         core[rank, j] = table[evaluator.start, column]
 
 
@@ -172,7 +191,7 @@ def setbacks_after(
     evaluator: Any, fixed: Any, placement: Any, move: Move, undo: Move
 ) -> tuple[float, float]:
     """Their mean number and the worst. A sum of the table's columns is updated as any one is."""
-    table, core, links, worst = evaluator.table, evaluator.core, evaluator.links, fixed.worst
+    table, core, worst = evaluator.table, evaluator.core, fixed.worst
     rank = _list_links(evaluator, move, undo)
     _gather_core(evaluator, rank)
     for i in range(rank + 1):
@@ -184,19 +203,17 @@ def setbacks_after(
         if chance:
             core[rank, rank] += chance * table[evaluator.start, column]
             for i in range(rank):
-                gap = table[links[i, NEW], column] - table[links[i, OLD], column]
-                core[i, rank] += chance * gap
+                core[i, rank] += chance * _gap(evaluator, i, np.uint64(column))
     _update_core(core, rank)
     return core[rank, rank].real, float(worst)
 
 
 @internal
-def _scale_gap(evaluator: Any, column: int, old: int, new: int) -> None:
+def _scale_gap(evaluator: Any, link: int, column: int) -> None:
     """Store gap / (1 - gap[column]), and i times it less the part too small to matter."""
-    table, gap = evaluator.table, evaluator.gap
-    inverse = _reciprocal(1 - (table[new, column] - table[old, column]))
-    for j in range(table.shape[1]):
-        scaled = (table[new, j] - table[old, j]) * inverse
+    gap, inverse = evaluator.gap, _reciprocal(1 - _gap(evaluator, link, np.uint64(column)))
+    for j in range(evaluator.table.shape[1]):
+        scaled = _gap(evaluator, link, np.uint64(j)) * inverse
         gap[0, 2 * j] = gap[1, 2 * j + 1] = scaled.real
         gap[0, 2 * j + 1] = scaled.imag
 
@@ -206,8 +223,8 @@ def accept(evaluator: Any, move: Move, undo: Move) -> None:
     """Update the table for a move that `moments_after` could score."""
     table, parts, gap = evaluator.table, evaluator.parts, evaluator.gap
     for link in range(_list_links(evaluator, move, undo)):
-        column, old, new = evaluator.links[link]
-        _scale_gap(evaluator, column, old, new)
+        column = evaluator.links[link, COLUMN]
+        _scale_gap(evaluator, link, column)
         for state in range(len(table)):
             factor = table[state, column]
             for j in range(parts.shape[1]):

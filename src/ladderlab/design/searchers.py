@@ -20,7 +20,7 @@ from ladderlab.analysis.measures import NEED_CHANCES
 from ladderlab.boards.model import Board
 from ladderlab.design import kernels
 from ladderlab.design.brief import MAX_PLAYERS, Brief
-from ladderlab.design.distribution import NEGLIGIBLE
+from ladderlab.design.distribution import LEFT_PLAYING
 from ladderlab.design.evaluator import fixed_setbacks, new_evaluator
 from ladderlab.design.excitement import CompiledRace
 from ladderlab.design.goals import SETBACKS, Goal, Quantity
@@ -276,7 +276,7 @@ def _record(brief: Brief, goal: Goal, players: int) -> tuple[Any, ...]:
 def _followed_until(what: Quantity, players: int) -> float:
     """How small one player's chance of still playing must get before a goal can be judged."""
     past_the_quantile = (1 - what.share) * 0.99
-    left = past_the_quantile if what.share else NEGLIGIBLE if what.of_all_players else 1.0
+    left = past_the_quantile if what.share else LEFT_PLAYING if what.of_all_players else 1.0
     return left ** (1 / players)
 
 

@@ -218,9 +218,9 @@ def _relinking(board: Board, turns: Turns) -> Relinking | None:
         board.rules.chain_jumps or (effects.repeat_move and len(effects.as_dict()) > 1)
         for _, effects in board.possible_effects()
     )
-    if turns.cancels or carries_effects or board.rules.ladder_chance != 1:
+    if turns.cancels or carries_effects:
         return None
     phases = np.arange(turns.phases, dtype=np.int32)[:, None]
     state_on = np.add(phases * turns.places, np.arange(board.squares + 1), dtype=np.int32)
     state_on[:, board.winning_square] = board.winning_square
-    return Relinking(turns.plain_phases(), state_on)
+    return Relinking(turns.plain_phases(), state_on, float(board.rules.ladder_chance))

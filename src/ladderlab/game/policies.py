@@ -19,7 +19,7 @@ Policy = str | Callable[[Any, Any], Any]
 Picker = Callable[[Any, tuple[Hashable, ...], Sequence[Any]], Sequence[float]]
 """From a state, its options' names and their outcomes, to each option's chance."""
 SOLVED = ("best", "reply")
-NEGLIGIBLE = 0.001
+EMPTY_DECISION = 0.001
 """A decision is empty if its options' chances of winning differ by no more than this."""
 _LEVEL = 1e-12
 """Mean leads that differ by less than this share differ by rounding."""

@@ -45,6 +45,8 @@ class Relinking(NamedTuple):
     """By move: how far into its turn the roll leaves the token."""
     state_on: Integers
     """`[phase, square]`: the state of a free token."""
+    ladder_chance: float
+    """A new ladder takes only this share of those moves."""
 
 
 class Moves(NamedTuple):

@@ -17,7 +17,7 @@ from numpy import uintp
 from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.boards.die import Die
 from ladderlab.boards.model import Board
-from ladderlab.game.policies import NEGLIGIBLE
+from ladderlab.game.policies import EMPTY_DECISION
 from ladderlab.game.ranks import ABSENT, IN_A_ROW, Ranks, leads_to
 from ladderlab.game.single_rolls import columns_of, targets
 from ladderlab.game.table import Flags, Integers
@@ -371,7 +371,7 @@ def _at_best(
             mean, is_allowed = 0.0, False
     if len(outcome) > OUTCOME_COLUMNS:
         outcome[DECISIONS] += 1
-        outcome[EMPTY] += (most - least) / 2 <= NEGLIGIBLE
+        outcome[EMPTY] += (most - least) / 2 <= EMPTY_DECISION
     return _pile_on(race, uintp(seat), race.rules.square[seat, left])
 
 
