@@ -55,8 +55,9 @@ def test_positions_are_counted_without_a_solve(name, positions):
 
 
 @pytest.mark.parametrize("stack", [False, True])
-def test_the_count_allows_for_tokens_sent_behind_the_start(stack):
-    board = Board(7, {6: 0}, {"tokens": 2, "start": 1, "die": 3, "stack": stack})
+def test_the_count_allows_for_tokens_sent_behind_the_start_or_onto_a_jump(stack):
+    rules = {"tokens": 2, "start": 1, "die": 3, "stack": stack}
+    board = Board(9, {6: 0, 2: 8}, rules, special={3: {"go_to": [2, 3]}})
     assert tokens.Layers(board).positions == solve_size(board).total
 
 

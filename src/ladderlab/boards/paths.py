@@ -166,15 +166,19 @@ class SolveSize(NamedTuple):
 
 def solve_size(board: "Board") -> SolveSize:
     rules, tokens, seats = board.rules, board.rules.tokens, 2 - seats_are_alike(board)
-    skipped = board.jumps.keys() - set(board.jumps.values()) if rules.ladder_chance == 1 else set()
+    ends = {end for _, end, _ in _links(board)} | {
+        path[path.index(square) + each.move]
+        for path in map(board.path, (0, 1))
+        for square, each in board.possible_effects()
+        if each.move and square in path
+    }
+    skipped = board.jumps.keys() - ends if rules.ladder_chance == 1 else set()
     first, second = (
         {*board.path(s)} - {rules.start, 0, board.winning_square} - skipped for s in (0, 1)
     )
     shelters = {square for square, each in board.special.items() if each.safe and rules.stack}
     clashing = {"block": first & second, "capture": first & second - shelters}
     shared = len(clashing.get(rules.meeting, ()))
-    ends = {end for _, end, _ in _links(board)}
-    ends |= {square + each.move for square, each in board.possible_effects()}
     piles = int(rules.start > 0 and 0 in ends)  # beside the start's
 
     def ways(squares: set[int], left: int, on_shared: int) -> int:
