@@ -93,6 +93,7 @@ def test_a_brief_survives_a_ticket(path):
         ("cards: {luck: [{move: 2}]}", "no square draws from 'luck'"),
         ("cards: {luck: [{move: 2}]}\nplace: {draw: lick}", "did you mean 'luck'"),
         ("cards: {luck: [{go_to: 101}]}\nplace: {draw: luck}", "leads off the board"),
+        ("place: {safe: true}", "cannot place a 'safe' square"),
         ("snake_length: [98, 99]", "snake_length.*no jump of such a length"),
         ("pinned: {4: 14}\nladder_length: [20, 30]", "widen 'ladder_length'"),
         ("pinned: {44: 14}\nat_most: {worst_setback: 12}", "from 44 sends a token back 30"),

@@ -94,6 +94,9 @@ def _placed(brief: Brief) -> None:
     if len(brief.to_place) > MAX_PLACED:
         raise InputError(f"at most {MAX_PLACED} squares can be placed; ask for fewer", ("place",))
     for index, kind in enumerate(brief.place):
+        if kind.safe:
+            cause = f"{DESIGNER.name} cannot place a 'safe' square"
+            raise InputError(f"{cause}; leave that effect out", ("place", index, "safe"))
         for way in brief.with_cards(kind):
             if abs(way.move) >= brief.squares or not all(
                 0 <= e <= brief.squares for e in way.go_to
