@@ -13,7 +13,7 @@ from ladderlab import analyse
 from ladderlab.report.contents import all_listings
 from ladderlab.report.report import report_page
 from ladderlab.report.results import Results
-from ladderlab.studies.claims.spec import read_claims
+from ladderlab.studies.claims.spec import Named, read_claims
 from ladderlab.studies.claims.verdicts import reproduction_table
 from ladderlab.workflow.tables import write_table
 
@@ -33,9 +33,8 @@ def address(results, tmp_path_factory):
     # The claims are added here, because a run that has any also checks the PyRat course's.
     root = shutil.copytree(results, tmp_path_factory.mktemp("run") / "results")
     (root / "box.yaml").write_text(CLAIMS)
-    claims = reproduction_table(
-        read_claims(root / "box.yaml", lambda name: replace(SALE, title="The sale"))
-    )
+    named = Named(board=lambda name: replace(SALE, title="The sale"), model=None)
+    claims = reproduction_table(read_claims(root / "box.yaml", named))
     write_table(root / "claims.parquet", claims)
     run = Results(root, sorted(root.rglob("*.*")))
     sent = tmp_path_factory.mktemp("sent") / "report.html"
