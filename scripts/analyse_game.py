@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.analysis.game_tables import NO_POLICY, game_tables, policy_table
-from ladderlab.analysis.overview import described
+from ladderlab.analysis.overview import described, model_title
 from ladderlab.base.sources import source_file
 from ladderlab.boards.model import Board
 from ladderlab.formats.documents import Document
@@ -37,7 +37,8 @@ def analyse_game(
             made = game_tables(board, policies[:2], *how)
     else:
         file = ModelFile(source_file(given["model"]))
-        title, rules = game, described(given["parameters"])
+        title = model_title(file.path.stem, file.module.__doc__, given["parameters"])
+        rules = described(given["parameters"])
         facts = {"model": file.path.name, "parameters": given["parameters"]}
         model = file.game(**given["parameters"])
         if model.max_states == MAX_STATES:  # the file sets no limit of its own

@@ -1,4 +1,4 @@
-"""Piglet is Pig with a coin. Heads adds 1 to the turn's total, and tails loses it."""
+"""Piglet. Pig with a coin. Heads adds 1 to the turn's total, and tails loses it."""
 
 import ladderlab
 

@@ -10,7 +10,8 @@ import pytest
 from PIL import Image, ImageColor
 from project import CHECKOUT
 
-from ladderlab import Rules
+from ladderlab import Rules, read_board
+from ladderlab.analysis.overview import model_title
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.wording import quantity_in_words, spelt_out
 from ladderlab.report.board_listings import _notes
@@ -41,7 +42,7 @@ def test_two_counts_of_one_maze_are_explained(words):
 
 def test_minutes_come_with_their_players_and_pace(words):
     assert re.search(r"takes about \d+ (min|s) for 2 players at \d+ seconds a roll", words)
-    assert re.search(r"two players \(2\) and of four \(4\).{0,100} at \d+ seconds a roll", words)
+    assert re.search(r"two players \(2\): .{0,100} at \d+ seconds a roll", words)
     said = quantity_in_words("minutes_p90", {"players": [3, 5], "seconds_per_turn": 7.5})
     assert said == "minutes that 90% of games stay within, for 3 to 5 players at 7.5 seconds a roll"
 
@@ -60,6 +61,22 @@ def test_rules_are_spelt_out():
         "start on square 10, bounce back from the end, 2 dice of 6 sides, "
         "roll 2 or 12 to leave the start, landing on a player swaps places"
     )
+
+
+def test_coins_are_called_coins():
+    assert "4 coins," in spelt_out(read_board("ur").rules.describe())
+    five = Rules(die=dict(enumerate([1, 5, 10, 10, 5, 1])))
+    assert spelt_out(five.describe()).endswith("5 coins")
+    assert spelt_out(Rules(die=[0, 1, 1, 2, 3]).describe()).endswith("die with faces 0 1 1 2 3")
+
+
+def test_a_model_has_a_title():
+    assert model_title("pig", "Pig. Roll or hold.", {"goal": 50}) == "Pig, goal 50"
+    given = {"put_back": True, "most_dice": 2}
+    assert (
+        model_title("x", "\nCandy Land, with cards.", given) == "Candy Land, put back, most dice 2"
+    )
+    assert model_title("my-game", None, {}) == model_title("my_game", "long " * 20, {}) == "My Game"
 
 
 def test_a_preview_keeps_the_colour_of_each_thin_line(tmp_path):

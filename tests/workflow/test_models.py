@@ -144,6 +144,7 @@ def test_the_overview_follows_each_models_own_code(tmp_path):
     # From a plain solver, and from Neller and Presser.
     assert mine.first_seat_wins == approx(0.845132957286, abs=1e-8)
     assert (piglet["name"], piglet.first_seat_wins) == ("piglet-goal-2", approx(4 / 7))
+    assert (mine.title, piglet.title) == ("Mine", "Piglet, goal 2")
 
     other = shutil.copytree(tmp_path / "results", tmp_path / "other")
     write_table(other / "games/mine/skill.parquet", project.table("games/mine/skill")[::-1])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -36,7 +37,7 @@ def game_tables(
     how: dict[str, Any] = {"policies": policies or None, "games": races, "seed": seed}
     race = usual_race(game, players, exact_states=exact_states, **how)
     how |= {"policies": policies or race.policies or None, "games": races and min(races, MAX_GAMES)}
-    notes, figures = [race.note], race_figures(race)
+    notes, figures = [replace(race, unsolved="").note], race_figures(race)
     felt: dict[str, Any] = Excitement(players, "exact").row() | {"method": "none"}
     skill, best = list[tuple[Any, ...]](), None
     try:
@@ -54,6 +55,10 @@ def game_tables(
             figures |= without_choices(players, figures["win_probability"])
     except NoBestPlay as refusal:
         notes.append(f"There is no best play, as {refusal.why}.")
+    if race.unsolved:
+        proved = "Each seat's chance under best play is proved. " * bool(best)
+        played = f"The game was played for its {'other ' * bool(best)}figures"
+        notes.insert(0, f"{proved}{played}, as {race.unsolved}.")
     words = {"policies": ", ".join(race.policies), "note": " ".join(filter(None, notes))}
     return {
         "summary": pd.DataFrame([overview_row(players, figures, **words)]),

@@ -1,8 +1,10 @@
 """The row that every board and model of a run has in `results/overview.parquet`."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -75,7 +77,15 @@ def board_figures(
 
 def described(parameters: Mapping[str, Any]) -> str:
     """A model's parameters, where a board would have its rules."""
-    return ", ".join(f"{name} {value}" for name, value in parameters.items())
+    words = ((name.replace("_", " "), value) for name, value in parameters.items())
+    return ", ".join(name if value is True else f"{name} {value}" for name, value in words)
+
+
+def model_title(stem: str, docstring: str | None, parameters: Mapping[str, Any]) -> str:
+    """`Pig, goal 50`: the words that open its docstring, if they are few, or its file's name."""
+    opening = re.match(r"\s*([^\n]{1,40}?)([.,:;](\s|$)|\s*$)", docstring or "")
+    name = opening[1] if opening else re.sub("[-_]", " ", stem).title()
+    return shorten(", ".join(filter(None, [name, described(parameters)])), 100, placeholder="…")
 
 
 def _of_two(table: pd.DataFrame) -> dict[Any, Any]:

@@ -131,13 +131,15 @@ def races(results: Results, of_tokens: bool = False) -> Listing:
         results.summary(name)
         | _race(results, name, "two", 2)
         | _race(results, name, "four", 4)
-        | {"seconds_per_turn": _pace(results, name), "play": _play(results, name)}
+        | {"seconds_per_turn": _pace(results, name), **_play(results, name)}
         for name in (results.token_boards if of_tokens else results.boards)
     ]
-    columns = [*BOARD, *[Column("play", "Play")] * of_tokens]
+    play = [Column("best_first_seat", "Best play", share), Column("play", "Played")]
+    columns = [*BOARD, *play * of_tokens]
+    has_four = any(pd.notna(row["four_player_first_seat"]) for row in rows)
     paces = {_pace(results, str(row["board"])) for row in rows}
     for word, players in (("two", 2), ("four", 4)):
-        columns += [
+        race = [
             Column(f"{word}_player_minutes", f"Minutes ({players})", partial(number, decimals=1)),
             Column(f"{word}_player_first_seat", f"First seat ({players})", share),
             Column(f"{word}_player_last_seat", "", share),
@@ -145,19 +147,21 @@ def races(results: Results, of_tokens: bool = False) -> Listing:
             Column(f"{word}_player_rounds", "", number),
             Column(f"{word}_player_turns", f"Turns ({players})", number),
         ]
+        columns += race if players == 2 or has_four else [replace(c, heading="") for c in race]
     columns.append(Column("seconds_per_turn", "Seconds" * (len(paces) > 1), "{:g}".format))
     seconds = f"{min(paces):g}" if len(paces) == 1 else "each board's own"
     about = (
-        "Races of two players (2) and of four (4): the mean time until someone wins, "
-        f"at {seconds} seconds a roll; the first player's chance of winning, beside that of any "
-        f"draw; and the mean of all players' turns until a win. {_STATED * (not of_tokens)}"
-    )
-    return Listing("token_races" if of_tokens else "races", about.strip(), columns, rows, "board")
+        f"Races of two players (2){' and of four (4)' * has_four}: the mean time until "
+        f"someone wins, at {seconds} seconds a roll; the first player's chance of winning, beside "
+        "that of any draw; and the mean of all players' turns until a win. "
+    ) + ("“Best play” is that chance, proved, if both play best." if of_tokens else _STATED)
+    return Listing("token_races" if of_tokens else "races", about, columns, rows, "board")
 
 
-def _play(results: Results, board: str) -> str:
+def _play(results: Results, board: str) -> dict[str, Any]:
     names = results.table(f"boards/{board}/players").attrs.get("policies", ())
-    return ", ".join(names if len(set(names)) > 1 else names[:1])
+    best = next((s["best_win_probability"] for s in results.rows(f"games/{board}/seats")), None)
+    return {"play": ", ".join(names if len(set(names)) > 1 else names[:1]), "best_first_seat": best}
 
 
 def _pace(results: Results, board: str) -> float:
@@ -215,6 +219,9 @@ def _other_rules(results: Results, board: str) -> dict[str, Any]:
 
 def players(results: Results, board: str) -> Listing:
     rows = _race_rows(results, board)
+    for row in rows:
+        if row["players"] == 1 and board in results.token_boards:  # there is nobody to beat
+            row |= with_bounds("first_seat", np.nan, None) | with_bounds("last_seat", np.nan, None)
     columns = [
         Column("players", "Players", whole),
         Column("minutes", "Minutes", partial(number, decimals=1)),

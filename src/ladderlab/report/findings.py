@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ladderlab.base.estimate import Estimate
+from ladderlab.base.estimate import MARK, Estimate
 from ladderlab.plot.styling.wording import (
     NEVER_FINISHED,
     NO_DRAWS,
@@ -16,6 +16,7 @@ from ladderlab.plot.styling.wording import (
     marked,
     number,
     pace,
+    play_in_words,
     share,
     spelt_out,
     whole,
@@ -125,18 +126,23 @@ def _race(boards: list[Row]) -> Iterator[Finding]:
     if not pd.isna(row["two_player_minutes"]):
         edge = marked(row, "two_player_first_seat", share)
         time = marked(row, "two_player_minutes", duration)
-        sentence = f"With two players on {text(row['title'])}, the first wins {edge} of games"
-        sentence += f" under {row['play']} play" if row["play"] else ""
+        figure, sentence = edge, f"With two players on {text(row['title'])}, the first wins "
+        if pd.notna(row["best_first_seat"]):
+            figure = share(row["best_first_seat"])
+            sentence += f"{figure} of games under best play, which is proved. That seat wins "
+        sentence += f"{edge} of games"
+        sentence += f" under {play_in_words(row['play'])}" if row["play"] else ""
         game = "A game"
         if (row["two_player_nobody_wins"] or 0) > NO_DRAWS:
             last, nobody = (
                 marked(row, f"two_player_{n}", share) for n in ("last_seat", "nobody_wins")
             )
             sentence, game = f"{sentence}, the second {last}, and nobody {nobody}", "A win"
-        timed = f"{game} takes about {time} {pace(2, row['seconds_per_turn'])}."
+        timed = f"{game} takes {'about ' * (MARK not in time)}{time}"
+        timed += f" {pace(2, row['seconds_per_turn'])}."
         simulated = Estimate.from_row(row, "two_player_first_seat")
         note = f" {simulated.note}" if simulated else ""
-        yield Finding(edge, f"{sentence}. {timed}{note}", "tokens" if row["play"] else "players")
+        yield Finding(figure, f"{sentence}. {timed}{note}", "tokens" if row["play"] else "players")
 
 
 def _excitement(boards: list[Row]) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from ladderlab.report.listing import Column, Listing
 
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _MAX_ROWS_IN_A_FLOAT, _LONGEST_UNWRAPPED, _LETTERS_IN_A_LINE = 32, 20, 100
+_BREAKS = re.compile(r" (?=±|\([^c]|to )")
 
 
 def camel(name: str) -> str:
@@ -80,7 +81,7 @@ def _stacked(listing: Listing) -> list[list[str]]:
     widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     if sum(min(width, _LONGEST_UNWRAPPED) + 3 for width in widths) <= _LETTERS_IN_A_LINE:
         return cells
-    return [[re.sub(rf"^({MARK}\S+) (?=[±(])", r"\1\n", cell) for cell in row] for row in cells]
+    return [[_BREAKS.sub("\n", c) if c.startswith(MARK) else c for c in row] for row in cells]
 
 
 def _body(listing: Listing, rows: list[list[str]]) -> Iterator[str]:

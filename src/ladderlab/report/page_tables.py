@@ -45,7 +45,8 @@ def page_table(listing: Listing, meanings: Mapping[str, str]) -> PageTable:
     used = (heading.words.partition(" (")[0] for heading in headings)
     key = {word: meanings[word] for word in used if word in meanings and not listing.is_foreign}
     # If the draws would not fit, the chance of winning that comes before them must go too.
-    hides_draws = any(column.name == "nobody_wins" for column in others[_ON_A_PHONE:])
+    last, *hidden = [column.name for column in others[_ON_A_PHONE - 1 :]] or [""]
+    hides_draws = "first_seat" in last and "nobody_wins" in hidden
     return PageTable(headings, rows, key, _ON_A_PHONE - hides_draws)
 
 

@@ -12,7 +12,6 @@ from PIL import Image
 
 from ladderlab import __version__
 from ladderlab.boards.model import Board
-from ladderlab.boards.stages import left_out
 from ladderlab.plot.artwork.special_squares import explained
 from ladderlab.plot.printing.rules_card import instructions
 from ladderlab.plot.styling import wording
@@ -41,6 +40,7 @@ def report_page(results: Results, listings: dict[str, Listing]) -> str:
         "for_the_page": partial(page_table, meanings=words["headings"]),
         "number": wording.number,
         "plain_rules": plain_rules,
+        "play_in_words": wording.play_in_words,
         "text": text,
         "whole": wording.whole,
     }
@@ -80,7 +80,6 @@ def _described(results: Results, row: Mapping[str, Any]) -> dict[str, Any]:
     board, sheet = results.board(row["board"]), Path("print", row["board"], "a4.pdf")
     return {
         **row,
-        "left_out": left_out(board),
         "source": board.source,
         "instructions": instructions(board),
         "signs": " ".join(explained(board)),

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import Any
 
+from ladderlab.analysis.overview import FIGURES
 from ladderlab.plot.styling.style import caption
 from ladderlab.plot.styling.wording import (
     change,
     for_whom,
     jump_label,
     number,
+    play_in_words,
     quantity_in_words,
     share,
     whole,
@@ -25,7 +27,7 @@ def designs(results: Results) -> Listing:
         Column("quantity"),
         Column("in_words", "Quantity"),
         Column("asked", "Asked"),
-        Column("value", "Found", lambda value: f"{value:,.8g}"),
+        Column("value", "Found", lambda value: f"{value:,.6g}"),
         Column("outcome", "Outcome"),
         Column("rules", "Rules"),
     ]
@@ -49,11 +51,11 @@ def choices(results: Results) -> Listing:
     columns = [
         Column("board"),
         Column("title", "Board"),
-        Column("rules", "Rules"),
         Column("mean", "Mean", number),
         Column("std", "SD", number),
-        Column("simulated_mean", "Simulated", number),
         Column("first_seat", "First seat", share),
+        Column("simulated_mean", "Simulated", number),
+        Column("rules", "Rules"),
     ]
     rows = []
     for name in results.names("choices", "summary"):
@@ -70,30 +72,39 @@ def choices(results: Results) -> Listing:
 
 
 def overview(results: Results) -> Listing:
-    """Its macros begin with `Game`."""
-    rows = [row | {"game": row["name"]} for row in results.rows("overview")]
+    """Its macros begin with `Game`. Games with choices come first, and plain boards last."""
+    rows = [row | {"game": row["name"], "races": _races(row)} for row in results.rows("overview")]
+    rows.sort(key=lambda row: (row["decisions"] == 0, row["name"] in results.boards))
     columns = [
         Column("game"),
         Column("title", "Game"),
         Column("best_against_random", "v. random", share),
-        Column("best_against_greedy", "v. greedy", share),
         Column("decisions", "Decisions", number),
+        Column("mean_turns", "Turns", number),
+        Column("best_against_greedy", "v. greedy", share),
         Column("empty_share", "Empty", share),
         Column("players", "Seats", whole),
-        Column("mean_turns", "Turns", number),
         Column("first_seat_wins", "First seat", share),
         draws_column(rows, heading="Nobody"),
         Column("lead_changes", "Leads", number),
+        Column("races", "Races" * any(row["races"] for row in rows)),
         *map(Column, ("policies", "rules", "method", "note")),
     ]
     about = (
-        "How often best play beats random and greedy play, its decisions in a game, and the share "
-        "of them that hardly matter; then all players' turns, who wins, and the changes of lead."
+        "How often best play beats random and greedy play, which a game of one seat cannot show; "
+        "its decisions in a game, and the share of them that hardly matter; all players' turns, "
+        "who wins, and the changes of lead."
     )
     played = (row for row in rows if set(row["policies"].split(", ")) - {"best", ""})
-    others = "; ".join(f"{row['title']} ({row['policies']})" for row in played)
-    about += f" Those are under best play{f', but for {others}' * bool(others)}."
+    others = "; ".join(f"{row['title']} ({play_in_words(row['policies'])})" for row in played)
+    about += f" The last three are under best play{f', but for {others}' * bool(others)}."
     return Listing("overview", about, columns, rows, "game")
+
+
+def _races(row: dict[str, Any]) -> str:
+    """How many were played for a row's simulated figures."""
+    counts = sorted({row[f"{name}_races"] for name in FIGURES} - {0})
+    return " to ".join(map(whole, counts[:1] + counts[1:][-1:]))
 
 
 def against(results: Results, name: str) -> Listing:
@@ -102,7 +113,8 @@ def against(results: Results, name: str) -> Listing:
     opposed = any(row["opponent"] for row in rows)
     columns = [Column("policy", "Policy"), Column("opponent", "Against" * opposed)]
     columns.append(Column("win_probability", "Wins", share))
-    about = f"The chance of winning {name}{', over both orders of seats' * opposed}."
+    title = results.row(f"games/{name}/summary")["title"]
+    about = f"{title}: the chance of winning{', over both orders of seats' * opposed}."
     return Listing(f"games/{name}", about, columns, rows)
 
 
@@ -138,13 +150,13 @@ def campaign(results: Results, name: str) -> Listing:
     columns = [
         Column("rules", "Rules"),
         Column("players", "Players", whole),
+        Column("mean_rounds", "Rounds", number),
         Column("boards", "Boards", whole),
         *(
             Column(ending, ending.capitalize(), whole)
             for ending in ("always", "sometimes", "never")
         ),
         Column("averaged", "With a mean", whole),
-        Column("mean_rounds", "Rounds", number),
     ]
     about = (
         f"Campaign {name}: how many boards one player finishes, and the average of the mean "

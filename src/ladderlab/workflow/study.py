@@ -296,6 +296,9 @@ class Study:
         """The boards that an entry stands for, with their names."""
         paths = [self._find(key, index, name, "boards", BOARD_SUFFIXES) for name in entry.board]
         board = read_board(paths, squares=entry.squares, rules=entry.rules, shape=entry.shape)
+        if "tokens" in entry.rules and board.title:  # which makes it another game than its file's
+            count = board.rules.tokens
+            board = replace(board, title=f"{board.title} ({count} token{'s' * (count > 1)})")
         name = slug(entry.name or "-".join(path.stem for path in paths))
         with self._sources[key].blamed(key, index):
             return list(self._variants(name, board, entry))

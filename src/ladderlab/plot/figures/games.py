@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from ladderlab.analysis.overview import described
 from ladderlab.base.estimate import Estimate, note_on
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.panels import keyed_figure
@@ -56,7 +55,7 @@ def luck_and_skill(overview: pd.DataFrame) -> Figure:
     counts.hlines(places, shown.decisions_low, shown.decisions_high, style.INK, linewidth=0.8)
     counts.set(xlabel="Decisions in a game", yticks=[])
     names = [
-        textwrap.fill(writable(name), 22, max_lines=2, placeholder="…") for name in shown.title
+        textwrap.fill(writable(name), 24, max_lines=2, placeholder="…") for name in shown.title
     ]
     wins.set_yticks(places, names, size=style.small())
     wins.tick_params(axis="y", length=0)
@@ -69,9 +68,7 @@ def luck_and_skill(overview: pd.DataFrame) -> Figure:
 
 def best_policy(policy: pd.DataFrame) -> Figure:
     """The best option by a state's coordinates: one across, one up, and one that picks panels."""
-    title = f"The best play in {policy.attrs['title']}"
-    given = described(policy.attrs["parameters"])
-    footer = f"With {given}. " * bool(given) + policy.attrs["note"]
+    title, footer = f"The best play in {policy.attrs['title']}", policy.attrs["note"]
     names = policy.columns.drop(["option", "win_probability"]).tolist()
     if policy.empty:
         return notice(title, "", footer)

@@ -95,7 +95,11 @@ def seats(board: Board, tables: Tables) -> Figure:
         axes.lines[-1].set_label(f"{size} players: {first} to {last}")
         _intervals(axes, race.seat, race, "win_probability", colour)
     axes.set(xlabel="Seat, in order of play", ylabel="Chance of winning")
-    axes.set_ylim(0, 1.04 * axes.get_ylim()[1])
+    if len(sizes) > 1:
+        axes.set_ylim(0, 1.04 * axes.get_ylim()[1])
+    else:  # from zero, the seats of one race would look level
+        axes.margins(0.25)
+        axes.set_ylim(np.clip(axes.get_ylim(), 0, 1))
     style.whole_ticks(axes.xaxis, 8)
     percent(axes.yaxis)
     columns = 1 if (chances.method == "simulated").any() else 2

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ladderlab.analysis.measures import MEASURES
 from ladderlab.base.estimate import Estimate
+from ladderlab.boards.die import parse_die
 
 MISSING = "–"
 NEVER_FINISHED = "This board can never be finished by a player alone."
@@ -33,6 +34,8 @@ _SHORTHAND = {
     r"(^|, )swap$": r"\1landing on a player swaps places",
     r"(^|, )block$": r"\1nobody may land on another player",
 }
+_COINS = {n: parse_die({k: math.comb(n, k) for k in range(n + 1)}) for n in range(2, 8)}
+_SHORTHAND |= {rf"{re.escape(str(die))}(?! ?\d)": f"{n} coins" for n, die in _COINS.items()}
 _QUANTITIES = {"mean": "mean turns", "std": "SD of turns", "median": "median turns"}
 _QUANTITIES |= {"setbacks": "setbacks in a game", "worst_setback": "worst setback in squares"}
 
@@ -131,6 +134,12 @@ def spelt_out(rules: str) -> str:
     for short, plain in _SHORTHAND.items():
         rules = re.sub(short, plain, rules)
     return rules
+
+
+def play_in_words(policies: str) -> str:
+    """`best play` or `best against random`, from the seats' policies as tables list them."""
+    names = policies.split(", ")
+    return " against ".join(names) if len(set(names)) > 1 else policies and f"{names[0]} play"
 
 
 def pace(players: Any, seconds_per_turn: float) -> str:

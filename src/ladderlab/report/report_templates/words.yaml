@@ -28,7 +28,8 @@ headings:
   v. random: the chance that best play beats a player who picks by chance
   v. greedy: the chance that it beats one who takes the most ground at once
   Decisions: how often in a game a player has two options or more
-  Empty: the share of those that change the chance of winning by under 0.1%
+  Empty: the share of decisions that change the chance of winning by under 0.1%
+  Races: how many were simulated for the figures marked ≈
   Nobody: the chance that nobody wins
   Leads: how often the lead changes hands
   Beyond their sum: what the two changes do together, less what each does alone

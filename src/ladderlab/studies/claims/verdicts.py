@@ -68,7 +68,7 @@ def _row(claim: Claim, solver: Solver) -> dict[str, Any]:
 
 def _about_the_game(claim: Claim) -> dict[str, str]:
     if model := claim.get("model"):
-        rules = ", ".join(filter(None, [f"model {model['name']}", described(model["parameters"])]))
+        rules = ", ".join(filter(None, ["as modelled", described(model["parameters"])]))
         return {"game": model["name"].replace("-", " ").title(), "rules": rules}
     board = Board.from_dict(claim["board"])
     return {"game": board.title, "rules": board.rules.describe()}
