@@ -168,9 +168,6 @@ def test_a_file_that_could_be_two_boards_is_refused_with_both(saved, content, re
         ("a.csv", "snake from,snake to,ladder a,ladder b\n21,7,4,17", "column 'ladder a' may"),
         ("a.yaml", KEYS + "players: {startPosition: 1}", "'startPosition', which may change"),
         ("a.yaml", KEYS + "players: {starts: [0, 1]}", "'starts', which may change"),
-        ("a.yaml", KEYS + "players: {tokens: 4}", "'tokens' may count the tokens"),
-        ("a.yaml", KEYS + "tokens: two", "'tokens' may count the tokens"),
-        ("a.yaml", KEYS + "token: 2", "'token' may count the tokens"),
         ("a.yaml", KEYS + "safe: [3, 4]", "mark each square"),
         ("a.yaml", KEYS + "rules: {track: ring}", "'track' is not a rule; give it in the file"),
         ("a.yaml", KEYS + "starts: 0, 1, 2", "list one for each seat"),
@@ -283,3 +280,16 @@ def test_whole_rules_replace_the_files():
     assert read_board("goose", rules=rules).rules == rules
     with pytest.raises(InputError, match="rules is 'bounce'; give some such as"):
         read_board("store", rules="bounce")
+
+
+@pytest.mark.parametrize("line", ["tokens: 4", "token: 2", "tokens: two", "tokens: [red, blue]"])
+def test_the_pieces_in_the_box_are_no_rule_and_the_reader_says_so(tmp_path, line):
+    (path := tmp_path / "a.yaml").write_text(KEYS + line)
+    board = read_board(path)
+    assert board.rules.tokens == 1 and "`rules: {tokens: 2}`" in " ".join(board.assumed)
+
+
+@pytest.mark.parametrize("lines", ["rules: {tokens: 4}", "tokens: 4\nstack: true"])
+def test_tokens_are_a_rule_among_others(tmp_path, lines):
+    (path := tmp_path / "a.yaml").write_text(KEYS + lines)
+    assert read_board(path).rules.tokens == 4

@@ -188,6 +188,8 @@ class Draft:
         doubts = []
         if self.ignored:
             doubts.append(f"play does not depend on {', '.join(dict.fromkeys(self.ignored))}")
+        if any("token" in name.lower() for name in self.ignored):
+            doubts.append("one token each; for more, write `rules: {tokens: 2}`")
         if self.ignored and not jumps and not self.has_both_kinds:
             doubts.append("no snakes or ladders")
         rising = {jump.end > start for start, jump in jumps.items()}

@@ -82,7 +82,9 @@ def meaning_of(key: Any) -> str | None:
     if word(key) in OWN_KEYS:
         return str(word(key))
     squashed = "".join(words_in(key))
-    spellings = [*_MEANINGS.items(), *((r, r.replace("_", "")) for r in RULE_NAMES)]
+    # Outside `rules`, people's files give the pieces in the box as `tokens`.
+    rules = ((name, name.replace("_", "")) for name in RULE_NAMES if name != "tokens")
+    spellings = [*_MEANINGS.items(), *rules]
     return next((name for name, form in spellings if re.fullmatch(form, squashed)), None)
 
 
@@ -151,8 +153,11 @@ def _add_list(outline: Outline, stated: Stated, kind: Kind | None) -> None:
         outline.lists.append(Listing(stated, kind))
         return
     has_lists = any(meaning_of(key) in _LISTS for key in value)
+    has_token_rules = any(meaning_of(key) in ("paths", "stack", "entry") for key in value)
     for key in value:
-        if not has_lists and isinstance(value[key], dict) and _names_lists(key, value[key]):
+        if has_token_rules and word(key) == "tokens":
+            outline.settings.append(("tokens", stated.part(key)))
+        elif not has_lists and isinstance(value[key], dict) and _names_lists(key, value[key]):
             _add_list(outline, stated.part(key), kind)
         else:
             add_key(outline, stated.part(key), kind)
@@ -167,8 +172,6 @@ def _names_lists(key: Any, group: dict[Any, Any]) -> bool:
 def add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
     key, value = stated.key[-1], stated.value
     meaning = meaning_of(key)
-    if meaning == "tokens" and as_whole(value) is None:
-        meaning = None  # the players' colours
     if word(key) == "layout" and isinstance(value, list) and _has_numbers(value):
         outline.settings.append(("layout", stated))
     holds_list = meaning in _LISTS or (meaning == "squares" and isinstance(value, dict | list))
@@ -182,21 +185,11 @@ def add_key(outline: Outline, stated: Stated, kind: Kind | None) -> None:
     elif meaning and not kind:  # a `length` among the snakes is not the board's
         outline.settings += [(meaning, stated)] * (value is not None)
     else:
-        _refuse_count_of_tokens(stated)
         fix = SAFE_SQUARES * ("safe" in words_in(key))
         fix = fix or suggestion(word(key), [*OWN_KEYS, *_LISTS])
         outline.unread.append(stated.unknown(fix))
         if is_harmless(key):
             _add_play_within(outline, stated)
-
-
-def _refuse_count_of_tokens(stated: Stated) -> None:
-    """A key about tokens is harmless if it gives their colours, but their number is a rule."""
-    key, value = stated.key[-1], str(stated.value).lower()
-    is_count = re.fullmatch(r"[\d.]+|two|three|four|five|six|seven", value) and value != "1"
-    if is_count and re.fullmatch(f"(?:{_COUNT})?tokens?(?:count)?", "".join(words_in(key))):
-        fix = "write each player's as in `rules: {tokens: 2}`, or remove it"
-        raise stated.refusal(f"{shown(key)} may count the tokens; {fix}")
 
 
 def _add_play_within(outline: Outline, group: Stated) -> None:
@@ -205,7 +198,6 @@ def _add_play_within(outline: Outline, group: Stated) -> None:
     is_about_board = word(name) in ("layout", "meta", "metadata")  # unlike `font: {size: 12}`
     for key, value in group.value.items() if isinstance(group.value, dict) else ():
         meaning, stated = meaning_of(key), group.part(key)
-        _refuse_count_of_tokens(stated)
         if not (value and _has_numbers(listed(value))):
             continue
         if meaning in ("start", "starts", "end", "goal", "dice_count", "die_sides", *_EFFECTS):
