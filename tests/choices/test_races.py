@@ -34,10 +34,13 @@ def test_a_race_of_lone_best_play_is_refused_by_the_rule_that_it_would_drop(rule
 
 @pytest.mark.parametrize("choice", CHOICES, ids=str)
 @pytest.mark.parametrize("card", [answers.race, answers.excitement, answers.crowd])
-def test_the_editor_names_the_two_boxes(card, choice):
-    with pytest.raises(InputError, match=r"(declined|choose from)”.*“Landing on another player”"):
-        card(PLAIN.with_rules(meeting="capture", **choice), RaceSettings())
-    assert card(PLAIN.with_rules(**choice), RaceSettings())["method"]
+def test_the_editor_keeps_the_rule(card, choice):
+    sharing, capturing = (
+        card(PLAIN.with_rules(meeting=rule, **choice), RaceSettings())
+        for rule in ("share", "capture")
+    )
+    figure = "minutes" if card is answers.race else "lead_changes"
+    assert sharing[figure] != capturing[figure]
 
 
 def test_the_race_of_two_with_a_choice_of_dice_keeps_the_rule():
