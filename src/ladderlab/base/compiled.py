@@ -21,9 +21,9 @@ from numba.core.registry import cpu_target
 from numba.core.types import CompileResultWAP
 from numba.extending import intrinsic
 
+from ladderlab.base.environment import can_write_in, scratch_folder
 from ladderlab.base.errors import InputError
 from ladderlab.base.sources import text_digest
-from ladderlab.base.surroundings import can_write_in, scratch_folder
 
 if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
     cause = "ladderlab's kernels are written for the compiler, and cannot run as plain Python"

@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
+from ladderlab.base.environment import scratch_folder
 from ladderlab.base.errors import InputError
-from ladderlab.base.surroundings import scratch_folder
 
 PACKAGE = Path(__file__).parents[1]
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]

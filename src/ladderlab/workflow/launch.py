@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ladderlab.base.surroundings import spare_homes
+from ladderlab.base.environment import spare_homes
 from ladderlab.formats.locations import PIPELINE
 
 SNAKEFILE = str(PIPELINE / "Snakefile")

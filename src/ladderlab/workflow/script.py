@@ -20,6 +20,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ladderlab.base.environment import job_environment
 from ladderlab.base.errors import CheckFailed, InputError
 from ladderlab.base.sources import (
     PACKAGE,
@@ -29,7 +30,6 @@ from ladderlab.base.sources import (
     source_file,
     text_digest,
 )
-from ladderlab.base.surroundings import job_environment
 from ladderlab.workflow import receipts
 from ladderlab.workflow.receipts import CODE_VARIABLE, RUN_VARIABLE, SOURCES, STAMP, Job
 

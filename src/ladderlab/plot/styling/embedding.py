@@ -18,7 +18,7 @@ from matplotlib.font_manager import FontEntry, FontProperties, findfont, fontMan
 from matplotlib.text import Text
 
 from ladderlab.base.atomic import atomic
-from ladderlab.base.surroundings import scratch_folder
+from ladderlab.base.environment import scratch_folder
 
 _USUAL_LETTERS = string.printable + "−–—≈±×→…“”‘’·"
 """They are in every copy, so that one serves most figures, and any ticks that are made later."""

@@ -24,9 +24,9 @@ from typing import Any, ClassVar
 
 from snakemake.io import ancient
 
+from ladderlab.base.environment import as_in_a_job
 from ladderlab.base.errors import InputError
 from ladderlab.base.sources import PACKAGE, PIPELINE, copy_digest
-from ladderlab.base.surroundings import as_in_a_job
 from ladderlab.formats.locations import PROJECT
 from ladderlab.workflow import pruning, receipts
 from ladderlab.workflow.config import FigureSettings
