@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,8 @@ def test_the_examples_run_in_a_new_project(page, tmp_path):
     for kind, text in blocks(page):
         if path := re.match(r"# (config/\S+)\n", text):
             project.write(path[1], text)
+        elif kind == "sh" and re.fullmatch(r"ladderlab run .*\n", text):
+            project.ladderlab(*shlex.split(text)[1:])  # which starts its jobs sooner
         elif kind in RUNNERS:
             command = [*RUNNERS[kind], text]
             done = subprocess.run(
