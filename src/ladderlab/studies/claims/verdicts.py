@@ -71,7 +71,8 @@ def _about_the_game(claim: Claim) -> dict[str, str]:
         rules = ", ".join(filter(None, ["as modelled", described(model["parameters"])]))
         return {"game": model["name"].replace("-", " ").title(), "rules": rules}
     board = Board.from_dict(claim["board"])
-    return {"game": board.title, "rules": board.rules.describe()}
+    title = board.title or f"A board of {board.squares:,} squares"
+    return {"game": title, "rules": board.rules.describe()}
 
 
 def _game(claim: Claim) -> Board | str:
