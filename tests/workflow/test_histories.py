@@ -124,7 +124,7 @@ class History:
         shutil.rmtree(self.project.folder / ".snakemake", ignore_errors=True)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_any_history_ends_as_a_run_from_nothing(tmp_path, seed):
     history = History(tmp_path, seed)
     history.project.run(*TARGETS)

@@ -233,6 +233,7 @@ def test_a_boards_own_places_outlast_edits_and_other_tracks(page, editor):
     press(page, "zigzag.yaml")
     shows(page, Board(8))
     drag(page, 2, 6)
+    has_jumps(page, {2: 6})
     page.locator("#board").press("Enter")
     for key in ("ArrowDown", "Enter"):
         page.keyboard.press(key)
