@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from exact.plain_races import plain_rolls
 from hypothesis import assume, given, settings
+from plain_races import plain_rolls
 from pytest import approx
 from strategies import special_boards
 

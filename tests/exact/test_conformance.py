@@ -8,10 +8,10 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from exact.plain_races import plain_rolls
-from excitement.plain_excitement import every_duel, turns_on
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
+from plain_excitement import every_duel, turns_on
+from plain_races import plain_rolls
 from pytest import approx
 from reference_player import follow_every_race, set_up, token_on
 from strategies import boards, card_boards, special_boards

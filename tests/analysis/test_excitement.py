@@ -3,9 +3,9 @@ import random
 
 import numpy as np
 import pytest
-from excitement.plain_excitement import count_a_race, turns_on
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from plain_excitement import count_a_race, turns_on
 from strategies import boards, special_boards
 
 import ladderlab

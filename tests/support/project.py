@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 from preloaded import run_preloaded
 
-CHECKOUT = Path(__file__).parents[1]
+CHECKOUT = Path(__file__).parents[2]
 
 
 class Project:

@@ -16,7 +16,7 @@ from ladderlab.studies.campaigns.spec import Campaign
 from ladderlab.studies.claims.spec import QUANTITIES
 from ladderlab.workflow.config import Config
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
 RUNNERS = {"python": [sys.executable, "-c"], "sh": ["bash", "-ec"]}
 
