@@ -12,12 +12,13 @@ from ladderlab.benchmarks.simulation import milton_bradley
 from ladderlab.game.graph import find_reach
 from ladderlab.game.models import table_of
 from ladderlab.simulation.cohorts import play_cohorts
+from ladderlab.simulation.dice import with_one_die
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.lane_kernel import COHORT, LaneEngine, fit_lane_board
 
 
 def in_lanes(board):
-    table = table_of(board)
+    table = with_one_die(table_of(board))
     return fit_lane_board(table, find_reach(table), 10_000)
 
 
@@ -80,6 +81,39 @@ def test_missed_turns_are_played_in_lanes(turns, rules):
 def test_holds_are_played_in_lanes():
     special = {30: {"hold": [1, 6]}, 50: {"hold": 3, "miss_turns": 1}}
     assert_same_counts(replace(milton_bradley(), special=special), 1000)
+
+
+DECK = [{"move": 4}, {"move": -3}, {"miss_turns": 1}, {"roll_again": True}, {}]
+
+
+@pytest.mark.parametrize(
+    ("special", "rules"),
+    [
+        ({}, {"ladder_chance": 0.37}),
+        ({}, {"ladder_chance": 0.5, "extra_roll_on": 6, "three_in_a_row": "cancel"}),
+        ({}, {"ladder_chance": "1/3", "die": "2d6", "extra_roll_on": "doubles"}),
+        ({}, {"die": "3d6"}),
+        ({}, {"die": {1: 2**61 + 1, 2: 2**60, 3: 2**59}}),
+        ({30: {"go_to": [25, 31, 35]}, 60: {"go_to": [0, 100]}}, {"finish": "bounce"}),
+        ({30: {"draw": "deck"}, 45: {"draw": "deck"}}, {"ladder_chance": 0.5}),
+        ({30: {"roll_again": True}, 33: {"roll_again": True}}, {"extra_roll_on": 6}),
+        ({30: {"hold": "rescue"}, 50: {"hold": 6}}, {}),
+        ({30: {"hold": "rescue"}}, {"extra_roll_on": 6, "three_in_a_row": "restart"}),
+    ],
+)
+def test_luck_squares_that_roll_again_and_traps_are_played_in_lanes(special, rules):
+    board = replace(milton_bradley(), special=special, cards={"deck": DECK})
+    assert_same_counts(board.with_rules(**rules), COHORT + 65)
+
+
+def test_one_die_for_all_states_plays_the_games_that_their_own_chances_do():
+    table = table_of(milton_bradley(400).with_rules(ladder_chance=0.3))
+    assert not table.die and len(with_one_die(table).die.faces) == 12
+    runs = []
+    for each in (table, with_one_die(table)):
+        engine = GeneralEngine(each, find_reach(each).can_finish, 10, np.random.SeedSequence(5))
+        runs.append(play_cohorts(table, engine, 5000, 10_000, int))
+    assert runs[0] == runs[1]
 
 
 def test_a_turn_that_is_cut_off():

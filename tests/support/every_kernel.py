@@ -16,6 +16,7 @@ from ladderlab import Board, InputError, simulate
 from ladderlab.game.compiler import compile_moves
 from ladderlab.game.graph import find_reach
 from ladderlab.simulation.cohorts import play_cohorts
+from ladderlab.simulation.dice import with_one_die
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.instructions import vector_path
 from ladderlab.simulation.lane_kernel import LaneEngine, fit_lane_board
@@ -69,7 +70,7 @@ def random_boards(random):
 
 
 def with_cards_and_starts(number, board):
-    """The plain ones get starts alone, since the vector kernels take no cards."""
+    """The plain ones get starts alone, since the fastest kernels take no cards."""
     starts = [[0, 1, 2], [2, 0], [3]][number // 4 % 3]
     deck = [{"count": 3, "move": 2}, {"miss_turns": 1}, {"go_to": [0, 1]}, {"roll_again": True}, {}]
     at = min({2, 3, 4, 5} - board.jumps.keys())
@@ -93,7 +94,7 @@ def lone_runs(board):
     engines = {"scalar": GeneralEngine(table, reach.can_finish, 10_000, seeds())}
     if small := fit_small_board(table, reach):
         engines["vector"] = VectorEngine(small, seeds())
-    if vector_path() != "portable" and (lanes := fit_lane_board(table, reach, 10_000)):
+    if vector_path() != "portable" and (lanes := fit_lane_board(with_one_die(table), reach, 10**4)):
         engines["lanes"] = LaneEngine(lanes, seeds())
     return {name: play_cohorts(table, each, GAMES, TURNS, int) for name, each in engines.items()}
 

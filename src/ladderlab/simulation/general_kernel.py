@@ -7,7 +7,7 @@ The kernel only counts how often each move is made; jumps, traps and rolls follo
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderlab.base.compiled import borrowing, inlined, kernel
+from ladderlab.base.compiled import borrowing, kernel
 from ladderlab.game.table import Flags, MoveTable
 from ladderlab.simulation.dice import (
     Odds,
@@ -16,7 +16,7 @@ from ladderlab.simulation.dice import (
     odds_roller,
     place_for,
     roll_dice,
-    roll_odds,
+    roll_words,
 )
 from ladderlab.simulation.tally import Counts
 
@@ -42,7 +42,8 @@ class GeneralEngine:
         # With None, Numba leaves out the code for odds, which crowds the main loop's registers.
         self._odds: Odds | None = None
         if not table.die:  # they are looked up by token
-            self._odds = odds._replace(entry=table.rows.each(odds.entry))
+            bound, cell = map(table.rows.each, (odds.first_bound, odds.first_cell))
+            self._odds = odds._replace(first_bound=bound, first_cell=cell)
         uneven = np.zeros(self.cohort_games, np.uint32)  # a model may have very long rows
         self._rolls: Rolls = self._roller.new_rolls(self.cohort_games) if table.die else uneven
         self._tokens, self._again = np.zeros((2, self.cohort_games), np.uint32)
@@ -119,8 +120,8 @@ def _advance(
 
 
 @borrowing
-@inlined
+@kernel
 def _roll_by_state(roller: Roller, odds: Odds, rolls: Rolls, tokens: Tokens, count: int) -> None:
-    roll_odds(roller, odds, count)
+    roll_words(roller, odds.values, count)
     for index in range(count):
         rolls[index] = place_for(odds, tokens[index], odds.values[index])

@@ -1,4 +1,4 @@
-"""The vector kernel for extra rolls, missed turns and boards of up to 255 squares.
+"""The vector kernel for extra rolls, special squares, luck and boards of up to 255 squares.
 
 It gives each game the roll that the general kernel would, so the two make the same counts: all
 tokens roll, then those with an extra roll do, and so on, and each list is closed up as it is made.
@@ -12,14 +12,26 @@ from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.game.graph import Reach
 from ladderlab.game.table import Integers, MoveTable
 from ladderlab.simulation.bit_counts import BLANK, GROUP, count_bits
-from ladderlab.simulation.dice import Words, load_state, save_state, seeded_words
+from ladderlab.simulation.dice import (
+    Roller,
+    load_state,
+    make_roller,
+    reseeded,
+    roll_dice,
+    save_state,
+)
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.lane_moves import (
+    AGAIN,
     MISSED,
     TO_ORIGIN,
+    TRAP,
     LaneMoves,
+    Targets,
+    aim,
     bytes_of_tokens,
+    codes_of,
     fit_lane_moves,
     move_lanes,
     roll_codes,
@@ -29,13 +41,17 @@ from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
     TABLE,
     Bytes,
+    Vector,
     aligned_copy,
     aligned_zeros,
     all_lanes,
     append,
+    count_lanes,
     load,
+    look_up,
     look_up_many,
     store,
+    where,
 )
 
 COHORT = GeneralEngine.cohort_games
@@ -49,6 +65,9 @@ class LaneBoard(NamedTuple):
     """A board's moves, and how to count its jumps."""
 
     moves: LaneMoves
+    targets: Targets
+    roller: Roller
+    """Each engine seeds its own copy."""
     kind_at: Bytes
     """By target: its route's place in `routes`, or BLANK."""
     kind_bits: Bytes
@@ -60,27 +79,32 @@ class LaneBoard(NamedTuple):
 class _Space(NamedTuple):
     """The random state, the lists of tokens and of events, and the totals."""
 
-    words: Words
+    roller: Roller
+    rolls: Bytes
     tokens: Bytes
     again: Bytes
     origins: Bytes
     """Of the tokens in `again`, where a third in a row would send them there."""
     events: Bytes
     seen: Counts
+    trapped: Counts
 
 
 def fit_lane_board(table: MoveTable, reach: Reach, most_rolls: int) -> LaneBoard | None:
-    """None if there are traps, or if lanes cannot hold the table."""
-    byte = bytes_of_tokens(table, reach.reachable)
-    if reach.traps.any() or (fitted := fit_lane_moves(table, reach.reachable, byte)) is None:
+    """None if lanes cannot hold the table."""
+    live = reach.reachable & reach.can_finish
+    fitted = fit_lane_moves(table, live, bytes_of_tokens(table, live), reach.traps)
+    if not fitted or not table.die:
         return None
-    moves, route_at = fitted
+    moves, targets = fitted
+    route_at = targets.route
     routes = np.unique(route_at[route_at > 0])
     if len(routes) > BLANK:
         return None
     kind_at = aligned_copy(np.where(route_at, np.searchsorted(routes, route_at), BLANK))
     kind_bits = np.packbits(np.eye(len(routes), TABLE, dtype=bool), axis=0, bitorder="little")
-    return LaneBoard(moves, kind_at, aligned_copy(kind_bits), routes, most_rolls)
+    roller = make_roller(table.die, np.random.SeedSequence(0))
+    return LaneBoard(moves, targets, roller, kind_at, aligned_copy(kind_bits), routes, most_rolls)
 
 
 class LaneEngine:
@@ -88,10 +112,11 @@ class LaneEngine:
 
     def __init__(self, board: LaneBoard, seeds: np.random.SeedSequence) -> None:
         self._board, self._rolls = board, 0
-        tokens, again, origins = (aligned_zeros(COHORT + LANES) for _ in range(3))
+        rolls, tokens, again, origins = (aligned_zeros(COHORT + LANES) for _ in range(4))
         events = aligned_zeros(_EVENTS_HELD + COHORT + GROUP)
-        seen = np.zeros(8 * len(board.kind_bits), np.int64)
-        self._space = _Space(seeded_words(seeds), tokens, again, origins, events, seen)
+        seen, trapped = np.zeros(8 * len(board.kind_bits), np.int64), np.zeros(1, np.int64)
+        roller = reseeded(board.roller, seeds)
+        self._space = _Space(roller, rolls, tokens, again, origins, events, seen, trapped)
 
     def start(self, waiting: int, finishers: Counts) -> tuple[int, int]:
         return self._play(min(waiting, _GAMES_IN_A_CALL), 0, finishers)
@@ -101,7 +126,7 @@ class LaneEngine:
 
     def totals(self) -> tuple[dict[int, int], int, int]:
         uses = dict(zip(self._board.routes.tolist(), self._space.seen.tolist(), strict=False))
-        return uses, 0, self._rolls - uses.pop(MISSED, 0)
+        return uses, int(self._space.trapped[0]), self._rolls - uses.pop(MISSED, 0)
 
     def _play(self, waiting: int, playing: int, finishers: Counts) -> tuple[int, int]:
         started, playing, rolls = _play(self._board, self._space, waiting, playing, finishers)
@@ -131,8 +156,9 @@ def _play(
             found = 0
         if not moving:
             return started, playing, rolls
-        ended, again, found = _roll_all(board.moves, space, rolled, moving, playing, found)
-        finishers[turn] += moving - (ended - playing) - again
+        ended, again, trapped, found = _roll_all(board, space, rolled, moving, playing, found)
+        finishers[turn] += moving - (ended - playing) - again - trapped
+        space.trapped[0] += trapped
         rolls, rolled, moving, playing = rolls + moving, rolled + 1, again, ended
         if not again or rolled == board.most_rolls:
             turn, rolled, moving = turn + 1, 0, 0
@@ -143,34 +169,57 @@ def _play(
 @borrowing
 @internal
 def _roll_all(
-    moves: LaneMoves, space: _Space, rolled: int, moving: int, ended: int, found: int
-) -> tuple[int, int, int]:
-    """Roll once for all who are moving. Returns the sizes of `tokens`, `again` and `events`."""
-    words, tokens, rollers, origins, events, _ = space
-    movers, state, rolling = rollers if rolled else tokens, load_state(words), 0
+    board: LaneBoard, space: _Space, rolled: int, moving: int, ended: int, found: int
+) -> tuple[int, int, int, int]:
+    """Roll once for all who are moving.
+
+    Returns the sizes of `tokens` and `again`, the games trapped, and the size of `events`.
+    """
+    moves, (roller, rolls, tokens, rollers, origins, events, _, _) = board.moves, space
+    if not moves.is_plain:
+        roll_dice(roller, rolls, moving)
+    movers, state, rolling, trapped = rollers if rolled else tokens, load_state(roller.words), 0, 0
     store(movers, moving, all_lanes(moves.goal))  # fills the last vector
-    if not moves.has_extra_rolls:  # a loop of its own is a quarter quicker
+    if moves.is_plain and not moves.has_extra_rolls:  # a loop of its own is a quarter quicker
         for lane in range(0, moving, LANES):
             codes, state = roll_codes(moves, state)
             before = load(tokens, lane)
-            after, targets, jumped = step_lanes(moves, before, codes)
+            targets = aim(before, codes)
+            after, jumped = step_lanes(moves, before, codes, targets)
             in_play = before != moves.goal
             found = append(events, found, targets, in_play & jumped)
             ended = append(tokens, ended, after, in_play & (after != moves.goal))
         moving = 0
     for lane in range(0, moving, LANES):
-        codes, state = roll_codes(moves, state)
         before = load(movers, lane)
-        origin = load(origins, lane) if rolled else before
-        after, again, targets, jumped = move_lanes(moves, before, origin, codes, rolled)
-        in_play = before != moves.goal
+        origin, in_play = load(origins, lane) if rolled else before, before != moves.goal
+        if moves.is_plain:
+            codes, state = roll_codes(moves, state)
+            targets = aim(before, codes)
+        else:
+            codes, targets = _aim_by_luck(board, before, load(rolls, lane))
+        after, again, jumped = move_lanes(moves, before, origin, codes, targets, rolled)
+        if not moves.is_plain:
+            marks = look_up_many(board.targets.mark, len(moves.entries), targets)
+            again = again | (marks == AGAIN)
+            trapped += count_lanes(in_play & (marks == TRAP) & (after == moves.goal))
         found = append(events, found, targets, in_play & jumped)
         ended = append(tokens, ended, after, in_play & ~again & (after != moves.goal))
         if moves.third == TO_ORIGIN:
             append(origins, rolling, origin, in_play & again)
         rolling = append(rollers, rolling, after, in_play & again)
-    save_state(words, state)
-    return ended, rolling, found
+    save_state(roller.words, state)
+    return ended, rolling, trapped, found
+
+
+@borrowing
+@internal
+def _aim_by_luck(board: LaneBoard, before: Vector, values: Vector) -> tuple[Vector, Vector]:
+    """The codes of these rolls, and the tokens' targets."""
+    codes = codes_of(board.moves, values)
+    targets = aim(before, codes)
+    first = look_up_many(board.targets.first_part, len(board.moves.entries), targets)
+    return codes, where(first != 0, first + look_up(board.targets.part, values), targets)
 
 
 @borrowing

@@ -26,7 +26,7 @@ from ladderlab.simulation.dice import (
     odds_roller,
     place_for,
     roll_dice,
-    roll_odds,
+    roll_words,
 )
 from ladderlab.simulation.limits import most_rolls_in_a_turn
 
@@ -255,7 +255,7 @@ def _next_place(
     index = np.uintp(rolled) % np.uintp(_ROLLED_AT_ONCE)
     if len(race.odds.values):
         if not index:
-            roll_odds(race.roller, race.odds, _ROLLED_AT_ONCE)
+            roll_words(race.roller, race.odds.values, _ROLLED_AT_ONCE)
         return place_for(race.odds, state, race.odds.values[index])
     if not index:
         roll_dice(race.roller, race.rolls, _ROLLED_AT_ONCE)

@@ -23,6 +23,7 @@ from ladderlab.simulation.lane_moves import (
     MAX_SQUARES,
     PLAYS,
     LaneMoves,
+    aim,
     fit_lane_moves,
     move_lanes,
     roll_codes,
@@ -64,9 +65,11 @@ def fit_lane_race(table: MoveTable, starts: list[int]) -> LaneRace | None:
     possible = possible_states(table, starts)
     if not find_reach(table).can_finish[possible].all() or table.misses_turn[possible].any():
         return None
-    if (fitted := fit_lane_moves(table, possible, table.square)) is None:
+    if (fitted := fit_lane_moves(table, possible, table.square, np.zeros_like(possible))) is None:
         return None
     moves, _ = fitted
+    if not moves.is_plain:  # stream 2 deals such races their rolls in the scalar kernel's order
+        return None
     if moves.has_extra_rolls and moves.third == PLAYS and (moves.codes & EXTRA).all():
         return None  # a turn might never end
     alone = len(starts) == 1 or not tokens_meet(table)
@@ -142,7 +145,7 @@ def _play_round(
         token, rolling, rolled = origin, origin != moves.goal, 0
         while True:
             codes, state = roll_codes(moves, state)
-            after, again, _, _ = move_lanes(moves, token, origin, codes, rolled)
+            after, again, _ = move_lanes(moves, token, origin, codes, aim(token, codes), rolled)
             if race.meeting != SHARE:
                 after = _meet(race, rows, lane, seat, token, after, rolling)
             token, rolling, rolled = where(rolling, after, token), rolling & again, rolled + 1

@@ -24,6 +24,7 @@ from ladderlab.game.graph import Reach, find_reach
 from ladderlab.game.models import Model, table_of
 from ladderlab.game.table import MoveTable
 from ladderlab.simulation.cohorts import Engine, play_cohorts
+from ladderlab.simulation.dice import with_one_die
 from ladderlab.simulation.general_kernel import GeneralEngine
 from ladderlab.simulation.instructions import vector_path
 from ladderlab.simulation.lane_kernel import LaneEngine, fit_lane_board
@@ -216,6 +217,7 @@ def _choose_engine(
         return partial(MultinomialEngine, table, reach.can_finish, most_rolls)
     if small := fit_small_board(table, reach):
         return partial(VectorEngine, small)
+    table = with_one_die(table)
     # These two make the same counts, so the processor may choose between them.
     if vector_path() != "portable" and (lanes := fit_lane_board(table, reach, most_rolls)):
         return partial(LaneEngine, lanes)

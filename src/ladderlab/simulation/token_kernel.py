@@ -22,7 +22,14 @@ from ladderlab.game.ranks import ABSENT, IN_A_ROW, Ranks, leads_to
 from ladderlab.game.single_rolls import columns_of, targets
 from ladderlab.game.table import Flags, Integers
 from ladderlab.game.tokens import NONE, SEAT_BITS, TokenRules, after_roll, compile_tokens, is_void
-from ladderlab.simulation.dice import GENERATORS, Odds, Roller, make_roller, roll_dice, roll_odds
+from ladderlab.simulation.dice import (
+    Roller,
+    Words,
+    make_roller,
+    roll_dice,
+    roll_words,
+    room_for_words,
+)
 from ladderlab.simulation.limits import most_rolls_in_a_turn
 from ladderlab.simulation.race_kernel import (
     FIRST_ROLL,
@@ -87,7 +94,7 @@ class TokenRace(NamedTuple):
     most_rolls: int
     roller: Roller
     columns: Any
-    odds: Odds
+    words: Words
     """A random word for each roll: its high half picks, and its low half settles any luck."""
     piles: Any
     """The place in each slot."""
@@ -112,8 +119,6 @@ def make_token_race(
         too_high = targets(board.along_path(seat), columns)[2]
         by_step[: len(too_high)], by_step[rules.home[seat]] = too_high, True
     roller = make_roller(Die(tuple(range(len(columns))), tuple(c.weight for c in columns)), seeds)
-    words = np.zeros(_ROLLED_AT_ONCE + GENERATORS, np.uint64)
-    none = np.zeros(0, np.uint32)
     return TokenRace(
         rules=rules,
         hops=_hops(rules, places, overshoots, board.squares + 1),
@@ -129,7 +134,7 @@ def make_token_race(
         most_rolls=most_rolls_in_a_turn(board.squares * rules.tokens),
         roller=roller,
         columns=roller.new_rolls(_ROLLED_AT_ONCE),
-        odds=Odds(words[:0], none, none, none.view(np.uint8), 0, words),
+        words=room_for_words(_ROLLED_AT_ONCE),
         piles=np.zeros(players * rules.tokens, np.uint32),
         progress=np.zeros(players, np.int64),
         occupants=np.ones(board.squares + 2, np.int64),
@@ -218,8 +223,8 @@ def _next_roll(race: TokenRace, rolled: int) -> tuple[Index, np.uint64]:
     index = uintp(rolled) % uintp(_ROLLED_AT_ONCE)
     if not index:
         roll_dice(race.roller, race.columns, _ROLLED_AT_ONCE)
-        roll_odds(race.roller, race.odds, _ROLLED_AT_ONCE)
-    return uintp(race.columns[index]), race.odds.values[index]
+        roll_words(race.roller, race.words, _ROLLED_AT_ONCE)
+    return uintp(race.columns[index]), race.words[index]
 
 
 @borrowing
