@@ -4,7 +4,10 @@
 so only the carry out of eight vectors has to be counted (the Harley-Seal method).
 """
 
+import numpy as np
+
 from ladderlab.base.compiled import borrowing, inlined
+from ladderlab.game.table import Integers
 from ladderlab.simulation.instructions import LANES
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
@@ -12,57 +15,70 @@ from ladderlab.simulation.vectors import (
     Bytes,
     Vector,
     add_bits,
+    aligned_copy,
     all_lanes,
+    bit_at,
     count_lanes,
     load,
-    look_up,
+    look_up_many,
     store,
 )
 
 GROUP = 8 * LANES
 BLANK = TABLE - 1
-"""The index that pads the last group. No table may have a bit set there."""
+"""The kind that is not counted."""
+
+
+def kinds_of(labels: Integers) -> tuple[Integers, Bytes]:
+    """The different labels in a table, besides 0; and the table with each one's place, or BLANK."""
+    kinds = np.unique(labels[labels != 0])
+    return kinds, aligned_copy(np.where(labels, np.searchsorted(kinds, labels), BLANK))
+
+
+def no_counts(kinds: Integers) -> Counts:
+    return np.zeros(len(kinds) + -len(kinds) % 8, np.int64)
 
 
 @borrowing
 @inlined
-def count_bits(tables: Bytes, indices: Bytes, size: int, seen: Counts) -> None:
-    """Look up `indices[:size]` in each table t, and add to `seen[8 * t + b]` each bit b found.
+def count_kinds(kind_at: Bytes, events: Bytes, size: int, seen: Counts) -> None:
+    """Add to `seen` the kind at each of `events[:size]`, which needs room for one more group.
 
-    `indices` needs room for one more group.
+    `seen` is from `no_counts`. The events are overwritten.
     """
+    for lane in range(0, size, LANES):
+        store(events, lane, look_up_many(kind_at, len(kind_at), load(events, lane)))
     for lane in range(size, size + GROUP, LANES):
-        store(indices, lane, all_lanes(BLANK))
-    for number in range(len(tables)):
-        table, counts = tables[number], seen[8 * number :]
+        store(events, lane, all_lanes(BLANK))
+    for kind in range(0, len(seen), 8):
         ones = twos = fours = all_lanes(0)
         for lane in range(0, size, GROUP):
-            ones, twos, first = _add_four(table, indices, lane, ones, twos)
-            ones, twos, second = _add_four(table, indices, lane + 4 * LANES, ones, twos)
+            ones, twos, first = _add_four(kind, events, lane, ones, twos)
+            ones, twos, second = _add_four(kind, events, lane + 4 * LANES, ones, twos)
             fours, eights = add_bits(fours, first, second)
-            _tally(eights, 8, counts)
-        _tally(fours, 4, counts)
-        _tally(twos, 2, counts)
-        _tally(ones, 1, counts)
+            _tally(eights, 8, seen[kind:])
+        _tally(fours, 4, seen[kind:])
+        _tally(twos, 2, seen[kind:])
+        _tally(ones, 1, seen[kind:])
 
 
 @borrowing
 @inlined
 def _add_four(
-    table: Bytes, indices: Bytes, lane: int, ones: Vector, twos: Vector
+    kind: int, kinds: Bytes, lane: int, ones: Vector, twos: Vector
 ) -> tuple[Vector, Vector, Vector]:
     """The new ones and twos, and the carry, after four more vectors."""
-    ones, first = _add_two(table, indices, lane, ones)
-    ones, second = _add_two(table, indices, lane + 2 * LANES, ones)
+    ones, first = _add_two(kind, kinds, lane, ones)
+    ones, second = _add_two(kind, kinds, lane + 2 * LANES, ones)
     twos, carry = add_bits(twos, first, second)
     return ones, twos, carry
 
 
 @borrowing
 @inlined
-def _add_two(table: Bytes, indices: Bytes, lane: int, ones: Vector) -> tuple[Vector, Vector]:
-    first, second = load(indices, lane), load(indices, lane + LANES)
-    return add_bits(ones, look_up(table, first), look_up(table, second))
+def _add_two(kind: int, kinds: Bytes, lane: int, ones: Vector) -> tuple[Vector, Vector]:
+    first, second = load(kinds, lane), load(kinds, lane + LANES)
+    return add_bits(ones, bit_at(first, kind), bit_at(second, kind))
 
 
 @borrowing

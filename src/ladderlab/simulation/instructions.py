@@ -148,6 +148,12 @@ class Portable:
         low, high = (self.look_up(builder, builder.gep(table, [I64(at)]), index) for at in (0, 128))
         return builder.select(has_bit(builder, index, 7), high, low)
 
+    def bit_at(self, builder: Builder, index: Value, first: Value) -> Value:
+        """In each lane that is `first` or up to seven more, that bit; and 0 in the others."""
+        row = bytes(1 << bit & 255 for bit in range(128))
+        place = call(builder, "llvm.umin.v64i8", BYTES, builder.sub(index, first), repeated(8))
+        return self.look_up_row(builder, _constant(builder, "bits", row), place)
+
     def pack(self, builder: Builder, address: Value, vector: Value, chosen: Value) -> Value:
         """Store the chosen lanes side by side, and return how many. May write all 64 places."""
         lanes, steps = _in_memory(builder, vector), _in_memory(builder, builder.zext(chosen, BYTES))
@@ -247,6 +253,12 @@ class Avx512(Portable):
         rows = pick(builder, [*range(ROW)] * 4, read(builder, table, lanes=ROW))
         return call(builder, "llvm.x86.avx512.pshuf.b.512", BYTES, rows, index)
 
+    def bit_at(self, builder: Builder, index: Value, first: Value) -> Value:
+        """By a table of every answer, which LLVM makes once for a whole loop."""
+        halves = (ir.Constant(BYTES, list(range(at, at + LANES))) for at in (0, LANES))
+        low, high = (Portable.bit_at(self, builder, half, first) for half in halves)
+        return call(builder, "llvm.x86.avx512.vpermi2var.qi.512", BYTES, low, index, high)
+
     def pack(self, builder: Builder, address: Value, vector: Value, chosen: Value) -> Value:
         # The form that packs straight into memory is very slow on AMD.
         name = "llvm.x86.avx512.mask.compress.v64i8"
@@ -308,11 +320,13 @@ def _pack_by_eights(
 
 def _packing_orders(builder: Builder) -> Value:
     """For each pattern of eight bits, the places of its ones; then the same for places 8 to 15."""
-    name = "ladderlab.packing_orders"
-    if name not in builder.module.globals:
-        orders = bytearray()
-        for first, pattern in product((0, 8), range(256)):
-            orders += bytes(first + lane for lane in range(8) if pattern >> lane & 1).ljust(8)
-        table = cgutils.make_bytearray(orders + bytes(8))  # the last is also read as 16 bytes
-        cgutils.global_constant(builder, name, table)
+    orders = bytearray()
+    for first, pattern in product((0, 8), range(256)):
+        orders += bytes(first + lane for lane in range(8) if pattern >> lane & 1).ljust(8)
+    return _constant(builder, "packing_orders", orders + bytes(8))  # the last is read as 16 too
+
+
+def _constant(builder: Builder, name: str, table: bytes | bytearray) -> Value:
+    if (name := f"ladderlab.{name}") not in builder.module.globals:
+        cgutils.global_constant(builder, name, cgutils.make_bytearray(table))
     return builder.bitcast(builder.module.globals[name], I8.as_pointer())

@@ -11,7 +11,7 @@ import numpy as np
 from ladderlab.base.compiled import borrowing, internal, kernel
 from ladderlab.game.graph import Reach
 from ladderlab.game.table import Integers, MoveTable
-from ladderlab.simulation.bit_counts import BLANK, GROUP, count_bits
+from ladderlab.simulation.bit_counts import BLANK, GROUP, count_kinds, kinds_of, no_counts
 from ladderlab.simulation.dice import (
     Roller,
     load_state,
@@ -39,10 +39,8 @@ from ladderlab.simulation.lane_moves import (
 )
 from ladderlab.simulation.tally import Counts
 from ladderlab.simulation.vectors import (
-    TABLE,
     Bytes,
     Vector,
-    aligned_copy,
     aligned_zeros,
     all_lanes,
     append,
@@ -70,8 +68,6 @@ class LaneBoard(NamedTuple):
     """Each engine seeds its own copy."""
     kind_at: Bytes
     """By target: its route's place in `routes`, or BLANK."""
-    kind_bits: Bytes
-    """A table for each eight kinds, with a bit for each."""
     routes: Integers
     most_rolls: int
 
@@ -97,14 +93,11 @@ def fit_lane_board(table: MoveTable, reach: Reach, most_rolls: int) -> LaneBoard
     if not fitted or not table.die:
         return None
     moves, targets = fitted
-    route_at = targets.route
-    routes = np.unique(route_at[route_at > 0])
+    routes, kind_at = kinds_of(targets.route)
     if len(routes) > BLANK:
         return None
-    kind_at = aligned_copy(np.where(route_at, np.searchsorted(routes, route_at), BLANK))
-    kind_bits = np.packbits(np.eye(len(routes), TABLE, dtype=bool), axis=0, bitorder="little")
     roller = make_roller(table.die, np.random.SeedSequence(0))
-    return LaneBoard(moves, targets, roller, kind_at, aligned_copy(kind_bits), routes, most_rolls)
+    return LaneBoard(moves, targets, roller, kind_at, routes, most_rolls)
 
 
 class LaneEngine:
@@ -114,7 +107,7 @@ class LaneEngine:
         self._board, self._rolls = board, 0
         rolls, tokens, again, origins = (aligned_zeros(COHORT + LANES) for _ in range(4))
         events = aligned_zeros(_EVENTS_HELD + COHORT + GROUP)
-        seen, trapped = np.zeros(8 * len(board.kind_bits), np.int64), np.zeros(1, np.int64)
+        seen, trapped = no_counts(board.routes), np.zeros(1, np.int64)
         roller = reseeded(board.roller, seeds)
         self._space = _Space(roller, rolls, tokens, again, origins, events, seen, trapped)
 
@@ -152,7 +145,7 @@ def _play(
             for lane in range(0, moving, LANES):
                 store(space.tokens, lane, all_lanes(board.moves.start))
         if found >= _EVENTS_HELD or not moving:
-            _count_events(board, space, found)
+            count_kinds(board.kind_at, space.events, found, space.seen)
             found = 0
         if not moving:
             return started, playing, rolls
@@ -220,12 +213,3 @@ def _aim_by_luck(board: LaneBoard, before: Vector, values: Vector) -> tuple[Vect
     targets = aim(before, codes)
     first = look_up_many(board.targets.first_part, len(board.moves.entries), targets)
     return codes, where(first != 0, first + look_up(board.targets.part, values), targets)
-
-
-@borrowing
-@internal
-def _count_events(board: LaneBoard, space: _Space, found: int) -> None:
-    for lane in range(0, found, LANES):
-        kinds = look_up_many(board.kind_at, len(board.kind_at), load(space.events, lane))
-        store(space.events, lane, kinds)
-    count_bits(board.kind_bits, space.events, found, space.seen)

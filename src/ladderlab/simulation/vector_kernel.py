@@ -12,7 +12,7 @@ import numpy as np
 from ladderlab.base.compiled import borrowing, inlined, kernel
 from ladderlab.game.graph import Reach
 from ladderlab.game.table import Integers, MoveTable
-from ladderlab.simulation.bit_counts import GROUP, count_bits
+from ladderlab.simulation.bit_counts import GROUP, count_kinds, kinds_of, no_counts
 from ladderlab.simulation.dice import (
     CoarseDie,
     Words,
@@ -29,7 +29,6 @@ from ladderlab.simulation.vectors import (
     TABLE,
     Bytes,
     add_up_to_255,
-    aligned_copy,
     aligned_zeros,
     all_lanes,
     append,
@@ -54,10 +53,12 @@ class SmallBoard(NamedTuple):
     die: CoarseDie
     """Shows each face as its step."""
     entries: Bytes
-    event_bits: Bytes
-    """A table for each eight kinds of event, with their bits by target: the jumps, then a win."""
-    starts: Integers
-    """The routes that a game can take, which on most boards are the starts of jumps."""
+    kind_at: Bytes
+    """By target: its place in `kinds`, or BLANK."""
+    routes: Integers
+    """By kind of event, or 0. On most boards they are the starts of jumps."""
+    winning_kinds: int
+    """These come first."""
     first_token: int
     has_stays: bool
 
@@ -84,11 +85,10 @@ def fit_small_board(table: MoveTable, reach: Reach) -> SmallBoard | None:
     entries[NOWHERE], jump_at[NOWHERE] = STAY, 0
     if (entries[targets] != wanted).any() or (jump_at[targets] != jumps).any():
         return None
-    starts = np.unique(jumps[jumps > 0])
-    kinds = np.vstack([jump_at == starts[:, None], entries == NOWHERE])
-    event_bits = aligned_copy(np.packbits(kinds, axis=0, bitorder="little"))
+    kinds, kind_at = kinds_of(jump_at - table.routes * (entries == NOWHERE))
+    events = kind_at, kinds % table.routes, int((kinds < 0).sum())
     die = coarse_die(table.die, steps)
-    return SmallBoard(die, entries, event_bits, starts, TOP_BIT + table.start, bool(stays.any()))
+    return SmallBoard(die, entries, *events, TOP_BIT + table.start, bool(stays.any()))
 
 
 class VectorEngine:
@@ -101,7 +101,7 @@ class VectorEngine:
         self._words = seeded_words(seeds)
         self._tokens = aligned_zeros(self.cohort_games + LANES)
         self._events = aligned_zeros(BLOCK + GROUP)
-        self._seen = np.zeros(8 * len(board.event_bits), np.int64)
+        self._seen = no_counts(board.routes)
         self._rolls = 0
 
     def start(self, waiting: int, finishers: Counts) -> tuple[int, int]:
@@ -116,8 +116,8 @@ class VectorEngine:
         return playing
 
     def totals(self) -> tuple[dict[int, int], int, int]:
-        by_start = zip(self._board.starts.tolist(), self._seen.tolist(), strict=False)
-        return dict(by_start), 0, self._rolls
+        by_route = zip(self._board.routes.tolist(), self._seen.tolist(), strict=False)
+        return {route: uses for route, uses in by_route if route}, 0, self._rolls
 
 
 @borrowing
@@ -132,14 +132,14 @@ def _advance(
     finishers: Counts,
 ) -> tuple[int, int]:
     """Play a turn for each entry of `finishers`. Returns the games left, and the rolls made."""
-    rolls, in_use, wins = 0, playing, len(board.starts)
+    rolls, in_use, wins = 0, playing, seen[: board.winning_kinds]
     for turn in range(len(finishers)):
         store(tokens, in_use, all_lanes(WON))  # fills the last vector
-        rolls += playing
+        rolls, won_before = rolls + playing, wins.sum()
         for first in range(0, in_use, BLOCK):
             found = _move(board, words, tokens, first, min(first + BLOCK, in_use), events)
-            count_bits(board.event_bits, events, found, seen)
-        finishers[turn], seen[wins] = seen[wins], 0
+            count_kinds(board.kind_at, events, found, seen)
+        finishers[turn] = wins.sum() - won_before
         playing -= finishers[turn]
         if not playing:
             break

@@ -211,6 +211,12 @@ def look_up_many(builder: Builder, table: Value, size: Value, index: Value) -> V
     return _by_size(builder, TABLE, *ways, table, size, index)
 
 
+@_primitive(VECTOR)
+def bit_at(builder: Builder, index: Value, first: Value) -> Value:
+    """1 << (index - first) where that is one of eight bits, and else 0. No index is over 127."""
+    return instructions().bit_at(builder, index, spread(builder, first))
+
+
 def _by_size(
     builder: Builder, limit: int, small: Any, large: Any, table: Value, size: Value, index: Value
 ) -> Value:
