@@ -95,8 +95,10 @@ def press(page, name, role="button"):
 
 
 def choose(page, square):
-    target = page.locator(f'[data-square="{square}"]')
-    target.tap(force=True) if page.screen == "phone" else target.click(force=True)
+    """By its place, as a user does: a reply that is on its way may draw the square again."""
+    scroll = "(tile) => document.querySelector(tile).scrollIntoView({ block: 'nearest' })"
+    page.evaluate(scroll, f'[data-square="{square}"]')
+    (page.touchscreen.tap if page.screen == "phone" else page.mouse.click)(**middle(page, square))
 
 
 def enter(page, label, value):

@@ -128,13 +128,13 @@ def test_a_late_reply_neither_blocks_nor_overwrites(page):
 def test_opening_files_and_being_asked_before_one_is_replaced(page, editor):
     press(page, "Open")
     sent = {"name": "attic.csv", "mimeType": "text/csv", "buffer": b"from,to\n4,14\n97,78\n"}
-    page.locator("[type=file]").set_input_files(sent)
+    page.locator("[type=file]:visible").set_input_files(sent)
     press(page, "Open the file")
     shows(page, board := Board(100, {4: 14, 97: 78}))
     expect(page.locator("#toast")).to_contain_text("Assumed: 100 squares")
     (theirs := editor.folder / "attic.yaml").write_text("squares: 9\n")
     press(page, "Save")
-    page.get_by_label("File name").press("Enter")
+    page.get_by_label("File name").locator("visible=true").press("Enter")
     expect(page.locator("#save-dialog")).to_contain_text("attic.yaml already exists")
     assert theirs.read_text() == "squares: 9\n"
     press(page, "Replace it")
