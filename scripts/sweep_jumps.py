@@ -5,7 +5,7 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 
 from ladderlab.analysis import sweep as sweeping
-from ladderlab.analysis.sensitivity import load_die, move_ends, race_effects, reason_not_to_move
+from ladderlab.analysis.sensitivity import load_die, move_ends, race_effects
 from ladderlab.boards.model import Board
 from ladderlab.workflow.tables import load_board, write_table
 
@@ -28,7 +28,6 @@ def sweep_jumps(
     chosen = changes if which == "all" else sweeping.most_striking(changes)
     write_table(raced, race_effects(loaded, chosen, exact_states), loaded)
 
-    reason = reason_not_to_move(loaded)
     write_table(moves, move_ends(loaded), loaded, note=f"Not swept: {reason}." if reason else "")
     by_face, by_die, note = load_die(loaded, loading)
     write_table(faces, by_face, loaded, loading=loading, note=note)

@@ -6,7 +6,13 @@ import pytest
 from pytest import approx
 
 from ladderlab import Board, InputError, analyse, sweep_jumps
-from ladderlab.analysis.sweep import candidates, changed_board, changed_moments
+from ladderlab.analysis.sensitivity import move_ends
+from ladderlab.analysis.sweep import (
+    candidates,
+    changed_board,
+    changed_means_if_finished,
+    changed_moments,
+)
 from ladderlab.analysis.update import Updater
 
 
@@ -94,6 +100,34 @@ def test_the_sweep_equals_a_fresh_solve_of_each_changed_board(seed):
     assert before == approx(analyse(board).mean)
     expected = [afresh(board, *change) for change in changes]
     np.testing.assert_allclose(np.transpose(moments), expected, rtol=1e-8, atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_moves_and_the_games_that_end_equal_a_fresh_solve_too(seed):
+    board = any_board(seed)
+    changes = np.array(every_change(board))
+    means = changed_means_if_finished(board, *changes.T)
+    for change, mean in zip(
+        changes[~np.isnan(means)].tolist(), means[~np.isnan(means)], strict=True
+    ):
+        assert mean == approx(analyse(changed_board(board, *change)).mean_if_finished, rel=1e-8)
+    for row in move_ends(board).itertuples():
+        without = changed_board(board, row.start, row.end)
+        expected = afresh(without, row.new_start, row.new_end)
+        assert (row.mean, row.std**2) == approx(expected, rel=1e-8, abs=1e-9)
+
+
+def test_a_well_and_a_long_board_need_no_fresh_solve(shipped):
+    start, end = candidates(goose := shipped("goose"))
+    means = changed_means_if_finished(goose, start, end)
+    assert np.array_equal(np.isnan(means), start == 63)  # after which no game ends
+    board = Board(500, {20: 250, 300: 40})
+    moves = move_ends(board).query("not unfinishable")
+    jumps = moves[["new_start", "new_end", "start"]].to_numpy().T
+    assert len(moves) > 1900
+    assert np.isfinite(Updater(board, np.arange(501)).moments_if_moved(*jumps)).all()
+    last = moves.iloc[-1]
+    assert last["mean"] == approx(analyse(Board(500, {20: 250, 300: last.new_end.item()})).mean)
 
 
 def test_the_update_itself_answers_nearly_every_change():

@@ -4,7 +4,7 @@ With v the expected visits, m the turns left and s their second moment, a small 
 chain changes the mean by v dQ m, and the second moment by v dQ s + u dQ m, where u = 2 (v c) N and
 c marks the states that start a turn. So all faces together cost three more solves.
 
-A jump with one end moved is an addition to the board without it, so `sweep.py` gives its effect.
+`sweep.py` gives the effect of moving one end of a jump.
 """
 
 import math
@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import Bounds, brentq
 
-from ladderlab.analysis.sweep import Squares, changed_board, changed_moments, reason_not_to_sweep
+from ladderlab.analysis.sweep import Squares, changed_board, moved_moments, reason_not_to_sweep
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
@@ -170,8 +170,6 @@ def _leaning(own: Floats, bounds: Bounds) -> list[Floats]:
 
 # Moving one end of a jump
 
-MAX_MOVED_SQUARES = 400
-"""Each jump takes a dense solve of its own."""
 _MOVED_COLUMNS = {
     **dict.fromkeys(("start", "end"), "int64"),
     "moved": "str",
@@ -181,39 +179,27 @@ _MOVED_COLUMNS = {
 }
 
 
-def reason_not_to_move(board: Board) -> str | None:
-    if board.squares > MAX_MOVED_SQUARES:
-        return f"ends are moved on boards of up to {MAX_MOVED_SQUARES} squares"
-    return reason_not_to_sweep(board)
-
-
 def move_ends(board: Board) -> pd.DataFrame:
-    """A row for each place to which either end of each jump could go; none on too large a board."""
-    if reason_not_to_move(board) or not board.jumps:
+    """A row for each place to which either end of each jump could go; none if it is not swept."""
+    if reason_not_to_sweep(board) or not board.jumps:
         return pd.DataFrame(columns=list(_MOVED_COLUMNS)).astype(_MOVED_COLUMNS)
-    table = pd.concat([_moves_of(board, *jump) for jump in board.jumps.items()], ignore_index=True)
-    table["delta_mean"] = table["mean"] - analyse(board).mean
-    table["unfinishable"] = np.isinf(table["mean"])
-    return table[list(_MOVED_COLUMNS)].astype(_MOVED_COLUMNS)
-
-
-def _moves_of(board: Board, start: int, end: int) -> pd.DataFrame:
-    without = board.with_jumps({s: e for s, e in board.jumps.items() if s != start})
-    starts, ends = _free_squares(without, start, end)
-    new_start = np.concatenate([starts, np.full(len(ends), start)])
-    new_end = np.concatenate([np.full(len(starts), end), ends])
-    _, mean, variance = changed_moments(without, new_start, new_end)
+    start, end, new_start, new_end = np.hstack([_moves_of(board, *j) for j in board.jumps.items()])
+    mean, variance = moved_moments(board, new_start, new_end, start)
     moved = np.where(new_start == start, "end", "start")
-    jumps = {"start": start, "end": end, "moved": moved, "new_start": new_start, "new_end": new_end}
-    return pd.DataFrame(jumps | {"mean": mean, "std": np.sqrt(variance)})
+    with np.errstate(invalid="ignore"):  # neither board need finish
+        figures = mean, np.sqrt(variance), mean - analyse(board).mean, np.isinf(mean)
+    columns = zip(_MOVED_COLUMNS, (start, end, moved, new_start, new_end, *figures), strict=True)
+    return pd.DataFrame(dict(columns)).astype(_MOVED_COLUMNS)
 
 
-def _free_squares(without: Board, start: int, end: int) -> tuple[Squares, Squares]:
-    """Where the start could go, and where the end could: as for an addition in the sweep."""
-    others = set(range(1, without.squares + 1)) - {start, end, *without.jumps}
-    starts = others - {*without.jumps.values(), *without.special}
-    ends = others - {*without.moving_squares} if without.rules.chain_jumps else others
-    return np.array(sorted(starts), np.intp), np.array(sorted(ends), np.intp)
+def _moves_of(board: Board, start: int, end: int) -> Squares:
+    """The old start and end, and the new. Either end goes where a new jump's could."""
+    others = {at: to for at, to in board.jumps.items() if at != start}
+    free = set(range(1, board.squares + 1)) - {start, end, *others}
+    starts = sorted(free - {*others.values(), *board.special})
+    ends = sorted(free - {*board.moving_squares} if board.rules.chain_jumps else free)
+    new = [*starts, *[start] * len(ends)], [*[end] * len(starts), *ends]
+    return np.array(np.broadcast_arrays(start, end, *new), np.intp)
 
 
 # What a change does to a race of two

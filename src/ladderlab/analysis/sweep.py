@@ -14,7 +14,7 @@ from ladderlab.boards.model import Board
 from ladderlab.boards.rules import FINISHES
 from ladderlab.boards.stages import SWEEP, refusal
 from ladderlab.exact.analysis import analyse
-from ladderlab.game.table import Floats
+from ladderlab.game.table import Flags, Floats
 
 Squares = NDArray[np.intp]
 MAX_SQUARES = 1000
@@ -105,13 +105,8 @@ def changed_moments(board: Board, start: Squares, end: Squares) -> tuple[float, 
     """
     updater = Updater(board, start)
     mean, variance = updater.moments(start, end)
-    if board.rules.chain_jumps:
-        leads_on = np.isin(end, [*board.jumps, *board.moving_squares])
-        for row in np.flatnonzero(leads_on & ~np.isin(start, list(board.jumps))):
-            try:
-                changed_board(board, int(start[row]), int(end[row]))
-            except InputError:
-                mean[row] = variance[row] = np.inf
+    loops = _closing_loops(board, start, end)
+    mean[loops] = variance[loops] = np.inf
     if len(rows := np.flatnonzero(np.isnan(mean))):
         with Progress("Sweeping", len(rows)) as progress:
             for row in rows:
@@ -119,6 +114,40 @@ def changed_moments(board: Board, start: Squares, end: Squares) -> tuple[float, 
                 mean[row], variance[row] = exact.mean, exact.variance
                 progress.update()
     return updater.mean if updater.is_accurate else analyse(board).mean, mean, variance
+
+
+def moved_moments(
+    board: Board, start: Squares, end: Squares, old: Squares
+) -> tuple[Floats, Floats]:
+    """As `changed_moments`, where each jump takes the place of the board's own from `old`."""
+    mean, variance = Updater(board, np.append(start, old)).moments_if_moved(start, end, old)
+    in_doubt = np.isnan(mean) | _leads_on(board, end)
+    for gone in np.unique(old[in_doubt]).tolist():
+        rows, without = in_doubt & (old == gone), changed_board(board, gone, board.jumps[gone])
+        _, mean[rows], variance[rows] = changed_moments(without, start[rows], end[rows])
+    return mean, variance
+
+
+def changed_means_if_finished(board: Board, start: Squares, end: Squares) -> Floats:
+    """The mean of the games that end on each `changed_board`; NaN if it must be solved afresh."""
+    means = Updater(board, start).means_if_finished(start, end)
+    means[_closing_loops(board, start, end)] = np.nan
+    return means
+
+
+def _leads_on(board: Board, end: Squares) -> Flags:
+    return np.isin(end, [*board.jumps, *board.moving_squares] * board.rules.chain_jumps)
+
+
+def _closing_loops(board: Board, start: Squares, end: Squares) -> list[int]:
+    """Which of these jumps would chain in a cycle."""
+    rows = []
+    for row in np.flatnonzero(_leads_on(board, end)).tolist():
+        try:
+            changed_board(board, int(start[row]), int(end[row]))
+        except InputError:
+            rows.append(row)
+    return rows
 
 
 def most_striking(sweep: pd.DataFrame) -> pd.DataFrame:

@@ -1,9 +1,10 @@
-"""The length of a game after one jump is added or removed, from one factorisation of the board.
+"""The length of a game after a jump is added, removed or moved, from one factorisation.
 
 A jump changes only where the arrivals on its start lead (`game/arrivals.py`). So A = I - Q becomes
 A - U D', with a column for each context of an arrival: U has its chance from each state, and D is
 the state to which it now leads less the old one, times the chance that the jump is taken.
 With Z = A^-1 U and K = I - D' Z, Woodbury's identity makes a solution x into x + Z K^-1 D' x.
+A move is a removal and an addition at once, with the columns of both.
 
 Two more kinds of column each change one entry on the diagonal:
 
@@ -15,7 +16,7 @@ Two more kinds of column each change one entry on the diagonal:
 Whether a changed game may go on for ever is decided by its graph, and never by a rounded number.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -84,6 +85,19 @@ def _apply(matrices: Floats, vectors: Floats) -> Floats:
     return (matrices * vectors).sum(axis=1)
 
 
+def _with_nowhere(values: Floats) -> Floats:
+    """With a last row of zeros, as the `old` state of a link that changes only the diagonal."""
+    padded = np.zeros((len(values) + 1, values.shape[1]))
+    padded[:-1] = values
+    return padded
+
+
+def _moments(mean: Floats, summed: Floats) -> tuple[Floats, Floats]:
+    """The second moment is 2 A^-1 C m - m."""
+    with np.errstate(invalid="ignore"):
+        return mean, np.where(np.isinf(mean), mean, np.maximum(2 * summed - mean - mean**2, 0))
+
+
 class Updater:
     """Answers many changes to one board, each of a jump from one of the `starts`."""
 
@@ -111,23 +125,44 @@ class Updater:
         self._solve = self._factors(self._made, diagonal)
         steps = self._solve(np.ones(self._size))
         self.is_accurate = bool(steps.min() > 0 and steps.max() < SLOW_STEPS)
-        self._turns = self._solve(self._counted * 1.0)
-        self._summed_turns = self._solve(self._counted * self._turns)
-        self.mean = np.inf if (self._traps & self._reached).any() else self._turns[moves.start]
+        self._turns = self._summed(self._counted * 1.0)
+        is_trapped = (self._traps & self._reached).any()
+        self.mean = np.inf if is_trapped else self._turns[0, moves.start]
 
     def moments(self, start: Indices, end: Indices) -> tuple[Floats, Floats]:
         """The mean and variance once each jump is removed, or added if its start has none.
 
         They are NaN where the algebra cannot be trusted, so that the board must be solved afresh.
         """
-        mean, summed = np.full((2, len(start)), np.nan)
-        if self.is_accurate:
-            for block in np.flatnonzero(np.bincount(start // _STARTS_AT_ONCE)):
-                rows = np.flatnonzero(start // _STARTS_AT_ONCE == block)
-                mean[rows], summed[rows] = self._changed(start[rows], end[rows])
-        # The second moment is 2 A^-1 C m - m, where C marks the states that start a turn.
-        with np.errstate(invalid="ignore"):
-            return mean, np.where(np.isinf(mean), mean, np.maximum(2 * summed - mean - mean**2, 0))
+        return _moments(*self._in_blocks(self._changed, start, end))
+
+    def moments_if_moved(self, start: Indices, end: Indices, old: Indices) -> tuple[Floats, Floats]:
+        """As `moments`, with each jump in the place of the one from `old`. No end may lead on.
+
+        The graph is searched for one square at a time, so all are NaN on a board with a trap.
+        """
+        ends = np.zeros(self._board.squares + 1, int)
+        ends[list(self._board.jumps)] = list(self._board.jumps.values())
+
+        def moved(start: Indices, end: Indices, old: Indices) -> Floats:
+            both = np.column_stack([old, start]).ravel(), np.column_stack([ends[old], end]).ravel()
+            links, chances = self._links(*both, np.tile([-1, 1], len(start)))
+            return self._updated(links._replace(change=links.change // 2), chances, start)
+
+        if self._traps.any():
+            return np.full(len(start), np.nan), np.full(len(start), np.nan)
+        return _moments(*self._in_blocks(moved, start, end, old))
+
+    def means_if_finished(self, start: Indices, end: Indices) -> Floats:
+        """As the mean of `moments`, but of the games that end: A^-1 C h over the win chance h."""
+        wins = self._summed(1.0 * (np.arange(self._size) == self._moves.goal))
+
+        def changed(start: Indices, end: Indices) -> Floats:
+            links, chances = self._links(start, end, self._signs(start))
+            return self._updated(links, chances, start, wins)
+
+        chance, turns = self._in_blocks(changed, start, end)
+        return turns / np.where(chance > _TRUSTED_DETERMINANT, chance, np.nan)
 
     # The algebra
 
@@ -140,25 +175,41 @@ class Updater:
         except RuntimeError:  # singular after rounding
             return lambda right: np.full_like(right, np.nan)
 
-    def _changed(self, start: Indices, end: Indices) -> tuple[Floats, Floats]:
+    def _summed(self, right: Floats) -> Floats:
+        """x = A^-1 b, and its sum over all turns A^-1 C x, where C marks those that start one."""
+        values = self._solve(right)
+        return _with_nowhere(
+            np.column_stack([values, self._solve(self._counted * values)])
+        ).T.copy()
+
+    def _in_blocks(self, answer: Callable[..., Floats], start: Indices, *more: Indices) -> Floats:
+        found = np.full((2, len(start)), np.nan)
+        if self.is_accurate:
+            for block in np.flatnonzero(np.bincount(start // _STARTS_AT_ONCE)):
+                rows = np.flatnonzero(start // _STARTS_AT_ONCE == block)
+                found[0, rows], found[1, rows] = answer(*(part[rows] for part in (start, *more)))
+        return found
+
+    def _signs(self, start: Indices) -> Indices:
+        """1 for an addition, and -1 for a removal."""
+        return np.where(np.isin(start, list(self._board.jumps)), -1, 1)
+
+    def _changed(self, start: Indices, end: Indices) -> Floats:
         """The mean, and the sum of the turns left over all turns."""
         moves = self._moves
-        removes = np.isin(start, list(self._board.jumps))
-        taken = np.where(end > start, float(self._board.rules.ladder_chance), 1.0)
-        links, chances = self._links(start, end, np.where(removes, -taken, taken))
-        mean, summed = self._updated(*self._with_diagonal(links, chances, start), len(start))
-        if self._traps.any() or np.isnan(mean).any():
-            goes = np.where((removes | (taken == 0))[links.change], links.old, links.new)
-            may_go = np.where(taken[links.change] < 1, links.old, goes)
-            endless, in_doubt = self._outlook(links, start, goes, may_go)
-            mean[in_doubt], mean[endless] = np.nan, np.inf
+        links, chances = self._links(start, end, self._signs(start))
+        found = self._updated(links, chances, start)
+        if self._traps.any() or np.isnan(found[0]).any():
+            endless, in_doubt = self._outlook(links, start)
+            found[0, in_doubt], found[0, endless] = np.nan, np.inf
+            found[0, links.change[links.new == UNKNOWN]] = np.nan
         idle = ~np.isin(start, moves.square[self._reached[moves.source[moves.move]]])
-        mean[links.change[links.new == UNKNOWN]] = np.nan
-        mean[idle], summed[idle] = self.mean, self._summed_turns[moves.start]
-        return mean, summed
+        found[0, idle], found[1, idle] = self.mean, self._turns[1, moves.start]
+        return found
 
-    def _links(self, start: Indices, end: Indices, weight: Floats) -> tuple[Links, Floats]:
+    def _links(self, start: Indices, end: Indices, sign: Indices) -> tuple[Links, Floats]:
         """A link for each context of an arrival on each start, and U."""
+        weight = sign * np.where(end > start, float(self._board.rules.ladder_chance), 1.0)
         moves, contexts = self._moves, len(self._moves.rests)
         kept = np.isin(moves.square, start)
         kinds, kind = np.unique(
@@ -175,19 +226,23 @@ class Updater:
         new, old = moves.sent[context, end[change]], moves.rests[context, start[change]]
         return Links(change, column, new, old, weight[change]), chances
 
-    def _updated(self, links: Links, chances: Floats, changes: int) -> tuple[Floats, Floats]:
+    def _updated(self, links: Links, chances: Floats, start: Indices, known: Any = None) -> Floats:
+        """What `_summed` gave, by default for the turns, at the start of each changed game."""
+        unknown = links.change[links.new == UNKNOWN]
+        links, chances = self._with_diagonal(links, chances, start)
         origin, totals = self._moves.start, self._solve(chances)
-        summed_totals = np.ascontiguousarray(self._solve(self._counted[:, None] * totals))
-        totals, summed_turns = np.ascontiguousarray(totals), self._summed_turns
-        mean, summed = np.full(changes, self._turns[origin]), np.full(changes, summed_turns[origin])
+        summed_totals = _with_nowhere(self._solve(self._counted[:, None] * totals))
+        totals, known = _with_nowhere(totals), self._turns if known is None else known
+        value, summed = found = known[:, [origin]].repeat(len(start), axis=1)
         for some in links.by_rank():
             inverse, rows = some.inverse(totals), some.change[0]
-            shift = _apply(inverse, some.gaps(self._turns))
-            gaps = some.gaps(summed_turns) + _apply(some.core(summed_totals), shift)
+            shift = _apply(inverse, some.gaps(known[0]))
+            gaps = some.gaps(known[1]) + _apply(some.core(summed_totals), shift)
             first, second = totals[origin][some.column], summed_totals[origin][some.column]
-            mean[rows] += (first * shift).sum(axis=0)
+            value[rows] += (first * shift).sum(axis=0)
             summed[rows] += (second * shift + first * _apply(inverse, gaps)).sum(axis=0)
-        return mean, summed
+        value[unknown] = np.nan
+        return found
 
     def _with_diagonal(self, links: Links, chances: Floats, start: Indices) -> tuple[Links, Floats]:
         """With a link for each leak that is stopped, and each loop whose chance changes."""
@@ -199,7 +254,7 @@ class Updater:
             return links, chances
         change, state, weight = map(np.concatenate, zip(*parts, strict=True))
         states, column = np.unique(state, return_inverse=True)
-        nowhere = np.full(len(state), self._moves.goal)
+        nowhere = np.full(len(state), self._size)
         added: tuple[Any, ...] = change, chances.shape[1] + column, state, nowhere, weight
         links = Links._make(map(np.concatenate, zip(links, added, strict=True)))
         chances = np.hstack([chances, np.arange(self._size)[:, None] == states])
@@ -226,16 +281,16 @@ class Updater:
         closed = np.flatnonzero(self._traps & (circuit >= 0))
         return closed[np.unique(circuit[closed], return_index=True)[1]]
 
-    def _outlook(self, links: Links, start: Indices, *targets: Indices) -> tuple[Flags, Flags]:
-        """The changes after which a game may not end, and those of which the graph cannot tell.
-
-        Each link now leads to both of its `targets`.
-        """
+    def _outlook(self, links: Links, start: Indices) -> tuple[Flags, Flags]:
+        """The changes after which a game may not end, and those of which the graph cannot tell."""
         square = start[links.change]
+        # A ladder that is climbed only by chance leads to both states.
+        may_go = np.where(links.weight > 0, links.new, links.old)
+        must_go = np.where(links.weight == 1, links.new, links.old)
 
         def count(flags: Flags) -> Any:
             """The links that may lead to such a state."""
-            by_link = np.logical_or(*(flags[states, square] for states in targets))
+            by_link = flags[may_go, square] | flags[must_go, square]
             return np.bincount(links.change, by_link, len(start))
 
         every = np.bincount(links.change, minlength=len(start))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ladderlab.analysis.sweep import changed_moments
+from ladderlab.analysis.sweep import changed_means_if_finished, changed_moments
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.editor.boxes import in_box_words
@@ -61,10 +61,15 @@ def _swept(board: Board, jumps: list[Jump]) -> dict[Jump, float]:
     """The means of those jumps that the sweep can add, which is far quicker than solving each."""
     taken = {0, *board.jumps, *board.moving_squares}
     quick = [(start, end) for start, end in jumps if start not in taken and start != end]
-    if board.rules.offers_choice or board.has_rescue or not quick:
+    if board.rules.offers_choice or not quick:
         return {}
-    _, means, _ = changed_moments(board, *np.transpose(quick))
-    return dict(zip(quick, means.tolist(), strict=True))
+    changes = board, *np.transpose(quick)
+    means = (
+        changed_means_if_finished(*changes) if board.has_rescue else changed_moments(*changes)[1]
+    )
+    return {
+        jump: mean for jump, mean in zip(quick, means.tolist(), strict=True) if not math.isnan(mean)
+    }
 
 
 def _mean(board: Board) -> float:
