@@ -76,11 +76,8 @@ def test_the_squared_swings_sum_to_the_variance_of_the_outcome():
     """Winning chances are a martingale, so this holds on any board without draws."""
     race = two_player_race(analyse(CLASSIC.with_rules(capture=True)))
     mover, other, _ = race.chances
-    visits, (moves,) = race._turn_visits, race.chain.moves()
-    squares = visits[moves.source] @ (
-        moves.chance * (other[moves.target] - mover[moves.source]) ** 2
-    )
-    squares += visits @ (race.chain.wins_now * (1 - mover) ** 2)
+    going_on = race.chain.mean_reward(lambda now, then: (then - now) ** 2, mover[None], other[None])
+    squares = race.total(going_on[0] + race.chain.wins_now * (1 - mover) ** 2)
     first = ladderlab.analyse_race(CLASSIC.with_rules(capture=True)).seat_wins[0]
     assert squares == pytest.approx(first * (1 - first), rel=1e-9)
 

@@ -181,19 +181,20 @@ class TwoPlayerRace:
 
     def _product_halves(self, chain: ProductChain) -> Iterator[Half]:
         """As `_halves`, where each array is the product of one vector for each token."""
-        turn = chain.turn
+        turn, forwards = chain.turn, chain.turn.T
         leads = self._leads[0].reshape(turn.shape).astype(float)
         where = np.array([self._start.reshape(turn.shape).sum(axis=other) for other in (1, 0)])
         # For each seat's win in some round: its finishing then, and the rival's not doing so first.
-        finishes, playing = chain.finishes, np.ones(len(turn))
-        sooner = np.zeros((2, 2, len(turn)))
+        finishes, playing = chain.finishes, np.ones(len(leads))
+        sooner = np.zeros((2, 2, len(leads)))
         while True:
             still_playing = turn @ playing
             later = np.array([[finishes, finishes], [playing, still_playing]])
             winner, rival = np.stack([sooner, later], axis=1) * [[where], [where[::-1]]]
             won = (winner.sum(axis=2) * rival.sum(axis=2)).sum()
             yield Half(float(won), float((rival @ leads * winner).sum()))
-            where, sooner, finishes, playing = where @ turn, later, turn @ finishes, still_playing
+            where, finishes = (forwards @ where.T).T, turn @ finishes
+            sooner, playing = later, still_playing
 
     # Winning chances
 
@@ -206,12 +207,9 @@ class TwoPlayerRace:
 
     @cached_property
     def _swings(self) -> Swings:
-        now, size, wins = self.chances, self.chain.size, self._turn_wins
-        sums, going_on, later = np.zeros((3, size)), np.zeros(size), now[list(self._next_view)]
-        for source, target, chance in self.chain.moves():
-            going_on += np.bincount(source, chance, size)
-            swings = _swing(now.take(source, axis=1), later.take(target, axis=1))
-            sums += [np.bincount(source, chance * swing, size) for swing in swings]
+        now, wins = self.chances, self._turn_wins
+        sums = self.chain.mean_reward(_swing, now, now[list(self._next_view)])
+        going_on = self.chain.backward(np.ones(self.chain.size))
         *certain, draw = np.eye(3)[:, :, None]
         drawn = 1 - wins.sum(axis=0) - going_on
         for chances, win in zip(wins, certain, strict=False):

@@ -12,7 +12,7 @@ once nobody can win. `storage.py` has the ways to hold Q, and chooses among them
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -184,19 +184,16 @@ class RaceChain(ABC):
         return ends
 
 
-class Moves(NamedTuple):
-    """Some of the ways that a turn can go without a win."""
-
-    source: Numbers
-    target: Numbers
-    chance: Floats
+Reward = Callable[[Floats, Floats], Floats]
+"""From some figures before a turn and after it, to some rewards. Each is along the first axis."""
 
 
 class ListedChain(RaceChain):
     """A chain that can give the entries of Q, for a reward that depends on where a turn leads."""
 
     @abstractmethod
-    def moves(self) -> Iterator[Moves]: ...
+    def mean_reward(self, reward: Reward, before: Floats, after: Floats) -> Floats:
+        """`[reward, position]`, counting 0 for a turn that ends the race."""
 
     @abstractmethod
     def round_among(self, positions: Numbers) -> csr_array:

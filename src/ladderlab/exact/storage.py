@@ -8,7 +8,7 @@ Where none of them fits, `choose_chain` raises `NotSolved`, and the race is simu
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
@@ -22,10 +22,10 @@ from ladderlab.exact.positions import MAX_EXTRA_ROLLS, Numbers, Positions
 from ladderlab.exact.race_chain import (
     STILL_OPEN,
     ListedChain,
-    Moves,
     NotSolved,
     Played,
     RaceChain,
+    Reward,
     TooSlow,
 )
 from ladderlab.exact.turns import has_endless_turn, turn_matrix, whole_turns
@@ -40,6 +40,8 @@ MAX_SPARSE_POSITIONS = 30_000
 MAX_SPARSE_MOVES = 6_000_000
 MAX_QUICKER_SPARSE_MOVES = 1_500_000
 """For two players, the dense storage is quicker beyond this, and far smaller."""
+MAX_DENSE_STATES = 160
+"""Up to here BLAS on a token's whole matrix beats skipping its zeros."""
 _FILLING_COST = 4
 """A matrix that fills in takes far longer to make than to use."""
 MAX_DOUBLINGS = 32
@@ -112,7 +114,7 @@ def _sparse_moves(table: MoveTable, other_ways: int) -> int:
 
 # A product of single chains
 
-_MOVES_AT_ONCE = 2**16
+_MOVES_AT_ONCE = 2**15
 _NEARLY_SUBNORMAL = 1e-42
 """Squaring would soon take a smaller entry to where arithmetic is very slow."""
 
@@ -140,9 +142,9 @@ class ProductChain(ListedChain):
         return self._rows[:, self._states]
 
     @cached_property
-    def turn(self) -> Floats:
-        """T, among the states that are not home."""
-        return self._turn.toarray()
+    def turn(self) -> Any:
+        """T, among the states that are not home; in an array if that is quicker."""
+        return self._turn.toarray() if len(self._states) <= MAX_DENSE_STATES else self._turn
 
     @cached_property
     def finishes(self) -> Floats:
@@ -175,7 +177,7 @@ class ProductChain(ListedChain):
     @cached_property
     def _powers(self) -> list[Floats]:
         """T, its square, the square of that, ... while a token may yet go on to win."""
-        powers, hopeful = [self.turn], self._can_finish[self._states]
+        powers, hopeful = [self._turn.toarray()], self._can_finish[self._states]
         while (square := powers[-1] @ powers[-1]).max(0)[hopeful].max(initial=0) > STILL_OPEN:
             square[square < _NEARLY_SUBNORMAL] = 0
             powers.append(square)
@@ -187,13 +189,25 @@ class ProductChain(ListedChain):
         tokens = np.unravel_index(positions, (self.positions.base,) * self.players)
         return reduce(csr_array.multiply, (self._turn[each][:, each] for each in tokens))
 
-    def moves(self) -> Iterator[Moves]:
-        lone, base = self._turn.tocoo(), self.positions.base
-        at_once = max(_MOVES_AT_ONCE // max(lone.nnz, 1), 1)
-        for first in range(0, self.exits, at_once):
-            others = np.arange(first, min(first + at_once, self.exits))[:, None]
-            source, target = lone.row * self.exits + others, others * base + lone.col
-            yield Moves(source.ravel(), target.ravel(), np.tile(lone.data, len(others)))
+    def mean_reward(self, reward: Reward, before: Floats, after: Floats) -> Floats:
+        before = before.reshape(len(before), -1, self.exits)
+        after = after.reshape(len(after), self.exits, -1).swapaxes(1, 2).copy()
+        return _mean_reward(self._turn, reward, before, after).reshape(-1, self.size)
+
+
+def _mean_reward(turn: csr_array, reward: Reward, before: Floats, after: Floats) -> Floats:
+    """The figures are `[figure, row or column of the turn, others]`. Blocks stay in the cache."""
+    means, others = [], before.shape[2]
+    at_once = _MOVES_AT_ONCE * turn.shape[0] // (others * turn.nnz + 1) + 1
+    for first in range(0, turn.shape[0], at_once):
+        starts = turn.indptr[first : first + at_once + 1]
+        moves, lengths = slice(starts[0], starts[-1]), np.diff(starts)
+        sources = before[:, first : first + at_once].repeat(lengths, axis=1)
+        rewards = reward(sources, after.take(turn.indices[moves], axis=1))
+        entries = turn.data[moves], np.arange(lengths.sum()), starts - starts[0]
+        weights = csr_array(entries, (len(lengths), lengths.sum()))
+        means.append([weights @ each for each in rewards])
+    return np.concatenate(means, axis=1)
 
 
 # Sparse rows
@@ -260,9 +274,8 @@ class SparseChain(ListedChain):
         turns = [self.onward[positions], *[self.onward] * (self.players - 1)]
         return reduce(csr_array.dot, turns)[:, positions]
 
-    def moves(self) -> Iterator[Moves]:
-        moves = self.onward.tocoo()
-        yield Moves(moves.row, moves.col, moves.data)
+    def mean_reward(self, reward: Reward, before: Floats, after: Floats) -> Floats:
+        return _mean_reward(self.onward, reward, before[..., None], after[..., None])[..., 0]
 
 
 def _joint_matrix(positions: Positions, among: Numbers) -> csr_array:
@@ -290,8 +303,6 @@ def _part_of(positions: Positions, among: Numbers) -> RaceChain | None:
 
 # A dense array
 
-MAX_DENSE_STATES = 160
-"""Up to here BLAS on a token's whole matrix beats skipping its zeros."""
 _LEAST_COMPILED = 400_000
 """A smaller chain would not win back the time to load Numba."""
 _STILL_ROLLING = 1e-17
