@@ -64,6 +64,12 @@ def test_a_model_has_occupancy_and_a_chance_of_coming_back():
     assert lengths[:13].tolist() == [0] * 6 + [F(5, 9)] + [0] * 5 + [F(20, 81)]
 
 
+def test_a_token_is_not_home_until_its_winning_move_has_taken_all_its_turns():
+    exact = ruin(cost=3)
+    home = [turn[0] + turn[4] for turn in exact.occupancy(12)]
+    assert home == approx(exact.pmf[:13].cumsum()) and home[5:7] == approx([0, 5 / 9])
+
+
 def test_states_that_are_tuples_can_be_looked_up():
     exact = chain({(0, "a"): [(0, "a"), (1, "b"), (2, None)], (1, "b"): [(0, "a")]})
     assert exact.matrix("N", fractions=True).loc[(0, "a"), (1, "b")] == 1

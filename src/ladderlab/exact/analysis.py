@@ -237,7 +237,10 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
     @overload
     def occupancy(self, turns_played: int) -> Any: ...
     def occupancy(self, turns_played: int) -> Any:
-        """The chance of being in each place after each turn from 0, as `[turn][place]`."""
+        """The chance of being in each place after each turn from 0, as `[turn][place]`.
+
+        A model's winning move may cost several turns. Until they are over, the token is in none.
+        """
         if (turns := whole(turns_played)) < 0:
             raise InputError(f"cannot follow {turns:,} turns; use 0 or more")
         chances = self._occupancy(turns)
@@ -328,8 +331,11 @@ class Analysis(LoneGame, Drawn, Generic[ByPlace]):
         return {*board.jumps, *moving}.difference(occupied.tolist())
 
     def _occupancy(self, turns: int) -> Any:
-        chances = textbook.turn_by_turn(self._apart, self._apart.square, self._in_fractions)
-        return np.array(list(islice(chances, turns + 1)))
+        table, places = self._apart, self._apart.squares + 1
+        on_the_way = table.misses_turn & (table.square >= table.goal) & (table.board is None)
+        groups = np.where(on_the_way, places, table.square)
+        chances = textbook.turn_by_turn(table, groups, self._in_fractions)
+        return np.array(list(islice(chances, turns + 1)))[:, :places]
 
     @cached_property
     def _visits(self) -> Floats:
