@@ -79,6 +79,8 @@ def test_best_play_from_the_ranked_table_agrees_with_the_explored_game(monkeypat
     assert played.method == "simulated" and played.estimates.keys() == exact.keys()
     for name, estimate in played.estimates.items():
         assert_near(estimate, exact[name])
+    other = analyse_skill(board, seed=1).estimates
+    assert all(other[name].value != played.estimates[name].value for name in exact)
 
 
 def refuse(*_):

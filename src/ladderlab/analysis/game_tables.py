@@ -12,7 +12,7 @@ import pandas as pd
 from ladderlab.analysis.excitement import MAX_GAMES, Excitement, analyse_excitement
 from ladderlab.analysis.overview import Figure, overview_row, race_figures, without_choices
 from ladderlab.analysis.races import usual_race
-from ladderlab.analysis.skill import analyse_skill
+from ladderlab.analysis.skill import analyse_skill, usual_rivals
 from ladderlab.base.estimate import Estimate, share_bounds, with_bounds
 from ladderlab.base.fields import shown
 from ladderlab.boards.model import Board
@@ -47,7 +47,7 @@ def game_tables(
     figures["lead_changes"] = Estimate.from_row(felt, "lead_changes") or felt["lead_changes"]
     try:
         if race.policies or isinstance(game, Board):
-            found, skill = _skill(game, players, policies)
+            found, skill = _skill(game, players, policies, seed)
             figures, best = figures | found, solve_choices(game, players)
             if race.games and set(race.policies) == {"best"}:  # what is proved need not be played
                 figures |= {"first_seat_wins": best.seat_wins[0], "nobody_wins": best.nobody_wins}
@@ -70,11 +70,11 @@ def game_tables(
 
 
 def _skill(
-    game: Board | Game, players: int, policies: Sequence[Policy]
+    game: Board | Game, players: int, policies: Sequence[Policy], seed: int
 ) -> tuple[dict[str, Figure], list[tuple[Any, ...]]]:
     """Its figures by name, and a row for each policy's chance."""
-    usual = ["random", "greedy"] if isinstance(game, Board) or game.progress else ["random"]
-    skill = analyse_skill(game, players, against=[*usual, *filter(callable, policies)])
+    rivals = [*usual_rivals(game), *filter(callable, policies)]
+    skill = analyse_skill(game, players, against=rivals, seed=seed)
     pairings = {f"best_against_{name}": ("best", name) for name in skill.best_against}
     pairings |= {f"{name}_alone": (name, "") for name in skill.alone}
     values, rows = skill.row(), []

@@ -19,6 +19,7 @@ from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game
 from ladderlab.game.models import Model
 from ladderlab.game.policies import EMPTY_DECISION, Policy, as_policies, check_policies, name_of
+from ladderlab.simulation.limits import MAX_SEED, checked
 
 _RACES = 50_000
 """For each figure of a board whose best play is solved, but whose states are too many to list."""
@@ -51,25 +52,27 @@ class Skill:
 
 
 def analyse_skill(
-    board: Board | Model | Game, players: int | None = None, *, against: Any = None
+    board: Board | Model | Game, players: int | None = None, *, against: Any = None, seed: int = 0
 ) -> Skill:
     """`best_against` each policy, the number of `decisions` in a game, and their `empty_share`.
 
     `against` lists policies: by default "random", and "greedy" if the game has `progress`.
+    `seed` is for any races that have to be played.
     """
+    seed = checked("seed", seed, 0, MAX_SEED)
     if isinstance(board, Board) and not is_game(board):
-        return _without_choices(analyse_race(board, players), _rivals(against, True))
+        return _without_choices(analyse_race(board, players, seed=seed), _rivals(against, board))
     game = game_of(board, players)
-    rivals = _rivals(against, game.progress is not None)
+    rivals = _rivals(against, game)
     check_policies(game, list(rivals.values()))
     try:
         found, weights = (best := Pairing(game, "best")).exact()
     except NotSolved:
         if best.compiled and best.names:
-            return _played(best, best.compiled, rivals)
+            return _played(best, best.compiled, rivals, seed)
         found = None  # playing it is refused at the first choice
     if found is None or not found.has_choices:
-        return _without_choices(analyse_race(game), rivals)
+        return _without_choices(analyse_race(game, seed=seed), rivals)
     graph, worth = found.graph, solve_game(game)._worth
     moves = GameChain(graph.under(weights), game.seats).state_visits * (graph.options.lengths > 1)
     empty = graph.most(worth) + graph.most(-worth) <= EMPTY_DECISION
@@ -87,14 +90,15 @@ def analyse_skill(
     return Skill(beats, *counts)
 
 
-def _played(best: Pairing, board: Board, rivals: Mapping[str, Policy]) -> Skill:
-    _, (decisions, empty) = watch_tokens(board, best.seating(), _RACES, 0, None)
+def _played(best: Pairing, board: Board, rivals: Mapping[str, Policy], seed: int) -> Skill:
+    _, (decisions, empty) = watch_tokens(board, best.seating(), _RACES, seed, None)
     found = {"decisions": Estimate.of_values(decisions, of="races")}
     found["empty_share"] = share_of(empty, decisions)
+    one, other = ((seed + later) % (MAX_SEED + 1) for later in (1, 2))
     for name, rival in rivals.items():
         games = None if callable(rival) else _RACES // 2
-        first = analyse_race(best.game, policies=["best", rival], games=games, seed=1)
-        second = analyse_race(best.game, policies=[rival, "best"], games=first.games, seed=2)
+        first = analyse_race(best.game, policies=["best", rival], games=games, seed=one)
+        second = analyse_race(best.game, policies=[rival, "best"], games=first.games, seed=other)
         played = 2 * (first.games or 0)
         wins = round((first.seat_wins[0] + second.seat_wins[1]) / 2 * played)
         found[f"best_against_{name}"] = Estimate.of_share(wins, played, of="races")
@@ -103,9 +107,12 @@ def _played(best: Pairing, board: Board, rivals: Mapping[str, Policy]) -> Skill:
     return Skill(against, *counts, method="simulated", estimates=found)
 
 
-def _rivals(against: Any, has_progress: bool) -> dict[str, Policy]:
-    usual: list[Policy] = ["random", "greedy"] if has_progress else ["random"]
-    policies = usual if against is None else as_policies(against)
+def usual_rivals(game: Board | Game) -> list[Policy]:
+    return ["random", "greedy"] if isinstance(game, Board) or game.progress else ["random"]
+
+
+def _rivals(against: Any, game: Board | Game) -> dict[str, Policy]:
+    policies = usual_rivals(game) if against is None else as_policies(against)
     rivals = {name_of(policy): policy for policy in policies}
     if any(rivals[name_of(policy)] != policy for policy in policies):
         raise InputError("two policies in `against` have one name; define each with its own")
