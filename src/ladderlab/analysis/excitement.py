@@ -134,6 +134,7 @@ def excitement_of(
     turn_cap: int | None = None,
 ) -> Excitement:
     """Exact if it can be, and otherwise from so many races. It may raise `NotSolved`."""
+    race = (isinstance(race, Pairing) and race.apart) or race
     try:
         if players > 2:
             raise NotSolved("only two players are solved")

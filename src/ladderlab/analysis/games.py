@@ -15,9 +15,13 @@ from ladderlab.exact.choices.games import solve_game, weights_under
 from ladderlab.exact.choices.solution import solve_choices
 from ladderlab.exact.durations import NEVER, NOT_COUNTED, Duration, Race
 from ladderlab.exact.game_chain import game_race
+from ladderlab.exact.joint_race import solve_race
+from ladderlab.exact.lone_game import LoneGame
 from ladderlab.exact.race_chain import NotSolved
+from ladderlab.game.board_games import BoardGame, why_no_race
 from ladderlab.game.exploring import TooLarge, explored
 from ladderlab.game.games import Game
+from ladderlab.game.models import table_of
 from ladderlab.game.options import Explored
 from ladderlab.game.policies import (
     SOLVED,
@@ -31,6 +35,7 @@ from ladderlab.game.policies import (
     picker,
 )
 from ladderlab.game.rows import Floats
+from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.simulation.playing import STOPPED, PlayedGames, play_games
 
 if TYPE_CHECKING:
@@ -39,6 +44,8 @@ if TYPE_CHECKING:
 
 QUICK_POSITIONS, _SHORT_PATH = 20_000_000, 20
 """As many as are solved in some seconds. A longer path takes more sweeps, so allows fewer."""
+_HEEDLESS = "random", "greedy"
+"""These policies pick alike wherever the others stand, unless a move meets one."""
 
 
 def quick_policy(board: Board, players: int, most: int | None = None) -> str | None:
@@ -61,17 +68,25 @@ class Pairing:
         self._fixed = following(game, list(map(self._picker, self.policies, range(game.seats))))
         self._weights: Floats | None = None
         self._has_choices = False
+        self._with_tokens = game.board if game.board and game.board.several_tokens else None
 
     @property
     def compiled(self) -> Board | None:
         """The board, if it has several tokens and the compiled player has these policies."""
-        board = getattr(self.game, "board", None)
-        known = ("random", "greedy", "best" if self.game.seats == 2 else "")
-        if board and board.several_tokens:
-            return (
-                board if board.rules.tokens == 1 or all(p in known for p in self.policies) else None
-            )
-        return None
+        board, known = self._with_tokens, ("random", "greedy", "best" * (self.game.seats == 2))
+        is_known = all(policy in known for policy in self.policies)
+        return board if board and (board.rules.tokens == 1 or is_known) else None
+
+    @cached_property
+    def apart(self) -> LoneGame | None:
+        """Each seat's own game, if all play a board alike and none heeds the others."""
+        policy, board = self.policies[0], self.game.board
+        is_alike = policy in _HEEDLESS and self.policies.count(policy) == self.game.seats > 1
+        if not (is_alike and board and not self._with_tokens) or why_no_race(board):
+            return None
+        alone = BoardGame(board, 1)
+        self._has_choices = alone.own.options.size > len(alone.own.options)
+        return LoneGame(table_of(alone.model_under(picker(alone, policy, 0))))
 
     def seating(self) -> "Seating":
         """The policies as the compiled player takes them. It may raise `NoBestPlay`."""
@@ -108,7 +123,7 @@ class Pairing:
         return found, weights_under(found, self.policies)
 
     def play(self, games: int | None, seed: int, *watching: Any) -> PlayedGames:
-        local = all(policy in ("random", "greedy") for policy in self.policies)
+        local = all(policy in _HEEDLESS for policy in self.policies)
         played = play_games(self._fixed, games, seed, *watching, local=local)
         if (count := len(played.winner)) < (games or 0):
             logging.getLogger(__name__).warning("Games are long, so only %d were played.", count)
@@ -117,7 +132,10 @@ class Pairing:
     def race(self, exact_states: float, games: int | None, seed: int) -> Race:
         """It raises `NotSolved` for a race that is left to the compiled player."""
         try:
-            race = game_race(*self.exact(exact_states))
+            if self.apart and self.apart._table.states <= exact_states:
+                race = solve_race(self.apart, self.game.seats, DEFAULT_EXACT_STATES)
+            else:
+                race = game_race(*self.exact(exact_states))
         except NotSolved as reason:
             if self.compiled:
                 raise
@@ -127,9 +145,8 @@ class Pairing:
     @cached_property
     def _ranked(self) -> Any:
         """Best play for two seats with several tokens, if the game is too large to explore."""
-        board = getattr(self.game, "board", None)
-        if board and board.several_tokens and self.game.seats == 2 and not self.game.max_states:
-            return solve_choices(board, 2)
+        if self._with_tokens and self.game.seats == 2 and not self.game.max_states:
+            return solve_choices(self._with_tokens, 2)
         return None
 
     def _picker(self, policy: Policy, seat: int) -> Picker:

@@ -127,11 +127,7 @@ def game_race(found: Explored, weights: Floats) -> Race:
     never_ends = 1.0 if 0 in chain.drawn else float(endless.by_seat.sum())
 
     def count_rolls() -> tuple[Duration, Duration]:
-        states, costs = [*found.states, *reversed(list(found.ended))], np.ones_like(graph.cost)
-        if game.rounds:
-            sources = graph.outcomes.each(graph.options.owners()).tolist()
-            moves = zip(sources, found.reached.tolist(), strict=True)
-            costs[:] = [game.is_roll(states[now], states[after]) for now, after in moves]
+        costs = found.rolls().view(np.uint8) if game.rounds else np.ones_like(graph.cost)
         try:
             by_rolls = GameChain(replace(graph, cost=costs).under(weights), graph.seats)
             return FirstWin(by_rolls, 0).timings(not by_rolls.has_draws)[0].turns, NOT_COUNTED
@@ -164,9 +160,8 @@ class TwoSeatGame(TwoPlayerRace):
 
     @cached_property
     def _leads(self) -> Flags:  # type: ignore[override]
-        states, progress = self._found.states, self._found.game._progress_of
-        rows = [progress(states[n]) if n < len(states) else [0, 0] for n in self.chain.states]
-        first, second = np.transpose(rows)
+        going_on = self.chain.states < self._found.graph.size
+        first, second = self._found.progress_in(self.chain.states * going_on).T * going_on
         return np.array([first > second, second > first])
 
     @cached_property

@@ -45,7 +45,7 @@ _BALANCED = 1e-12
 _REFINEMENTS, _RESTARTS, _MAX_ITERATIONS = 2, 5, 200
 _FEW_SOLVES = 30
 """More than these repay the full factors of a chain that is not large."""
-_BLOCK = 2**18
+_BLOCK, _ROWS_AT_ONCE = 2**18, 2**15
 _RETURNING, _PIVOT_PASSES, _SMALL_CHAIN = 0.99, 20, 5000
 """A share of 1 would make the guide singular where a state has no move onward."""
 _MAX_CORRECTIONS = 40
@@ -63,15 +63,15 @@ class Solver:
         self._layered = layered
         self._rows, self._following, self._with_loops = rows, following, chance
         self._solve = self._dense() if size <= MAX_DENSE_STATES else self._sparse()
-        self.steps = self.solve(np.ones(size))
+        self.steps = self.solve(ones := np.broadcast_to(1.0, size))
         usable = SLOW_STEPS if size <= MAX_ELIMINATED_STATES else 1e12
         if not (self.steps.min() > 0 and self.steps.max() < usable):
             self._solve = self._eliminated()
-            self.steps = self.solve(np.ones(size))
+            self.steps = self.solve(ones)
         # A plain long track loses little, so a huge one is spared the time of refining.
         elif self.steps.max() > (SLOW_STEPS if size < _BLOCK else 10 * size):
             self._solve = partial(self._refined, self._solve)
-            self.steps = self.solve(np.ones(size))
+            self.steps = self.solve(ones)
 
     @cached_property
     def _chance(self) -> Floats:
@@ -122,12 +122,16 @@ class Solver:
 
     def _most_residual(self, values: Floats, right: Floats) -> float:
         """It allows for the rounding of each chance, and of its own sums."""
-        gains = np.append(values, 0)[self._following]
-        gains -= self._rows.each(values)
-        gains *= self._with_loops
-        residual = np.abs(right + self._rows.sums(gains))
         rounding = (2 * int(self._rows.lengths.max()) + 8) * np.finfo(float).eps
-        return float((residual + rounding * (right + self._rows.sums(np.abs(gains, gains)))).max())
+        # A part at a time, as arrays by move would be the largest that a large model needs.
+        values, most = np.append(values, 0), list[float]()
+        for states in np.array_split(np.arange(self.size), self.size // _ROWS_AT_ONCE + 1):
+            rows, moves = self._rows.subset(states), self._rows.items(states)
+            gains = values[self._following[moves]] - rows.each(values[states])
+            gains *= self._with_loops[moves]
+            residual = np.abs(right[states] + rows.sums(gains))
+            most.append((residual + rounding * (right[states] + rows.sums(np.abs(gains)))).max())
+        return float(np.max(most))
 
     def solve_left(self, start: Floats) -> Floats:
         """The expected visits to each state, from a starting distribution."""
@@ -294,7 +298,7 @@ class _Iterated:
             moved = (x @ self.moves)[:-1] if transposed else self.moves @ np.append(x, 0)
             return np.subtract(x, moved, moved)
 
-        solution, before = np.zeros_like(right), math.inf
+        solution, before = np.zeros(len(right)), math.inf
         for _ in range(_RESTARTS):
             residual = right - times(solution)
             size = np.abs(residual).max()
@@ -317,7 +321,8 @@ def _bicgstab(times: Step, guide: Step, solution: Floats, residual: Floats, scal
         if not np.isfinite(alpha := rho / (shadow @ moved)):
             return
         solution += np.multiply(step, scale * alpha, step)
-        residual -= alpha * moved
+        residual -= np.multiply(moved, alpha, step)
+        del step
         smoothed = times(step := guide(residual))
         if not np.isfinite(omega := (smoothed @ residual) / (smoothed @ smoothed)):
             return
@@ -330,6 +335,7 @@ def _bicgstab(times: Step, guide: Step, solution: Floats, residual: Floats, scal
         direction -= np.multiply(moved, omega, moved)
         direction *= rho / before * alpha / omega
         direction += residual
+        del moved
 
 
 class FractionSolver:

@@ -87,8 +87,7 @@ class Positions:
     def moves(self, numbers: Numbers) -> tuple[Rows, Numbers]:
         """A row for each of these positions, of the table's moves that its mover may make."""
         played, table = self.rows(numbers), self.table
-        rows = table.rows.subset(played)
-        return rows, rows.each(table.rows.first[played]) + rows.places()
+        return table.rows.subset(played), table.rows.items(played)
 
     def roll(self, move: Numbers, others: Numbers) -> Numbers:
         """Where each of the table's moves leads, given the others' digits."""

@@ -1,13 +1,15 @@
 """A board with choices as a `Game`, read from its move tables and their meetings.
 
 The options are the dice at the start of a turn, and CLIMB or DECLINE after a roll that lands on an
-optional ladder.
+optional ladder. One token's options are worked out once, as arrays. A game that is played reads
+them a position at a time, and one that is solved reads them for many positions at once.
 """
 
+import math
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,41 +18,25 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.boards.model import Board
 from ladderlab.game.compiler import compile_each_die
+from ladderlab.game.exploring import TooLarge, check_room, explore_from
 from ladderlab.game.games import MAX_SEATS, MAX_STATES, BoardState, Game
 from ladderlab.game.meetings import NOWHERE, meetings_by_move
-from ladderlab.game.models import Model, check_game
-from ladderlab.game.table import MoveTable
+from ladderlab.game.models import Model, check_game, table_of
+from ladderlab.game.options import WON, Explored, Graph, endings_in
+from ladderlab.game.policies import Picker, following
+from ladderlab.game.rows import Flags, Floats, Indices, Rows
+from ladderlab.game.table import MoveTable, with_options
 
 CLIMB, DECLINE = "climb", "decline"
 MAX_POSITIONS = 1_500_000
 """A race that might have more is played without a look at its states."""
-
-
-class Way(NamedTuple):
-    """A move of the table, with the fields of `Meetings`."""
-
-    next: int
-    contested: int
-    mover_to: int
-    other_to: int
-
-
-class Offer(NamedTuple):
-    """A roll that lands on a ladder which the player may decline."""
-
-    foot: int
-    roll: int
-    climbed: Way
-    declined: Way
+_OUTCOMES_AT_ONCE = 2**16
 
 
 class Place(NamedTuple):
     tokens: tuple[int, ...]
-    """By seat: a state of the tables."""
+    """By seat: a state of `TokenOptions`."""
     seat: int = 0
-    die: int | None = None
-    """The one that was picked, in the middle of a turn."""
-    offer: Offer | None = None
 
 
 def is_game(subject: object) -> bool:
@@ -81,17 +67,81 @@ def _board_game(board: Board, players: int) -> Game:
         from ladderlab.game.token_games import TokenGame  # Numba is slow to import
 
         return TokenGame(board, players)
-    return BoardGame(board, players, compile_each_die(board))
+    return BoardGame(board, players)
+
+
+class TokenOptions:
+    """One token's states, each with its options, which are rows of moves.
+
+    The states are those of the tables `with_options`. After them come the offers: one for each move
+    that lands on an optional ladder, with a row to climb and a row to decline.
+    """
+
+    def __init__(self, tables: Sequence[MoveTable]) -> None:
+        table, offsets = with_options(tables)
+        self.table, states = table, np.arange(table.states)
+        declined = table.variants.get("declined", table.moves.next)
+        climbing, declining = (_ways(table, ends) for ends in (table.moves.next, declined))
+        offered = np.flatnonzero(table.moves.next != declined)
+        offers, ones = table.states + np.arange(len(offered)), np.ones(2 * len(offered), int)
+
+        self.square = np.append(table.square, table.square[declined[offered]])
+        self.rescued = np.append(table.variants.get("rescued", states), offers)
+        self.misses_turn = np.append(table.misses_turn, offers < 0)
+        self.roll = [None] * table.states + np.take(table.rolls, table.column[offered]).tolist()
+        picks_die = table.starts_turn & ~table.misses_turn & (len(tables) > 1)
+        names = np.array([(), tuple(range(len(tables))), (CLIMB, DECLINE)], object)
+        self.names = names[np.append(picks_die, np.full(len(offers), 2))]
+
+        self.options = Rows.of_lengths(
+            np.append(np.where(picks_die, len(tables), 1), 2 * ones[::2])
+        )
+        dice = self.options.subset(states)
+        self.row = np.append(
+            dice.owners() + offsets[dice.places()], table.states + ones.cumsum() - 1
+        )
+        """By option."""
+        self.rows = Rows.of_lengths(np.append(table.rows.lengths, ones))
+        self.odds, self.odds_of = (
+            [*table.odds, (1,)],
+            np.append(table.odds_of, len(table.odds) * ones),
+        )
+
+        decided = np.stack([climbing[:, offered], declining[:, offered]], axis=-1).reshape(4, -1)
+        climbing[0, offered], climbing[1, offered] = offers, NOWHERE
+        self.ways = np.hstack([climbing, decided])
+        """By move: the next state, and the `contested`, `mover_to` and `other_to` of `Meetings`."""
+        self.chance = np.append(table.move_chances(), ones)
+
+    def listed(self, state: int) -> list[list[tuple[Any, ...]]]:
+        """Each option's moves, as an exact chance and then the `ways`."""
+        options = []
+        for row in self.row[self.options.of(state)].tolist():
+            weights = self.table.whole_weights(row) if row < self.table.states else (1,)
+            ways = self.ways[:, self.rows.of(row)].tolist()
+            options.append(list(zip(_shares(weights), *ways, strict=True)))
+        return options
+
+
+def _ways(table: MoveTable, ends: Indices) -> Indices:
+    met = meetings_by_move(replace(table, moves=table.moves._replace(next=ends)))
+    return np.array([ends, met.contested, met.mover_to, met.other_to])
+
+
+@lru_cache(256)
+def _shares(weights: tuple[int, ...]) -> list[Fraction]:
+    return [Fraction(weight, sum(weights)) for weight in weights]
 
 
 class BoardGame(Game):
     rounds = True
+    board: Board
 
-    def __init__(self, board: Board, players: int, tables: Sequence[MoveTable]) -> None:
-        self.board, self.tables, self._goal = board, tables, tables[0].goal
-        self._turn_states = tables[0].turn_states
-        self._squares = [table.square.tolist() for table in tables]
-        self._meetings, self._rolls = cache(self._meetings_of), cache(self._rolls_from)
+    def __init__(self, board: Board, players: int) -> None:
+        self.board, self.tables = board, compile_each_die(board)
+        self.own = own = TokenOptions(self.tables)
+        self._goal, self._turn_states = own.table.goal, own.table.turn_states
+        self._squares, self._listed = own.square.tolist(), cache(own.listed)
         self._reach = cache(self._reach_from)
         positions = players * self._turn_states**players
         super().__init__(
@@ -100,103 +150,219 @@ class BoardGame(Game):
             lambda now: now.tokens.index(self._goal) if self._goal in now.tokens else None,
             seats=players,
             mover=lambda now: now.seat,
-            progress=self.squares_in,
+            progress=lambda now: [self._squares[state] for state in now.tokens],
             max_states=MAX_STATES if positions <= MAX_POSITIONS else 0,
         )
+        self._list_states = lambda most: self.explore_from(np.c_[[0, *self.start.tokens]], most)
 
-    def squares_in(self, now: Place) -> list[int]:
-        squares = [self._squares[now.die or 0][state] for state in now.tokens]
-        if now.offer:
-            squares[now.seat] = now.offer.foot
-        return squares
+    # A position at a time
 
     def seen(self, state: Place) -> BoardState:
-        tokens = tuple((square,) for square in self.squares_in(state))
-        return BoardState(tokens, state.seat, state.offer.roll if state.offer else None)
+        tokens = tuple((self._squares[token],) for token in state.tokens)
+        return BoardState(tokens, state.seat, self.own.roll[state.tokens[state.seat]])
 
     def is_roll(self, state: Place, after: Place) -> bool:
-        return not (after.offer or (not state.offer and self._misses_turn(state)))
+        return not (self._is_offer(after) or self.own.misses_turn[self._playing(state)])
 
     def own_part(self, state: Place) -> Hashable:
-        tokens, seat, die, offer = state
-        reach, squares = self._reach(die, tokens[seat]), self._squares[0]
+        tokens, seat = state
+        reach = self._reach(tokens[seat])
         for other, token in enumerate(tokens):
-            if other != seat and squares[token] in reach:
+            if other != seat and self._squares[token] in reach:
                 return None
-        return tokens[seat], seat, die, offer
+        return tokens[seat], seat
 
     def with_own_part(self, state: Place, after: Place) -> Place:
         tokens = list(state.tokens)
         tokens[state.seat] = after.tokens[state.seat]
-        return Place(tuple(tokens), *after[1:])
+        return Place(tuple(tokens), after.seat)
 
-    def _reach_from(self, die: int | None, state: int) -> set[int]:
+    def _reach_from(self, state: int) -> set[int]:
         """The squares on which another token would change a move from this state."""
-        reach = {self._squares[die or 0][state]} if self.board.has_rescue else set()
-        for each in range(len(self.tables)) if die is None else [die]:
-            own, column = self.tables[each].rows.of(state), Way._fields.index("contested")
-            reach.update(*(ways[own, column].tolist() for ways in self._meetings(each)))
-        return reach
+        contested = {move[2] for moves in self._listed(state) for move in moves}
+        return contested | {self._squares[state]} if self.board.has_rescue else contested
 
-    def _moves(self, now: Place) -> Any:
-        if offer := now.offer:
-            ways = {CLIMB: offer.climbed, DECLINE: offer.declined}
-            return {name: [self._move(1, now, now.die, way)] for name, way in ways.items()}
-        if now.die is not None or len(self.tables) == 1 or self._misses_turn(now):
-            return self._roll(now, now.die or 0)
-        return {die: self._roll(now, die) for die in range(len(self.tables))}
+    def _is_offer(self, now: Place) -> bool:
+        return now.tokens[now.seat] >= self.own.table.states
 
-    def _misses_turn(self, now: Place) -> bool:
-        return bool(self.tables[now.die or 0].misses_turn[self._row(now, now.die or 0)])
-
-    def _row(self, now: Place, die: int) -> int:
-        """The table's row that the mover plays, which another may have rescued."""
-        state, squares = now.tokens[now.seat], self._squares[die]
-        rescued = self.tables[die].variants.get("rescued")
-        if rescued is not None and [squares[s] for s in now.tokens].count(squares[state]) > 1:
-            return int(rescued[state])
+    def _playing(self, now: Place) -> int:
+        """The state whose options the mover has, as another may have rescued it."""
+        state, squares = now.tokens[now.seat], self._squares
+        if self.board.has_rescue and [squares[s] for s in now.tokens].count(squares[state]) > 1:
+            return int(self.own.rescued[state])
         return state
 
-    def _roll(self, now: Place, die: int) -> list[tuple[Any, ...]]:
-        return [
-            self._move(chance, now, die, way)
-            if type(way) is Way
-            else (chance, Place(now.tokens, now.seat, die, way), 0)
-            for chance, way in self._rolls(die, self._row(now, die))
-        ]
+    def _moves(self, now: Place) -> Any:
+        state = self._playing(now)
+        options = [[self._move(now, move) for move in moves] for moves in self._listed(state)]
+        names = self.own.names[state]
+        return dict(zip(names, options, strict=True)) if names else options[0]
 
-    def _move(self, chance: Any, now: Place, die: Any, way: Way) -> tuple[Any, Place, int]:
+    def _move(self, now: Place, move: tuple[Any, ...]) -> tuple[Any, Place, int]:
         """By the steps of `game/meetings.py`."""
         tokens, seat = list(now.tokens), now.seat
-        tokens[seat] = way.next
-        if way.contested != NOWHERE and self.seats > 1:
+        chance, tokens[seat], contested, mover_to, other_to = move
+        if contested != NOWHERE:
             for other, state in enumerate(now.tokens):
-                if other != seat and self._squares[0][state] == way.contested:
-                    tokens[seat] = way.mover_to
-                    tokens[other] = state if way.other_to == NOWHERE else way.other_to
+                if other != seat and self._squares[state] == contested:
+                    tokens[seat] = mover_to
+                    tokens[other] = state if other_to == NOWHERE else other_to
         if tokens[seat] >= self._turn_states:
-            return chance, Place(tuple(tokens), seat, die), 0
+            return chance, Place(tuple(tokens), seat), 0
         return chance, Place(tuple(tokens), (seat + 1) % self.seats), 1
 
-    def _meetings_of(self, die: int) -> list[Any]:
-        """`[move, field of Way]`, with every ladder climbed and then with each declined."""
-        table = self.tables[die]
-        ends = table.moves.next, table.variants.get("declined", table.moves.next)
-        tables = (replace(table, moves=table.moves._replace(next=each)) for each in ends)
-        return [np.column_stack([t.moves.next, *meetings_by_move(t)[1:]]) for t in tables]
+    def model_under(self, picker: Picker) -> Model:
+        """One seat's game under a policy. A step is still a roll, and the higher square leads."""
+        chosen = following(self, [picker]).moves
 
-    def _rolls_from(self, die: int, row: int) -> list[tuple[Fraction, Any]]:
-        table, own = self.tables[die], self.tables[die].rows.of(row)
-        ways = (each[own].tolist() for each in (table.column, *self._meetings(die)))
-        rolls = []
-        for chance, column, up, down in zip(_shares(table.whole_weights(row)), *ways, strict=True):
-            way: Any = Way._make(up)
-            if up[0] != down[0]:
-                way = Offer(self._squares[die][down[0]], table.rolls[column], way, Way._make(down))
-            rolls.append((chance, way))
-        return rolls
+        def outcomes(now: Place) -> Any:
+            given = chosen(now)
+            return next(iter(given.values())) if isinstance(given, dict) else given
+
+        def moves(now: Place) -> list[tuple[Any, ...]]:
+            rolls = []
+            for chance, after, cost in outcomes(now):
+                if self._is_offer(after):
+                    rolls += [(chance * share, *decided) for share, *decided in outcomes(after)]
+                else:
+                    rolls.append((chance, after, cost))
+            return rolls
+
+        starts = [self.start, *(Place((state,)) for state in range(self._turn_states))]
+        model = Model(explore_from(Game(self.start, moves, self.winner), starts))
+        table = table_of(model)
+        states = np.append([place.tokens[0] for place in model.states], self._goal)[table.square]
+        model._table = replace(
+            table,
+            misses_turn=self.own.misses_turn[states],
+            board_square=self.own.square[states],
+            why_no_race=why_no_race(self.board),
+        )
+        return model
+
+    # Many positions at once. Each is a column: the seat to move, its token, and the others in turn.
+
+    def explore_from(self, starts: Any, most: float = math.inf) -> "ExploredBoard":
+        """It numbers the states as `exploring.explore_from` would, by a breadth-first search."""
+        own, shape = self.own, (self.seats, len(self.own.square))
+        shape += (self._turn_states,) * (self.seats - 1)
+        at_once = _OUTCOMES_AT_ONCE // int(own.options.sums(own.rows.lengths[own.row]).max()) + 1
+        numbers = np.zeros(math.prod(shape), np.int32)  # from 1, once found
+        positions, waiting = np.asarray(starts), np.zeros((len(shape), 0), np.int32)
+        found, reached, costs, count, playing, outcomes = [], [], [], 0, 0, 0
+        while True:
+            keys = np.ravel_multi_index(tuple(positions), shape)
+            fresh = np.flatnonzero(numbers[keys] == 0)
+            fresh = np.sort(fresh[np.unique(keys[fresh], return_index=True)[1]])
+            numbers[keys[fresh]], count = count + 1 + np.arange(len(fresh)), count + len(fresh)
+            found.append(positions[:, fresh])
+            reached.append(numbers[keys] - 1)
+            going_on = found[-1][:, (found[-1][1:] != self._goal).all(axis=0)]
+            playing, outcomes = playing + going_on.shape[1], outcomes + len(keys)
+            if playing > most:
+                raise TooLarge(f"its states are past the limit of {most:,}")
+            check_room(playing, outcomes)
+            if not (waiting := np.hstack([waiting, going_on])).size:
+                return self._explored(np.hstack(found), np.hstack(reached[1:]), np.hstack(costs))
+            (positions, ends_turn), waiting = (
+                self._after(waiting[:, :at_once]),
+                waiting[:, at_once:],
+            )
+            costs.append(ends_turn)
+
+    def _each_playing(self, positions: Indices) -> Indices:
+        """As `_playing`."""
+        state, square = positions[1], self.own.square
+        joined = (square[positions[2:]] == square[state]).any(axis=0)
+        return np.where(joined, self.own.rescued[state], state)
+
+    def _after(self, positions: Indices) -> tuple[Indices, Flags]:
+        """As `_move`, for every move of every option: where it leads, and if it ends the turn."""
+        own, state = self.own, self._each_playing(positions)
+        rows = own.options.take(state, own.row)
+        moves = own.rows.subset(rows)
+        alone, contested, mover_to, other_to = own.ways.take(own.rows.items(rows), axis=1)
+        after = positions.take(moves.each(own.options.subset(state).owners()), axis=1)
+        met = own.square[after[2:]] == contested
+        after[1] = np.where(met.any(axis=0), mover_to, alone)
+        after[2:] = np.where(met & (other_to != NOWHERE), other_to, after[2:])
+        ends_turn = after[1] < self._turn_states
+        after[0] = (after[0] + ends_turn) % self.seats
+        after[1:] = np.where(ends_turn, np.roll(after[1:], -1, axis=0), after[1:])
+        return after, ends_turn
+
+    def _explored(self, positions: Indices, reached: Indices, ends_turn: Flags) -> "ExploredBoard":
+        own, seat = self.own, positions[0]
+        by_seat = 1 + (np.arange(self.seats)[:, None] - seat) % self.seats
+        tokens = np.take_along_axis(positions, by_seat, axis=0).T
+        is_over = (tokens == self._goal).any(axis=1)
+        state = self._each_playing(positions[:, ~is_over])
+        winners = (tokens[is_over] == self._goal).argmax(axis=1).astype(np.int32)
+        numbers = np.where(is_over, WON + 1 - is_over.cumsum(), (~is_over).cumsum() - 1)
+        targets = np.append(np.arange(len(state)), len(state) + winners[::-1])[numbers]
+        rows = own.options.take(state, own.row)
+        graph = Graph(
+            seats=self.seats,
+            mover=seat[~is_over].astype(np.int8),
+            options=own.options.subset(state),
+            outcomes=own.rows.subset(rows),
+            target=targets.astype(np.int32)[reached],
+            chance=own.rows.take(rows, own.chance),
+            cost=ends_turn.view(np.uint8),
+        )
+        ended = {place: n for n, place in enumerate(_Places(tokens[is_over], seat[is_over]))}
+        labels = _Places(tokens[~is_over], graph.mover), own.names[state], ended, winners
+        odds = own.odds, own.odds_of[rows]
+        in_order = np.vstack([tokens[~is_over], tokens[is_over][::-1]])
+        return ExploredBoard(
+            self,
+            graph,
+            *labels,
+            endings_in(numbers.astype(np.int32)[reached]),
+            *odds,
+            in_order,
+            state,
+        )
 
 
-@lru_cache(256)
-def _shares(weights: tuple[int, ...]) -> list[Fraction]:
-    return [Fraction(weight, sum(weights)) for weight in weights]
+class _Places(Sequence[Place]):
+    """Most questions need none of them as objects, which take longer to make than the search."""
+
+    def __init__(self, tokens: Indices, seats: Indices) -> None:
+        self._tokens, self._seats = tokens, seats
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        return list(map(Place, map(tuple, self._tokens.tolist()), self._seats.tolist()))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._places[index]
+
+    def __len__(self) -> int:
+        return len(self._seats)
+
+
+@dataclass(frozen=True, eq=False)
+class ExploredBoard(Explored):
+    game: BoardGame
+    tokens: Indices
+    """`[state, seat]`, with the ended states last and backwards."""
+    playing: Indices
+    """By state: that of `TokenOptions` whose options the mover has."""
+
+    def progress_in(self, states: Indices) -> Floats:
+        return self.game.own.square[self.tokens[states]].astype(float)
+
+    def rolls(self) -> Flags:
+        own, graph = self.game.own, self.graph
+        misses = graph.outcomes.each(graph.options.each(own.misses_turn[self.playing]))
+        return ~(misses | (self.tokens >= own.table.states).any(axis=1)[self.reached])
+
+
+def why_no_race(board: Board) -> str:
+    """A model's tokens start together and never meet, so its races might be another game's."""
+    rule = "hold: rescue" if board.rules.meeting == "share" else f"meeting: {board.rules.meeting}"
+    if not board.tokens_meet and len(set(board.rules.starts)) < 2:
+        return ""
+    dropped = f"a race of it would drop '{rule if board.tokens_meet else 'starts'}'"
+    return f"this is one player's best play alone, and {dropped}; race the board itself"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 from numbers import Rational, Real
 from pickle import PicklingError
@@ -91,7 +92,7 @@ def explored(game: Game, most: float = math.inf) -> Explored:
     tried, why = kept.get("too large", (0, "its states are too many to list"))
     if "states" not in kept and most > tried:
         try:
-            found = explore_from(game, [game.start], most)
+            found = (game._list_states or partial(explore_from, game, [game.start]))(most)
             kept["states"] = found if game.rounds else _with_turns_that_end(found)
         except TooLarge as refusal:  # which is not kept, since its traceback holds every state
             kept["too large"] = most, (why := refusal.why)
@@ -120,6 +121,17 @@ def explore_from(game: Game, starts: Sequence[Any], most: float = math.inf) -> E
 def check_start(game: Game, start: Any) -> None:
     if game._winner_of(start) is not None:
         raise InputError(f"the start {shown(start)} is already won; start before the end")
+
+
+def check_room(states: int, outcomes: int) -> None:
+    """Refuse a search whose graph and solver would not fit beside what it holds already."""
+    if outcomes > MAX_OUTCOMES:
+        raise TooLarge(f"after {states:,} states, outcomes pass the limit of {MAX_OUTCOMES:,}")
+    if outcomes > _MANY_STATES:
+        from ladderlab.base.memory import free_memory  # small games do without
+
+        if _BYTES_AN_OUTCOME * outcomes > free_memory() / 2:
+            raise TooLarge(f"its first {states:,} states nearly fill the memory")
 
 
 class _Explorer:
@@ -212,15 +224,17 @@ class _Explorer:
         """Gives the number of states at which to look again."""
         from ladderlab.base.memory import free_memory, used_memory  # small games do without
 
-        count, outcomes, at = len(self.states), len(self._reached), shown(self.states[-1])
+        # No state is put in words unless it must be: Python would keep a string from each time,
+        # and with it the memory of all the states around that.
+        count, outcomes, last = len(self.states), len(self._reached), self.states[-1]
         if count > self._most:
             past = shown(self.states[int(self._most)])
             raise TooLarge(f"state {past} is past the limit of {self._most:,} states")
         if outcomes > MAX_OUTCOMES:
-            raise TooLarge(f"at state {at}, outcomes pass the limit of {MAX_OUTCOMES:,}")
+            raise TooLarge(f"at state {shown(last)}, outcomes pass the limit of {MAX_OUTCOMES:,}")
         self._most_bytes = self._most_bytes or int(0.7 * free_memory()) + used_memory()
         if used_memory() + _BYTES_AN_OUTCOME * outcomes > self._most_bytes:
-            raise TooLarge(f"at state {at}, its {count:,} states nearly fill the memory")
+            raise TooLarge(f"at state {shown(last)}, its {count:,} states nearly fill the memory")
         self._progress.update(count - self._progress.done)
         return min(self._most, count + _BETWEEN_CHECKS)
 
@@ -228,31 +242,34 @@ class _Explorer:
         game, size = self._game, len(self.states)
         self.numbers.clear()
         mover = np.array(_movers(game, self.states), np.int8)
+        options = Rows.of_lengths(np.fromiter(map(len, self._names), np.int32, size).clip(1))
         if size > _MANY_STATES and game.seats == 1 and not any(self._names):
+            self._names = np.broadcast_to(np.fromiter([()], object), size)  # type: ignore[assignment]
             with suppress(PicklingError):
                 self.states = PackedStates(self.states)  # type: ignore[assignment]
-        odds_of, reached, winners = (
+        odds_of, target, winners = (
             np.asarray(each, np.int32) for each in (self._odds_of, self._reached, self._winners)
         )
         odds = Rows.of_lengths(np.array([len(chances) for chances in self._odds]))
         chances = np.fromiter(chain.from_iterable(self._odds), float)
         chances /= odds.each(odds.sums(chances))
         costs = ((*each, 1)[2] for key in self._odds_numbers for each in key)
-        entries = odds.take(odds_of, np.arange(odds.size, dtype=np.int32))
-        cost = np.fromiter(costs, np.uint8)[entries]
-        target, ends = reached.copy(), np.flatnonzero(reached <= WON)
-        target[ends] = size + winners[WON - reached[ends]]
-        cost[ends] = cost[ends].clip(1)  # the last turn always counts
+        cost = odds.take(odds_of, np.fromiter(costs, np.uint8))
+        endings = WON - target[ends := np.flatnonzero(target <= WON)]
+        target[ends], cost[ends] = (
+            size + winners[endings],
+            cost[ends].clip(1),
+        )  # the last turn counts
         graph = Graph(
             seats=game.seats,
             mover=mover,
-            options=Rows.of_lengths(np.fromiter(map(len, self._names), np.int32, size).clip(1)),
+            options=options,
             outcomes=odds.subset(odds_of),
             target=target,
-            chance=chances[entries],
+            chance=odds.take(odds_of, chances),
             cost=cost,
         )
-        found = self.states, self._names, self._ended, winners, reached
+        found = self.states, self._names, self._ended, winners, endings
         return Explored(game, graph, *found, self._odds, odds_of)
 
 

@@ -17,6 +17,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown, suggestion
+from ladderlab.boards.model import Board
 from ladderlab.formats.locations import find_file
 
 MAX_STATES = 2_000_000
@@ -57,8 +58,12 @@ class Game:
     `max_states` states is played, and not solved.
     """
 
+    board: Board | None = None
+    """The one that it was made from, if any."""
     rounds = False
     """Whether the seats take turns in order, as on a board."""
+    _list_states: Callable[[float], Any] | None = None
+    """A quicker way than calling `moves` to explore up to so many states, if it has one."""
 
     def __init__(
         self,

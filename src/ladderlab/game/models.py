@@ -17,7 +17,7 @@ from ladderlab.base.fields import as_whole, shown
 from ladderlab.boards.model import Board
 from ladderlab.game.compiler import compile_moves
 from ladderlab.game.games import Game
-from ladderlab.game.options import WON, Explored
+from ladderlab.game.options import WON, Explored, endings_in
 from ladderlab.game.rows import Rows
 from ladderlab.game.table import Integers, Moves, MoveTable
 
@@ -71,7 +71,7 @@ def _lost_as_traps(found: Explored) -> Explored:
     ended = {state: number for number, state in enumerate(won)}
     labels = states, [*found.names, *[()] * len(lost)], ended, found.winners[~is_lost]
     odds_of = np.append(found.odds_of, np.full(len(lost), len(found.odds), np.int32))
-    return Explored(found.game, graph, *labels, reached, [*found.odds, (1,)], odds_of)
+    return Explored(found.game, graph, *labels, endings_in(reached), [*found.odds, (1,)], odds_of)
 
 
 def _as_table(found: Explored) -> MoveTable:
@@ -85,7 +85,8 @@ def _as_table(found: Explored) -> MoveTable:
     own = Rows.of_lengths(np.append(graph.outcomes.lengths, width * waits))
     plays_as = np.append(np.arange(len(own)), copies)
     rows, states = own.subset(plays_as), np.arange(len(plays_as))
-    following = own.take(plays_as, np.append(following, waits_for.repeat(width).astype(np.int32)))
+    following = np.append(following, waits_for.repeat(width).astype(np.int32))
+    following = own.take(plays_as, following) if len(copies) else following
     no_jumps, never = (np.broadcast_to(none, rows.size) for none in (np.int32(0), False))
     variants = {}
     if len(found.ended) > 1:

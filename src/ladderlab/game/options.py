@@ -38,15 +38,6 @@ class Graph:
     cost: NDArray[np.uint8]
     """By outcome, as are the two before it: the turns that it takes."""
 
-    @staticmethod
-    def of_matrix(matrix: csr_array, options: Rows, mover: Any) -> "Graph":
-        """From a row for each option, with a column for each state and end. Each takes a turn."""
-        outcomes = Rows.of_lengths(np.diff(matrix.indptr))
-        costs = np.ones(outcomes.size, np.uint8)
-        movers, seats = np.full(len(options), mover, np.int8), matrix.shape[1] - len(options) - 1
-        targets = matrix.indices.astype(np.int32, copy=False)
-        return Graph(seats, movers, options, outcomes, targets, matrix.data, costs)
-
     @property
     def size(self) -> int:
         """The states in which the game goes on. It is also the number of the first end."""
@@ -112,8 +103,8 @@ class Explored:
     """The states in which the game is over, each with its number from 0."""
     winners: Integers
     """By those."""
-    reached: Integers
-    """By outcome: the number of the next state, or WON less that of an ended one."""
+    endings: Integers
+    """For each outcome that ends the game, in order: the number of its ended state."""
     odds: Sequence[Weights]
     odds_of: Integers
     """By option: its exact chances, as an entry of `odds`."""
@@ -121,6 +112,13 @@ class Explored:
     @cached_property
     def numbers(self) -> Mapping[Any, int]:
         return dict(zip(self.states, range(len(self.states)), strict=True))
+
+    @property
+    def reached(self) -> Integers:
+        """By outcome: the number of the next state, or WON less that of an ended one."""
+        reached = self.graph.target.copy()
+        reached[reached >= self.graph.size] = WON - self.endings
+        return reached
 
     @property
     def has_choices(self) -> bool:
@@ -132,16 +130,33 @@ class Explored:
             self,
             graph=self.graph.under(self.graph.weights_of(picked)),
             names=[()] * len(self.states),
-            reached=self.graph.outcomes.take(picked, self.reached),
+            endings=endings_in(self.graph.outcomes.take(picked, self.reached)),
             odds_of=self.odds_of[picked],
         )
 
     @cached_property
     def progress(self) -> Floats:
         """`[state, seat]`. The ended states come last and backwards, so `reached` indexes it."""
-        states = [*self.states, *reversed(list(self.ended))]
+        return self.progress_in(np.arange(len(self.states) + len(self.ended)))
+
+    def progress_in(self, states: Indices) -> Floats:
+        named = map(self._with_ended().__getitem__, states.tolist())
         row = np.dtype((float, (self.game.seats,)))
-        return np.fromiter(map(self.game._progress_of, states), row, len(states))
+        return np.fromiter(map(self.game._progress_of, named), row, len(states))
+
+    def rolls(self) -> Flags:
+        """By outcome: whether it takes the time of a roll."""
+        states, graph = self._with_ended(), self.graph
+        sources = graph.outcomes.each(graph.options.owners()).tolist()
+        moves = zip(sources, self.reached.tolist(), strict=True)
+        return np.array([self.game.is_roll(states[now], states[after]) for now, after in moves])
+
+    def _with_ended(self) -> list[Any]:
+        return [*self.states, *reversed(list(self.ended))]
+
+
+def endings_in(reached: Integers) -> Integers:
+    return WON - reached[reached <= WON]
 
 
 class PackedStates(Sequence[Any]):

@@ -121,7 +121,7 @@ def following(game: Game, pickers: Sequence[Picker]) -> Game:
         return mixed
 
     fixed = copy(game)
-    fixed.moves, fixed._kept = moves, {}
+    fixed.moves, fixed._list_states, fixed._kept = moves, None, {}
     return fixed
 
 

@@ -47,7 +47,9 @@ class Rows:
 
     @cached_property
     def lengths(self) -> Integers:
-        return np.diff(self.first)
+        return (
+            np.broadcast_to(np.int32(self.width), len(self)) if self.width else np.diff(self.first)
+        )
 
     def of(self, row: int) -> slice:
         """The items of one row."""
@@ -121,5 +123,9 @@ class Rows:
         """The values of the items of that `subset`."""
         if self.width:
             return values.reshape(-1, self.width).take(rows, axis=0).ravel()
+        return values[self.items(rows)]
+
+    def items(self, rows: Indices) -> Indices:
+        """The numbers of those items."""
         subset = self.subset(rows)
-        return values[np.arange(subset.size) + subset.each(self.first[rows] - subset.first[:-1])]
+        return np.arange(subset.size) + subset.each(self.first[rows] - subset.first[:-1])

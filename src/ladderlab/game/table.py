@@ -252,12 +252,12 @@ def with_options(tables: Sequence[MoveTable]) -> tuple[MoveTable, Integers]:
         parts = list(map(part, tables))
         return np.concatenate(parts if shifts is None else list(map(np.add, parts, shifts)))
 
-    def states(part: Callable[[MoveTable], Any]) -> Any:
+    def states(part: Callable[..., Any]) -> Any:
         return np.where(joined(part) < first.turn_states, joined(part), joined(part, offsets))
 
     variants = {}
-    if "void" in first.variants:
-        variants["void"] = states(lambda table: table.variants["void"])
+    for name in first.variants.keys() & {"void", "declined"}:
+        variants[name] = states(lambda table, name=name: table.variants[name])
     if "rescued" in first.variants:
         variants["rescued"] = joined(lambda table: table.variants["rescued"], offsets)
     return replace(

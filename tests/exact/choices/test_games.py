@@ -4,9 +4,13 @@ import math
 import random
 from fractions import Fraction
 
+import numpy as np
 import plain_games as plain
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from pytest import approx
+from strategies import card_boards
 
 from ladderlab import (
     NOBODY,
@@ -23,11 +27,12 @@ from ladderlab import (
     simulate,
     solve_choices,
 )
-from ladderlab.analysis.games import quick_policy
+from ladderlab.analysis.games import Pairing, quick_policy
 from ladderlab.base import memory
 from ladderlab.cli.commands import main
 from ladderlab.exact import layers, sparse_layers
 from ladderlab.game.board_games import BoardGame
+from ladderlab.game.exploring import explore_from, explored
 from ladderlab.game.games import ModelFile, find_model
 
 HALF = Fraction(1, 2)
@@ -241,6 +246,24 @@ def test_ladders_that_are_always_climbed_give_the_plain_race(meeting, players):
             assert getattr(felt, name) == approx(getattr(plainly, name))
 
 
+@pytest.mark.parametrize("policy", ["greedy", "random"])
+def test_seats_that_heed_nobody_race_as_their_joint_chain_says(monkeypatch, policy):
+    rules = {"dice": [2, [1, 3]], "optional_ladders": True, "extra_roll_on": 3}
+    special = {4: {"miss_turns": 1}, 6: {"go_to": [1, 10]}}
+    board = Board(11, {2: 8, 9: 3}, rules, special=special)
+
+    def figures():
+        race = analyse_race(board, 3, policies=policy)
+        felt = analyse_excitement(board, policies=policy)
+        timed = race.mean_turns, race.mean_rounds, race.minutes(), race.nobody_wins
+        watched = felt.lead_changes, felt.comeback, felt.suspense, felt.surprise
+        return race.storage, race.policies, [*race.seat_wins, *timed, *watched]
+
+    apart = figures()
+    monkeypatch.setattr(Pairing, "apart", None)
+    assert apart[0] == "product" and ("sparse", apart[1], approx(apart[2])) == figures()
+
+
 @pytest.mark.parametrize("meeting", ["share", "capture", "swap", "block"])
 def test_moves_that_are_kept_play_the_same_games(monkeypatch, meeting):
     rules = {"dice": [2, 4], "optional_ladders": True, "extra_roll_on": 4, "meeting": meeting}
@@ -254,6 +277,27 @@ def test_moves_that_are_kept_play_the_same_games(monkeypatch, meeting):
     kept = played()
     monkeypatch.setattr(BoardGame, "own_part", lambda self, state: None)
     assert kept == played() and kept[0] == "simulated"
+
+
+@given(
+    card_boards(), st.sampled_from([{}, {"dice": [2, [1, 3, 3]]}]), st.booleans(), st.integers(1, 3)
+)
+@settings(max_examples=40)
+def test_a_board_is_explored_as_its_moves_would_be(board, dice, optional, players):
+    try:
+        game = BoardGame(board.with_rules(**dice, optional_ladders=optional), players)
+        quick = explored(game, 3000)
+    except InputError:  # the rules do not go together, or the states are too many
+        assume(False)
+    plainly = explore_from(game, [game.start])
+    for name in ("states", "names", "ended", "winners", "reached"):
+        assert list(getattr(quick, name)) == list(getattr(plainly, name))
+    for name in ("mover", "target", "cost"):
+        assert np.array_equal(getattr(quick.graph, name), getattr(plainly.graph, name))
+    assert quick.graph.chance == approx(plainly.graph.chance)
+    assert np.array_equal(quick.graph.outcomes.first, plainly.graph.outcomes.first)
+    assert np.array_equal(quick.progress, plainly.progress)
+    assert np.array_equal(quick.rolls(), plainly.rolls())
 
 
 def test_a_policy_sees_the_board_and_best_play_beats_it():

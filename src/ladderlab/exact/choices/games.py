@@ -153,8 +153,8 @@ class Solution:
 class LoneSolution(Solution):
     """One seat's play with the likeliest win, and among those the fewest expected turns."""
 
-    def __init__(self, found: Explored, error: float = ERROR) -> None:
-        self._found, self._allowed, self._best = found, error, best_play(found.graph)
+    def __init__(self, found: Explored, error: float = ERROR, track: Any = None) -> None:
+        self._found, self._allowed, self._best = found, error, best_play(found.graph, track)
         self._picked, self._chances = self._best.picked, self._best.win_chances[None]
         self.turns_left: Mapping[Any, float] = ByState(
             found, self._best.turns_left.tolist(), (0.0, 0.0)

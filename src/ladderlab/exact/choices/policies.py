@@ -34,13 +34,13 @@ class BestPlay(NamedTuple):
     """The expected turns left after picking it once, and then the best."""
 
 
-def best_play(graph: Graph, layered: bool = True) -> BestPlay:
-    """`layered` is as for `Solver`."""
+def best_play(graph: Graph, track: Indices | None = None) -> BestPlay:
+    """`track` lists a board's states from square to square, which keeps its matrices banded."""
     numbers, matrix, each = np.arange(graph.nobody + 1), graph.matrix, graph.options.each
     ends, costs = numbers >= graph.size, graph.outcomes.sums(graph.chance * graph.cost)
     any_option = np.ones(len(costs), bool)
     allowed, certain = _certain(graph, numbers == graph.size, any_option)
-    picked, chances = _best_policy(graph, certain, any_option, matrix @ certain, layered)
+    picked, chances = _best_policy(graph, certain, any_option, matrix @ certain, track)
     chances = np.where(certain, 1, chances.clip(0, math.nextafter(1, 0)))
     ending = certain
     if (graph.target == graph.nobody).any():
@@ -48,7 +48,7 @@ def best_play(graph: Graph, layered: bool = True) -> BestPlay:
         worth = matrix @ chances
         likeliest = (worth >= each(graph.most(worth)) * (1 - TIE)) | (graph.weights_of(picked) > 0)
         allowed, ending = _certain(graph, ends, np.where(each(certain[:-2]), allowed, likeliest))
-    quickest, turns = _best_policy(graph, ends, allowed, -costs, layered)
+    quickest, turns = _best_policy(graph, ends, allowed, -costs, track)
     picked = np.where(ending[:-2], quickest, picked)
     by_option = np.where(matrix @ ~ending, np.inf, costs - matrix @ turns)
     return BestPlay(picked, np.where(ending, 0 - turns, np.inf), chances, by_option)
@@ -96,7 +96,7 @@ def _certain(graph: Graph, targets: Flags, allowed: Flags) -> tuple[Flags, Flags
 
 
 def _best_policy(
-    graph: Graph, targets: Flags, allowed: Flags, rewards: Floats, layered: bool
+    graph: Graph, targets: Flags, allowed: Flags, rewards: Floats, track: Indices | None
 ) -> tuple[Integers, Floats]:
     """The policy that collects most `rewards` on its way to `targets`, and how much it collects.
 
@@ -107,7 +107,8 @@ def _best_policy(
     promise = allowed * graph.outcomes.sums(graph.chance * nearer)
     policy = graph.first_of(promise == each(graph.most(promise)))
     is_live = (np.isfinite(distance) & ~targets)[: graph.size]
-    live, values, tried = np.flatnonzero(is_live), np.zeros(len(targets)), set()
+    live = np.flatnonzero(is_live) if track is None else track[is_live[track]]
+    values, tried = np.zeros(len(targets)), set()
 
     def switched(states: Flags, options: Integers) -> Integers:
         """A tie, or rounding, might favour an option that goes round for ever."""
@@ -118,7 +119,7 @@ def _best_policy(
         return policy, values
     while policy.tobytes() not in tried:
         tried.add(policy.tobytes())
-        solver = Solver(*chain_among(graph, policy, live)[1:], layered)
+        solver = Solver(*chain_among(graph, policy, live)[1:], layered=track is None)
         values[live] = solver.solve(rewards[policy[live]])
         worth = np.where(allowed, rewards + graph.matrix @ values, -np.inf)
         good = worth >= each(graph.most(worth) - TIE * np.abs(values[: graph.size]))

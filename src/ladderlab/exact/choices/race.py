@@ -4,25 +4,20 @@ The opponent plays only to spoil it, so endless play is a loss. `solve_choices(b
 has best play for both instead, but only from the positions that a race can come to.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import block_array, csr_array, vstack
 
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.boards.stages import most_race_squares
 from ladderlab.exact.choices.games import solve_graph
 from ladderlab.exact.choices.sure_wins import SureWins, sure_wins
-from ladderlab.exact.positions import Positions
-from ladderlab.exact.storage import SparseChain
 from ladderlab.exact.turns import pairs_by_square, pairs_by_state
-from ladderlab.game.board_games import BoardGame, Place
-from ladderlab.game.exploring import TooLarge, explore_from
-from ladderlab.game.options import Graph
+from ladderlab.game.board_games import BoardGame
+from ladderlab.game.exploring import TooLarge
 from ladderlab.game.policies import NoBestPlay
-from ladderlab.game.rows import Floats, Indices, Rows
+from ladderlab.game.rows import Floats, Indices
 from ladderlab.game.table import MoveTable
 
 NOTICEABLE = 1e-9
@@ -52,10 +47,12 @@ class ChoiceRace:
         if table.turn_states > 2 * (most + 1):
             fix = "use fewer squares that cost turns"
             raise RaceOutOfReach(f"a race with these dice is limited to {2 * most} states; {fix}")
-        # The graph's first states are the pairs of states that start a turn, less the goal.
         lone = np.delete(solo_policy, table.goal)
+        # The graph's first states are the pairs that start a turn, for each seat as the mover.
+        states = np.delete(np.arange(table.turn_states), table.goal)
+        starts = np.reshape(np.meshgrid([0, 1], states, states, indexing="ij"), (3, -1))
         try:
-            self._graph = graph = (_by_rolls if board.rules.optional_ladders else _by_turns)(tables)
+            self._graph = graph = BoardGame(board, 2).explore_from(starts).graph
             best = solve_graph(graph, (1, 0, 0), 1 - 2 * graph.mover, _ERROR)
         except (NoBestPlay, TooLarge) as reason:
             fix = "shorten the game, with fewer snakes or better dice"
@@ -87,32 +84,9 @@ class ChoiceRace:
         """`[seat to move, seat that wins, mover's state, other's]` for two `policies_by_state`."""
         table, graph = self._tables[0], self._graph
         playing = np.ix_(*[np.flatnonzero(np.arange(table.turn_states) != table.goal)] * 2)
-        picked = graph.options.first[:-1] + np.append(first[playing], second[playing])
+        dice = np.append(first[playing], second[playing])
+        picked = graph.options.first[:-1] + np.pad(dice, (0, graph.size - len(dice)))
         chain = graph.under(graph.weights_of(picked))
-        chances = [solve_graph(chain, wins, 1, _ERROR).values[:-3] for wins in np.eye(3)[:2]]
+        chances = [solve_graph(chain, won, 1, _ERROR).values[: len(dice)] for won in np.eye(3)[:2]]
         by_state = np.reshape(chances, (2, 2, len(first) - 1, -1)).swapaxes(0, 1)
         return pairs_by_state(table, by_state.clip(0, 1))
-
-
-def _by_turns(tables: Sequence[MoveTable]) -> Graph:
-    """The first seat's pairs and then the second's, each with a whole turn for each die."""
-    turns = [SparseChain(Positions(table, np.ones(table.states, bool), 2)) for table in tables]
-    pairs = turns[0].size
-    by_pair = np.arange(len(turns) * pairs).reshape(-1, pairs).T.ravel()
-    onward = vstack([turn.onward for turn in turns], format="csr")[by_pair]
-    ends = [[turn.backward(np.zeros(pairs), *worth) for turn in turns] for worth in np.eye(2)]
-    home, endless = (csr_array(np.ravel(chances)[by_pair, None]) for chances in ends)
-    rows = [[None, onward, home, None, endless], [onward, None, None, home, endless]]
-    movers = np.repeat([0, 1], pairs)
-    return Graph.of_matrix(
-        block_array(rows, format="csr"), Rows.even(2 * pairs, len(turns)), movers
-    )
-
-
-def _by_rolls(tables: Sequence[MoveTable]) -> Graph:
-    """A ladder is decided in the middle of a turn."""
-    table = tables[0]
-    assert table.board
-    states = [state for state in range(table.turn_states) if state != table.goal]
-    pairs = [Place((own, other)) for own in states for other in states]
-    return explore_from(BoardGame(table.board, 2, tables), pairs).graph
