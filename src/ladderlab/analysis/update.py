@@ -209,7 +209,7 @@ class Updater:
 
     def _links(self, start: Indices, end: Indices, sign: Indices) -> tuple[Links, Floats]:
         """A link for each context of an arrival on each start, and U."""
-        weight = sign * np.where(end > start, float(self._board.rules.ladder_chance), 1.0)
+        weight: Any = sign * np.where(end > start, float(self._board.rules.ladder_chance), 1.0)
         moves, contexts = self._moves, len(self._moves.rests)
         kept = np.isin(moves.square, start)
         kinds, kind = np.unique(

@@ -63,13 +63,13 @@ def _swept(board: Board, jumps: list[Jump]) -> dict[Jump, float]:
     quick = [(start, end) for start, end in jumps if start not in taken and start != end]
     if board.rules.offers_choice or not quick:
         return {}
-    changes = board, *np.transpose(quick)
-    means = (
-        changed_means_if_finished(*changes) if board.has_rescue else changed_moments(*changes)[1]
-    )
-    return {
-        jump: mean for jump, mean in zip(quick, means.tolist(), strict=True) if not math.isnan(mean)
-    }
+    start, end = np.transpose(quick)
+    if board.has_rescue:
+        means = changed_means_if_finished(board, start, end)
+    else:
+        _, means, _ = changed_moments(board, start, end)
+    found = zip(quick, means.tolist(), strict=True)
+    return {jump: mean for jump, mean in found if not math.isnan(mean)}
 
 
 def _mean(board: Board) -> float:

@@ -24,7 +24,7 @@ from ladderlab.game.meetings import NOWHERE, meetings_by_move
 from ladderlab.game.models import Model, check_game, table_of
 from ladderlab.game.options import WON, Explored, Graph, endings_in
 from ladderlab.game.policies import Picker, following
-from ladderlab.game.rows import Flags, Floats, Indices, Rows
+from ladderlab.game.rows import Flags, Floats, Indices, Integers, Rows
 from ladderlab.game.table import MoveTable, with_options
 
 CLIMB, DECLINE = "climb", "decline"
@@ -91,7 +91,7 @@ class TokenOptions:
         self.roll = [None] * table.states + np.take(table.rolls, table.column[offered]).tolist()
         picks_die = table.starts_turn & ~table.misses_turn & (len(tables) > 1)
         names = np.array([(), tuple(range(len(tables))), (CLIMB, DECLINE)], object)
-        self.names = names[np.append(picks_die, np.full(len(offers), 2))]
+        self.names: Any = names[np.append(picks_die, np.full(len(offers), 2))]
 
         self.options = Rows.of_lengths(
             np.append(np.where(picks_die, len(tables), 1), 2 * ones[::2])
@@ -123,7 +123,7 @@ class TokenOptions:
         return options
 
 
-def _ways(table: MoveTable, ends: Indices) -> Indices:
+def _ways(table: MoveTable, ends: Integers) -> Integers:
     met = meetings_by_move(replace(table, moves=table.moves._replace(next=ends)))
     return np.array([ends, met.contested, met.mover_to, met.other_to])
 
@@ -143,9 +143,9 @@ class BoardGame(Game):
         self._goal, self._turn_states = own.table.goal, own.table.turn_states
         self._squares, self._listed = own.square.tolist(), cache(own.listed)
         self._reach = cache(self._reach_from)
-        positions = players * self._turn_states**players
+        starts, positions = board.rules.starts_for(players), players * self._turn_states**players
         super().__init__(
-            Place(tuple(board.rules.starts_for(players))),
+            Place(tuple(starts)),
             self._moves,
             lambda now: now.tokens.index(self._goal) if self._goal in now.tokens else None,
             seats=players,
@@ -153,7 +153,7 @@ class BoardGame(Game):
             progress=lambda now: [self._squares[state] for state in now.tokens],
             max_states=MAX_STATES if positions <= MAX_POSITIONS else 0,
         )
-        self._list_states = lambda most: self.explore_from(np.c_[[0, *self.start.tokens]], most)
+        self._list_states = lambda most: self.explore_from(np.c_[[0, *starts]], most)
 
     # A position at a time
 
@@ -244,12 +244,14 @@ class BoardGame(Game):
 
     def explore_from(self, starts: Any, most: float = math.inf) -> "ExploredBoard":
         """It numbers the states as `exploring.explore_from` would, by a breadth-first search."""
-        own, shape = self.own, (self.seats, len(self.own.square))
-        shape += (self._turn_states,) * (self.seats - 1)
-        at_once = _OUTCOMES_AT_ONCE // int(own.options.sums(own.rows.lengths[own.row]).max()) + 1
+        own = self.own
+        shape = self.seats, len(own.square), *[self._turn_states] * (self.seats - 1)
+        widest = int(np.add.reduceat(own.rows.lengths[own.row], own.options.first[:-1]).max())
+        at_once = _OUTCOMES_AT_ONCE // widest + 1
         numbers = np.zeros(math.prod(shape), np.int32)  # from 1, once found
         positions, waiting = np.asarray(starts), np.zeros((len(shape), 0), np.int32)
-        found, reached, costs, count, playing, outcomes = [], [], [], 0, 0, 0
+        found, reached, costs = [], [], list[Flags]()
+        count = playing = outcomes = 0
         while True:
             keys = np.ravel_multi_index(tuple(positions), shape)
             fresh = np.flatnonzero(numbers[keys] == 0)
@@ -310,18 +312,19 @@ class BoardGame(Game):
             chance=own.rows.take(rows, own.chance),
             cost=ends_turn.view(np.uint8),
         )
-        ended = {place: n for n, place in enumerate(_Places(tokens[is_over], seat[is_over]))}
-        labels = _Places(tokens[~is_over], graph.mover), own.names[state], ended, winners
-        odds = own.odds, own.odds_of[rows]
-        in_order = np.vstack([tokens[~is_over], tokens[is_over][::-1]])
+        ended = _Places(tokens[is_over], seat[is_over])
         return ExploredBoard(
-            self,
-            graph,
-            *labels,
-            endings_in(numbers.astype(np.int32)[reached]),
-            *odds,
-            in_order,
-            state,
+            game=self,
+            graph=graph,
+            states=_Places(tokens[~is_over], graph.mover),
+            names=own.names[state],
+            ended={place: number for number, place in enumerate(ended)},
+            winners=winners,
+            endings=endings_in(numbers.astype(np.int32)[reached]),
+            odds=own.odds,
+            odds_of=own.odds_of[rows],
+            tokens=np.vstack([tokens[~is_over], tokens[is_over][::-1]]),
+            playing=state,
         )
 
 
@@ -356,7 +359,7 @@ class ExploredBoard(Explored):
     def rolls(self) -> Flags:
         own, graph = self.game.own, self.graph
         misses = graph.outcomes.each(graph.options.each(own.misses_turn[self.playing]))
-        return ~(misses | (self.tokens >= own.table.states).any(axis=1)[self.reached])
+        return ~(misses | (self.tokens.max(axis=1) >= own.table.states)[self.reached])
 
 
 def why_no_race(board: Board) -> str:

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladderlab.base.display import Drawn
 from ladderlab.base.errors import InputError
@@ -139,7 +140,7 @@ class Choices(Drawn):
         visited, picked = self._visited_states, self._solution._picked
         chain = Chain(self.tables[0], visited, *chain_among(self._graph, picked, visited))
         starts_turn = self._states[visited] < self.tables[0].turn_states
-        variances = chain.variances(starts_turn, chain.solver.solve(1.0 * starts_turn))
+        variances = chain.variances(starts_turn, chain.solver.solve(starts_turn.astype(float)))
         return float(variances[chain.index[0]])
 
     @property
@@ -174,6 +175,6 @@ class Choices(Drawn):
         return ChoiceRace(self.board, self.tables, self.policy_by_state)
 
     @cached_property
-    def _visited_states(self) -> Indices:
+    def _visited_states(self) -> NDArray[np.intp]:
         reached = reached_from(moves_by(self._graph, self._solution._picked), 0)
         return self._track[reached[self._track]]
