@@ -1,5 +1,6 @@
 """Cards, starts and setbacks on boards that can be solved by hand."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -73,3 +74,26 @@ def test_a_wrong_deck_or_start_is_explained(tmp_path, text, message):
     (tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(InputError, match=f"mine.yaml.*{message}"):
         read_board(tmp_path / "mine.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "remark", "use"),
+    [
+        (
+            "cards: {luck: [{move: 1}]}",
+            "the deck 'luck' does nothing without a square that draws from it",
+            {"special": {5: {"draw": "luck"}}},
+        ),
+        (
+            "rules: {extra_roll_on: [6, capture], meeting: block}",
+            "an extra roll on capture does nothing without 'meeting: capture'",
+            {"rules": {"extra_roll_on": [6, "capture"], "meeting": "capture"}},
+        ),
+    ],
+)
+def test_a_part_that_does_nothing_is_remarked_on_until_it_has_a_use(tmp_path, text, remark, use):
+    (tmp_path / "idle.yaml").write_text(f"squares: 12\nladders: {{2: 9}}\n{text}")
+    board = read_board(tmp_path / "idle.yaml")
+    assert board.assumed == ("only ladders, which may be half a board", remark)
+    assert Board.from_dict(board.as_dict()).assumed == board.assumed
+    assert replace(board, **use).assumed == board.assumed[:1]

@@ -12,6 +12,7 @@ from project import Project, rules_of
 from ladderlab import Board, InputError, __version__, analyse, analyse_race, simulate
 from ladderlab.studies.campaigns import pairs
 from ladderlab.studies.campaigns.generator import Generator, random_board
+from ladderlab.workflow.batches import read_planned
 from ladderlab.workflow.campaigns import plan_campaigns
 
 LISTING = ["4 4 1\nL 2 9", "4 4 1\nC 3 16", "4 4 3\nL 1 16\nC 2 9\nC 3 10", "10 10 0"]
@@ -108,6 +109,16 @@ def plan(tmp_path, monkeypatch):
         return plan_campaigns({"c": Path("c.yaml")})[0]["c"]
 
     return make
+
+
+def test_a_rule_that_does_nothing_under_some_rule_set_is_remarked_on(plan):
+    def remarks(meeting):
+        rules = f"rules: {{extra_roll_on: capture, meeting: {meeting}}}"
+        _, board = read_planned(plan(f"boards: {{generate: {{count: 1}}}}\n{rules}").index)
+        return board[1]
+
+    assert remarks("capture") == ""
+    assert remarks("[capture, share]").startswith("an extra roll on capture does nothing without")
 
 
 def test_a_folder_is_read_again_when_a_file_changes(plan):

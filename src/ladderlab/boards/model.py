@@ -27,6 +27,7 @@ from ladderlab.boards.track import Track, as_written, checked_track
 MAX_SQUARES = 2_000_000
 MAX_MOVES = 50_000_000
 _NO_EFFECTS = Effects()
+_IDLE = " does nothing without "
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Board(Drawn):
     `cards` holds the decks that they draw from, by name. `paths` lists the squares that each
     seat passes, if they are not 1, 2, 3 and so on.
     Boards are equal when they play alike: the title, source, labels and shape are not compared.
-    `assumed` says what a reader had to supply because the file did not.
+    `assumed` says what a reader had to supply because the file did not, and what does nothing.
     """
 
     squares: int
@@ -84,7 +85,6 @@ class Board(Drawn):
             "jumps": dict(sorted(checked_jump(*jump, squares) for jump in self.jumps.items())),
             "rules": Rules.parse(self.rules),
             "columns": whole(self.columns, ("columns",)) or math.isqrt(squares - 1) + 1,
-            "assumed": tuple(self.assumed),
             "goal": _checked_goal(self.goal, squares),
             "special": checked_special(self.special, squares),
             "labels": checked_labels(self.labels, squares),
@@ -95,6 +95,8 @@ class Board(Drawn):
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
         object.__setattr__(self, "_decks", self._decks_in_play())
+        of_the_file = (note for note in self.assumed if _IDLE not in note)
+        object.__setattr__(self, "assumed", (*of_the_file, *self._idle_parts()))
         self._check_fit()
         self._check_special()
         if self.several_tokens:
@@ -147,6 +149,13 @@ class Board(Drawn):
             name: tuple((card.count, card.effects) for card in self.cards[name] if card.count)
             for name in sorted(drawn)
         }
+
+    def _idle_parts(self) -> Iterator[str]:
+        """Remarks, not errors: a campaign or the editor may yet give these parts their use."""
+        if self.rules.capture_rolls_again and not self.rules.capture:
+            yield f"an extra roll on capture{_IDLE}'meeting: capture'"
+        for name in sorted(self.cards.keys() - self._decks.keys()):
+            yield f"the deck {shown(name)}{_IDLE}a square that draws from it"
 
     def _check_special(self) -> None:
         for square, effects in self.possible_effects():

@@ -35,6 +35,8 @@ class Listed(NamedTuple):
     key: str
     """Boards with one key are analysed once."""
     cell: int = 0
+    assumed: str = ""
+    """The remarks on it, under any of the campaign's rule sets."""
 
 
 class _Run(NamedTuple):
@@ -108,7 +110,7 @@ class Batches:
         index: list[str] = []
         waiting: list[str] = []
         count, rows = len(self._work.cases), 0
-        for name, board, key, cell in listed:
+        for name, board, key, cell, assumed in listed:
             places = self._places(key, board.rules)
             if missing := tuple(case for case in range(count) if case not in places):
                 if not waiting:
@@ -123,7 +125,7 @@ class Batches:
                 waiting, rows = [], 0
             in_order = (places[case] for case in range(count))
             found = [(self._used.setdefault(b, len(self._used)), row) for b, row in in_order]
-            index.append(_line([name, "; ".join(board.assumed), cell, found]))
+            index.append(_line([name, assumed, cell, found]))
         if waiting:
             self._close_batch(waiting)
         self.boards, folders = len(index), {Path(path).parent for path in self.results}

@@ -179,16 +179,18 @@ class BoardPlan:
     def _checked_boards(self) -> Iterator[Listed]:
         boards = self._generated_boards() if self._cells else self._filed_boards()
         for count, listed in enumerate(boards, 1):
-            name, board = listed.name, listed.board
+            name, board, remarks = listed.name, listed.board, dict[str, None]()
             with self._document.blamed("rules"):
                 try:
                     for changes in self.work["grid"]:
-                        require(CAMPAIGN, board.with_rules(**changes) if changes else board)
+                        played = board.with_rules(**changes) if changes else board
+                        require(CAMPAIGN, played)
+                        remarks |= dict.fromkeys(played.assumed)
                 except InputError as error:
                     raise InputError(f"on board {name}, {error}") from None
             if count > MAX_BOARDS:
                 raise InputError(f"{self._document.source}: over {MAX_BOARDS:,} boards; split it")
-            yield listed
+            yield listed._replace(assumed="; ".join(remarks))
 
     def _generated_boards(self) -> Iterator[Listed]:
         own_seeds = self.work["game_seeds"]
