@@ -9,6 +9,7 @@ from project import Project, rules_of
 from scipy.stats import binomtest
 
 from ladderlab import InputError, solve_maze
+from ladderlab.base.estimate import Estimate
 from ladderlab.pyrat.bots.simple import Clusters, Nearest
 from ladderlab.pyrat.games import play_match
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
@@ -56,6 +57,19 @@ def test_a_match_at_the_cap_is_scored_as_it_stands():
     lead = matches.score - matches.rival_score
     assert list(matches.points) == list((lead > 0) + (lead == 0) / 2)
     assert matches.points.nunique() > 1
+
+
+def test_the_standings_count_the_matches_that_were_cut_and_mark_their_rates():
+    whole = play_pair(SIMPLE, Conditions(), range(7)).to_pandas()
+    cap = int(whole.turns.median())
+    longer = (whole.turns > cap).sum() // 2
+    assert 0 < longer < 7
+    capped = play_pair(SIMPLE, Conditions(turn_cap=cap), range(7)).to_pandas()
+    for shard, cut in (whole, 0), (capped, longer):
+        tables = tournament_tables([(("clusters", "nearest"), shard)])
+        assert list(tables["standings"].cut) == list(tables["pairings"].cut) == [cut, cut]
+        best = tables["standings"].to_dict("records")[0]
+        assert Estimate.from_row(best, "rate").cut == bool(cut)
 
 
 def test_the_review_finds_the_turns_that_the_full_solver_finds():

@@ -64,10 +64,12 @@ def _standings(results: Results, name: str) -> Listing:
         Column("draws", "Drawn", whole),
         Column("losses", "Lost", whole),
         Column("faults", "Faults", whole),
+        Column("cut", "Cut", whole),
     ]
     rows = results.rows(f"tournaments/{name}/standings")
     about = (
         f"Tournament {name}: each bot against all the others, a draw counting half. A fault is "
-        "a loss by a crash or a hang. The matches are simulated."
+        "a loss by a crash or a hang. A match that is cut at the turn cap is scored as it stands. "
+        "The matches are simulated."
     )
     return Listing(f"tournaments/{name}", about, columns, rows)

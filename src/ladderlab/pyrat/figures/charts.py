@@ -129,7 +129,7 @@ def _draw_rates(axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def _footer(standings: pd.DataFrame) -> str:
-    about, faults = standings.attrs, standings.faults.sum()
+    about, faults, cut = standings.attrs, standings.faults.sum(), standings.cut.sum() // 2
     maze, title = about["maze"], textwrap.shorten(about["title"], 200, placeholder="…")
     return " ".join(
         [
@@ -138,6 +138,7 @@ def _footer(standings: pd.DataFrame) -> str:
             f"{MARK} marks a simulated figure. Lines are 95% intervals, which count mazes.",
             f"The bot 'search' had {about['nodes']:,} nodes a turn." * about["searching"],
             f"Matches lost by a crash or a hang: {faults:,}." * bool(faults),
+            f"Matches cut at the turn cap, and scored as they stood: {cut:,}." * bool(cut),
         ]
     )
 

@@ -43,6 +43,7 @@ def _record(matches: pd.DataFrame) -> dict[str, Any]:
         "matches": len(matches),
         **{name: (matches.points == points).sum() for name, points in results.items()},
         "faults": (matches.fault != "").sum(),
+        "cut": (matches.ending == "turn_cap").sum(),
         **Estimate.of_share(by_maze.sum(), len(by_maze)).columns("rate"),
     }
 
