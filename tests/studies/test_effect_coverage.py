@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ladderlab import analyse
+from ladderlab import analyse, analyse_race
 from ladderlab.plot.figures.experiments import leading
-from ladderlab.studies.campaigns.effects import effects_table
+from ladderlab.studies.campaigns.effects import effects_table, measure
 from ladderlab.studies.campaigns.experiment import Experiment
-from ladderlab.studies.campaigns.generator import random_board
+from ladderlab.studies.campaigns.generator import Generator, random_board
 from ladderlab.studies.campaigns.spec import Campaign
+from ladderlab.studies.campaigns.work import Work
 
 LARGE = {"squares": 100, "ladders": 8, "ladder_length": [5, 40], "snake_length": [20, 60]}
 SMALL = {"squares": 40, "ladders": 2, "length": [3, 15]}
@@ -68,6 +69,26 @@ def test_intervals_cover_as_often_as_they_say(name, size):
     luck = 3 * np.sqrt(0.95 * 0.05 / studies)
     assert covered.effect > 0.95 - luck
     assert covered.leading == pytest.approx(0.95, abs=luck)
+
+
+def test_a_seats_chance_covers_what_its_words_name_though_boards_with_traps_are_rare(tmp_path):
+    generator = Generator(count=1, squares=30, ladders=2, snakes=4, length=[2, 12])
+    boards = (random_board(generator, 1, number).with_rules(die=3) for number in range(300))
+    races = pd.DataFrame(
+        {"first_seat_wins": race.seat_wins[0], "nobody_wins": race.nobody_wins, "status": "ok"}
+        for race in (analyse_race(board, 2) for board in boards)
+    )
+    ending = races[races.nobody_wins == 0]
+    named = {"first seat's chance": races, "first seat's chance on boards that always end": ending}
+    work, random, studies = Work([{}], [2], 0, False, 1, None), np.random.default_rng(1), 150
+    held = {words: [] for words in named}
+    for _ in range(studies):
+        races.sample(20, replace=True, random_state=random).to_parquet(tmp_path / "rows")
+        tables, facts = measure(tmp_path / "rows", work, {"snakes": ["4"]}, "first_seat_wins")
+        cell, truth = tables["cells"].iloc[0], named[facts["words"]].first_seat_wins.mean()
+        held[facts["words"]].append(cell.response_low <= truth <= cell.response_high)
+    for covered in held.values():
+        assert np.mean(covered) > 0.95 - 3 * np.sqrt(0.95 * 0.05 / len(covered))
 
 
 if __name__ == "__main__":

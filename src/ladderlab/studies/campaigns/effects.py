@@ -41,15 +41,20 @@ def measure(
     dataset: Path, work: Work, levels: dict[str, list[str]], response: str
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     """The tables `effects` and `cells` of a campaign's dataset, and the facts that go with them."""
-    rows = pq.read_table(dataset, columns=[response, "status"])
-    experiment = Experiment(rows[response].to_numpy(), levels, work, response)
+    rows = pq.read_table(dataset, columns=[response, "status", "nobody_wins"])
+    has_traps = bool((rows["nobody_wins"].to_numpy() > 0).any())
+    experiment = Experiment(rows[response].to_numpy(), levels, work, response, has_traps)
     cut = response == "simulated_mean" and "capped" in rows["status"].unique().to_pylist()
+    only = (
+        " of games that were not cut" * cut
+        + " on boards that always end" * experiment.ignores_traps
+    )
     if left_out := experiment.left_out:
         problem = f"{left_out:,} boards have no finite {response} in some row"
         print(f"warning: campaign {dataset.parent.name}: {problem}, so its effects leave them out")
     facts = {
         "response": response,
-        "words": RESPONSES[response] + " of games that were not cut" * cut,
+        "words": RESPONSES[response] + only,
         "boards": experiment.boards,
         "left_out": left_out,
         "shared": experiment.shared,

@@ -32,7 +32,10 @@ _WHOLE = ("minimum", "median", "p90")
 
 
 class Experiment:
-    """`values` is the dataset's column `response`; `levels` has each factor's level by cell."""
+    """`values` is the dataset's column `response`; `levels` has each factor's level by cell.
+
+    `has_traps` says that some board was seen on which nobody may win.
+    """
 
     def __init__(
         self,
@@ -40,10 +43,13 @@ class Experiment:
         levels: Mapping[str, Sequence[str]],
         work: Work,
         response: str = "mean_rounds",
+        has_traps: bool = False,
     ) -> None:
-        wins_alone = response == "first_seat_wins" and 1 in work.players
-        self._is_chance = response == "win_probability" or wins_alone
-        """The chance to finish is 1 on most boards, and anything on a few."""
+        of_a_seat = response == "first_seat_wins"
+        self.ignores_traps = of_a_seat and not (has_traps or 1 in work.players)
+        """Whether it is only of boards that always end. A sample with no other is one of those."""
+        self._is_chance = response == "win_probability" or (of_a_seat and not self.ignores_traps)
+        """A chance to win is much the same on most boards, and anything on the few with traps."""
         self._is_share = self._is_chance or response in ("first_seat_wins", *SHARES)
         self._step = float(self._is_chance or response in _WHOLE)
         """How far off a rare board may be, though all those of a sample agree."""
