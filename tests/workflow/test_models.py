@@ -8,7 +8,7 @@ import pytest
 from project import Project
 from pytest import approx
 
-from ladderlab import Board, Game, InputError, analyse_race, read_model
+from ladderlab import Board, Game, InputError, analyse_race, read_board, read_model, solve_choices
 from ladderlab.analysis.game_tables import game_tables, policy_table
 from ladderlab.base.sources import local_files
 from ladderlab.formats.documents import read_document
@@ -161,3 +161,34 @@ def test_the_overview_follows_each_models_own_code(tmp_path):
     project.write("config/models/rules.py", "GOAL = 20")
     project.write("elsewhere/faces.py", "FACES = 4")
     assert stale() == {("analyse_game", "game=mine"), ("tabulate_overview", "")}
+
+
+@pytest.mark.slow
+def test_stored_layers_are_solved_in_jobs_and_only_a_lost_one_is_solved_again(tmp_path):
+    project = Project(tmp_path)
+    project.ladderlab("init", "--minimal")
+    # Only a layer of a million positions is stored, unless the Snakefile says otherwise.
+    small = "import ladderlab.workflow.games\nladderlab.workflow.games.POSITIONS_WORTH_A_JOB = 1\n"
+    project.edit("Snakefile", "import ladderlab\n", small)
+    project.write("config/config.yaml", "boards: [pair]\nraces: 100")
+    project.write(
+        "config/boards/pair.yaml", "squares: 5\nrules: {tokens: 2, die: 2, capture: true}"
+    )
+
+    def solved():
+        jobs = project.run("results/games/pair/summary.parquet")
+        return sorted(which.split(", ", 1)[1] for rule, which in jobs if rule == "solve_layer")
+
+    assert solved() == ["most=0, least=0", "most=1, least=0", "most=1, least=1"]
+    best = solve_choices(read_board(tmp_path / "config/boards/pair.yaml"), 2)
+    first_seat = project.table("games/pair/summary").first_seat_wins[0]
+    assert first_seat == pytest.approx(best.seat_wins[0], abs=1e-7)
+
+    (lost,) = tmp_path.glob("results/store/layers/*/1-0.parquet")
+    content = lost.read_bytes()
+    lost.unlink()
+    others = project.stored()
+    assert "most=1, least=0" in solved()
+    assert lost.read_bytes() == content
+    assert others.items() < project.stored().items()  # none of which was written again
+    assert not solved()
