@@ -8,8 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.base.errors import InputError
-from ladderlab.pyrat.tournaments.play import probe
-from ladderlab.pyrat.tournaments.tables import tournament_tables
+from ladderlab.pyrat.tournaments.play import probe, tournament_tables
 from ladderlab.workflow.tables import read_table, write_tables
 
 

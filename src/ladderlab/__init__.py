@@ -32,7 +32,7 @@ _HOMES = {
     "simulate": "simulation.run",
     "solve_choices": "exact.choices.solution",
     "solve_maze": "pyrat.solution",
-    "solve_position": "pyrat.proofs.solver",
+    "solve_position": "pyrat.prover",
     "sweep_jumps": "analysis.sweep",
     "write_board": "formats.writing",
 }
@@ -60,7 +60,7 @@ if TYPE_CHECKING:  # with no __getattr__ in sight, a type checker refuses a miss
     from ladderlab.game.games import read_model as read_model
     from ladderlab.pyrat.bot import pyrat_bot as pyrat_bot
     from ladderlab.pyrat.maze_files import read_maze as read_maze
-    from ladderlab.pyrat.proofs.solver import solve_position as solve_position
+    from ladderlab.pyrat.prover import solve_position as solve_position
     from ladderlab.pyrat.solution import solve_maze as solve_maze
     from ladderlab.simulation.run import simulate as simulate
     from ladderlab.workflow.launch import SNAKEFILE as SNAKEFILE

@@ -5,13 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from small_mazes import corridor, random_maze
+from small_mazes import corridor, play_match, random_maze
 
 from ladderlab import InputError, solve_maze
-from ladderlab.pyrat.bots.simple import Clusters, Nearest
-from ladderlab.pyrat.bots.strategist import Searching, Solved, Strategist
+from ladderlab.pyrat.bots import Clusters, Nearest, Searching, Solved, Strategist
 from ladderlab.pyrat.budget import Pace
-from ladderlab.pyrat.games import play_match
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import STAY, moves, opening, play_turn
 

@@ -5,13 +5,13 @@ import random
 from dataclasses import replace
 
 import pytest
+from small_mazes import play_match
 
 from ladderlab import pyrat_bot, solve_maze
 from ladderlab.exact.arena import attractor
-from ladderlab.pyrat.bots.simple import Clusters, Nearest
-from ladderlab.pyrat.bots.strategist import Strategist
+from ladderlab.pyrat.bots import Clusters, Nearest, Strategist
 from ladderlab.pyrat.budget import Pace
-from ladderlab.pyrat.games import play_match, read_saved_game
+from ladderlab.pyrat.maze_files import read_saved_game
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.maze_tables import slowest_turn
 from ladderlab.pyrat.positions import Place, moves

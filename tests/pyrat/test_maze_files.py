@@ -6,8 +6,8 @@ import pytest
 
 from ladderlab import InputError, pyrat_bot, read_maze, solve_maze
 from ladderlab.exact.arena import explore
-from ladderlab.pyrat.games import read_saved_game
 from ladderlab.pyrat.maze import Maze
+from ladderlab.pyrat.maze_files import read_saved_game
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.maze_tables import game_table
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from ladderlab.pyrat.matrix_games import solve_matrix_games
-from ladderlab.pyrat.mixed_strategies import MixedGame, solve_mixed
+from ladderlab.pyrat.mixed_strategies import MixedGame, solve_matrix_games, solve_mixed
 
 
 def test_matrix_games_against_linear_programming():

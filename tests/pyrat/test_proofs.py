@@ -10,8 +10,7 @@ from ladderlab import InputError, solve_maze, solve_position
 from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.positions import every_opening, moves, opening, play_turn, rat_arena
-from ladderlab.pyrat.proofs.graph import MazeGraph
-from ladderlab.pyrat.proofs.prover import Prover
+from ladderlab.pyrat.prover import MazeGraph, Prover
 
 FULL_SIZE = generate_maze(15, 13, Recipe(seed=3, cheeses=21, holes=0.2, mud=0.2))
 

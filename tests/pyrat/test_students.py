@@ -7,7 +7,7 @@ import psutil
 import pytest
 from project import Project
 
-from ladderlab.pyrat.bots.simple import Clusters
+from ladderlab.pyrat.bots import Clusters
 from ladderlab.pyrat.tournaments.play import play_pair
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
 

@@ -7,19 +7,18 @@ from itertools import pairwise
 import pytest
 from project import Project, rules_of
 from scipy.stats import binomtest
+from small_mazes import play_match
 
 from ladderlab import InputError, solve_maze
 from ladderlab.base.estimate import Estimate
-from ladderlab.pyrat.bots.simple import Clusters, Nearest
-from ladderlab.pyrat.games import play_match
+from ladderlab.pyrat.bots import Clusters, Nearest
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.planning import TournamentPlan
 from ladderlab.pyrat.positions import moves, play_turn
-from ladderlab.pyrat.proofs.solver import review_game
+from ladderlab.pyrat.prover import review_game
 from ladderlab.pyrat.tournaments import spec
-from ladderlab.pyrat.tournaments.play import play_pair
+from ladderlab.pyrat.tournaments.play import play_pair, tournament_tables
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
-from ladderlab.pyrat.tournaments.tables import tournament_tables
 
 SIMPLE = Entrant("clusters"), Entrant("nearest")
 

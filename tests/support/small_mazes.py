@@ -3,6 +3,7 @@
 import random
 
 from ladderlab.pyrat.maze import Maze, grid_neighbours
+from ladderlab.pyrat.positions import Game
 
 
 def corridor(costs, cheese, rat, python):
@@ -25,3 +26,10 @@ def random_maze(seed, mud=True):
                 adjacency[cell][other] = adjacency[other][cell] = turns
     count = rng.randint(1, 4 if len(cells) < 8 else 3)
     return Maze(width, height, adjacency, cells[:count], *rng.choices(cells[count:], k=2))
+
+
+def play_match(maze, rat, python, turn_cap):
+    game = Game(maze)
+    while not game.over and len(game.moves) < turn_cap:
+        game.play(*game.next_moves(rat, python))
+    return game

@@ -10,11 +10,10 @@ from typing import Any
 
 import pyrat
 
-from ladderlab.pyrat.bots.strategist import Strategist, compile_strategist
+from ladderlab.pyrat.bots import Strategist, compile_strategist
 from ladderlab.pyrat.budget import Pace
-from ladderlab.pyrat.games import Bot
 from ladderlab.pyrat.maze import Maze
-from ladderlab.pyrat.positions import STAY, Place, Position
+from ladderlab.pyrat.positions import STAY, Bot, Place, Position
 from ladderlab.pyrat.routes import FAR, step_to_nearest
 
 

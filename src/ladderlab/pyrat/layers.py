@@ -34,7 +34,7 @@ class Aim(NamedTuple):
     """`[entrance, player on the cheese, the other's place]`."""
 
 
-class Sheet(NamedTuple):
+class Workspace(NamedTuple):
     """Room to settle one layer."""
 
     padded: Values
@@ -46,33 +46,33 @@ class Sheet(NamedTuple):
     """TOP at the exits, and in the padding of each row."""
 
 
-def blank_sheet(layout: MazeArrays) -> Sheet:
+def new_workspace(layout: MazeArrays) -> Workspace:
     shape = layout.places, layout.barred.shape[1]
     padded = np.zeros(shape[0] * shape[1] + 2 * layout.width, np.uint16)
     values = padded[layout.width : -layout.width].reshape(shape)
-    return Sheet(padded, values, np.zeros(shape, np.uint16), np.zeros(shape[1], np.uint16))
+    return Workspace(padded, values, np.zeros(shape, np.uint16), np.zeros(shape[1], np.uint16))
 
 
 def solve_layers(layout: MazeArrays, payoff: Values, decay: int) -> Aim:
     """Find the value of every vertex, and keep the entrances."""
     entrances = np.empty((layout.first_entrance[-1], 2, layout.places), np.uint16)
     aim = Aim(payoff, decay, entrances)
-    if not _solve_all(layout, aim, blank_sheet(layout)):
+    if not _solve_all(layout, aim, new_workspace(layout)):
         raise InputError(f"a win here takes over {TOP - 2:,} turns; use shorter mud")
     return aim
 
 
 @kernel
-def open_layer(layout: MazeArrays, aim: Aim, left: int, score: int, sheet: Sheet) -> None:
+def open_layer(layout: MazeArrays, aim: Aim, left: int, score: int, work: Workspace) -> None:
     """Fill in a layer's exits, and start every other value at the present payoff."""
-    cheese, places, values = layout.cheese, len(layout.following), sheet.values
+    cheese, places, values = layout.cheese, len(layout.following), work.values
     rival = 2 * (len(cheese) - count_bits(left)) - score
     values.fill(aim.payoff[score, rival])
-    for place in range(len(sheet.fixed)):
-        sheet.fixed[place] = TOP if place >= places else 0
+    for place in range(len(work.fixed)):
+        work.fixed[place] = TOP if place >= places else 0
     for index, cell in enumerate(cheese):
         if left >> index & 1:
-            sheet.fixed[cell] = TOP
+            work.fixed[cell] = TOP
             rest = left ^ 1 << index
             by_rat = _entrance(layout, rest, score + 2, index)
             by_python = _entrance(layout, rest, score, index)
@@ -92,43 +92,43 @@ def open_layer(layout: MazeArrays, aim: Aim, left: int, score: int, sheet: Sheet
 
 
 @kernel
-def settle_layer(layout: MazeArrays, decay: int, sheet: Sheet) -> None:
+def settle_layer(layout: MazeArrays, decay: int, work: Workspace) -> None:
     """Revise rows until none changes, sweeping to and fro over those whose inputs have changed."""
     places = len(layout.following)
     stale = np.ones(places, np.bool_)
     for rat in range(places):
-        _find_worst(layout, rat, sheet)
+        _find_worst(layout, rat, work)
     forwards, changed = True, True
     while changed:
         forwards, changed = not forwards, False
         for step in range(places):
             rat = step if forwards else places - 1 - step
-            if stale[rat] and not sheet.fixed[rat]:
+            if stale[rat] and not work.fixed[rat]:
                 stale[rat] = False
-                if _revise(layout, rat, decay, sheet):
+                if _revise(layout, rat, decay, work):
                     changed = True
-                    _find_worst(layout, rat, sheet)
+                    _find_worst(layout, rat, work)
                     for edge in range(layout.first_preceding[rat], layout.first_preceding[rat + 1]):
                         stale[layout.preceding[edge]] = True
 
 
 @kernel
-def _solve_all(layout: MazeArrays, aim: Aim, sheet: Sheet) -> bool:
+def _solve_all(layout: MazeArrays, aim: Aim, work: Workspace) -> bool:
     """Settle every layer. False if a value has decayed so far that the next might be lost."""
     cheeses = len(layout.cheese)
     for left in range(1, 1 << cheeses):  # every subset of a set comes before it
         eaten = cheeses - count_bits(left)
         for score in range(max(0, 2 * eaten - cheeses), min(2 * eaten, cheeses) + 1):
-            open_layer(layout, aim, left, score, sheet)
-            settle_layer(layout, aim.decay, sheet)
-            if aim.decay and _holds_a_one(sheet.padded):
+            open_layer(layout, aim, left, score, work)
+            settle_layer(layout, aim.decay, work)
+            if aim.decay and _holds_a_one(work.padded):
                 return False
             for index, cell in enumerate(layout.cheese):
                 if not left >> index & 1:
                     entrance = _entrance(layout, left, score, index)
                     for place in range(len(layout.following)):
-                        aim.entrances[entrance, 0, place] = sheet.values[cell, place]
-                        aim.entrances[entrance, 1, place] = sheet.values[place, cell]
+                        aim.entrances[entrance, 0, place] = work.values[cell, place]
+                        aim.entrances[entrance, 1, place] = work.values[place, cell]
     return True
 
 
@@ -141,9 +141,9 @@ def _holds_a_one(values: Values) -> bool:
 
 
 @inlined
-def _revise(layout: MazeArrays, rat: int, decay: int, sheet: Sheet) -> bool:
+def _revise(layout: MazeArrays, rat: int, decay: int, work: Workspace) -> bool:
     """Give a row the values of the rat's best moves, and say whether any changed."""
-    values, worst, fixed = sheet.values, sheet.worst, sheet.fixed
+    values, worst, fixed = work.values, work.worst, work.fixed
     to, cost, change = layout.following, uint16(decay), uint16(0)
     a, b, c, d, e = to[rat, 0], to[rat, 1], to[rat, 2], to[rat, 3], to[rat, 4]
     for place in range(len(fixed)):
@@ -157,9 +157,9 @@ def _revise(layout: MazeArrays, rat: int, decay: int, sheet: Sheet) -> bool:
 
 
 @inlined
-def _find_worst(layout: MazeArrays, rat: int, sheet: Sheet) -> None:
+def _find_worst(layout: MazeArrays, rat: int, work: Workspace) -> None:
     """For each place of the python, its most harmful move once the rat has gone to `rat`."""
-    flat, barred, worst = sheet.padded, layout.barred, sheet.worst
+    flat, barred, worst = work.padded, layout.barred, work.worst
     # Unsigned indices spare the check for negative ones, which would keep the loop scalar.
     north, one, width = uint64(rat * worst.shape[1]), uint64(1), uint64(layout.width)
     for place in range(worst.shape[1]):

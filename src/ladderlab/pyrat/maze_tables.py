@@ -10,11 +10,19 @@ import pandas as pd
 from ladderlab.base.errors import InputError
 from ladderlab.pyrat.arena_size import open_scores
 from ladderlab.pyrat.arrays import Numbers
-from ladderlab.pyrat.games import Game
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.maze_generator import Recipe, generate_maze
 from ladderlab.pyrat.odds import Gambles, check_odds_fit
-from ladderlab.pyrat.positions import PLAYERS, STAY, Place, Position, moves, opening, play_turn
+from ladderlab.pyrat.positions import (
+    PLAYERS,
+    STAY,
+    Game,
+    Place,
+    Position,
+    moves,
+    opening,
+    play_turn,
+)
 from ladderlab.pyrat.solution import Solution, Verdict, solve_maze
 
 MAX_PAIRED_CELLS = 1000
@@ -24,7 +32,7 @@ NEITHER = "neither"
 def maze_tables(solution: Solution, moves: Iterable[Sequence[str]]) -> dict[str, pd.DataFrame]:
     """A maze's tables by name. `moves` are those of a saved game, if there is one to review."""
     maze, starts = solution.maze, start_table(solution)
-    saved = Game(maze, [opening(maze)], [])
+    saved = Game(maze)
     for both in moves:
         saved.play(*both)
     start = starts[(starts.rat == maze.rat) & (starts.python == maze.python)]
@@ -108,7 +116,7 @@ def growth_table(
 
 def forced_win(solution: Solution, start: Position) -> Game:
     """Play out a sure win, against a loser who sees each move coming and holds out longest."""
-    game = Game(solution.maze, [start], [])
+    game = Game(solution.maze, start)
     while solution.verdict_at(now := game.positions[-1]).turns:
         game.play(*slowest_turn(solution, now))
     return game

@@ -8,15 +8,14 @@ import sys
 from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.memory import total_memory
 from ladderlab.formats.documents import Document
 from ladderlab.formats.locations import PIPELINE
 from ladderlab.pyrat.arena_size import ArenaSize, check_fits
-from ladderlab.pyrat.games import is_saved_game, read_saved_game
-from ladderlab.pyrat.maze_files import read_maze
+from ladderlab.pyrat.maze_files import is_saved_game, read_maze, read_saved_game
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES, Entrant, read_tournament
 from ladderlab.simulation.limits import USUAL_TURNS
 from ladderlab.workflow.digests import digest
@@ -87,25 +86,18 @@ def bots_megabytes(work: dict[str, Any]) -> int:
     return MAX_BOT_MEGABYTES * sum(not bot["shipped"] for bot in work["pair"])
 
 
-class Pairing(NamedTuple):
-    """Two bots' names in the order of their seats, and the key of their matches."""
-
-    names: tuple[str, str]
-    key: str
-
-
 class TournamentPlan:
     def __init__(self, path: Path, find: Callable[[str], Path], seed: int, turn_cap: int) -> None:
-        tournament = read_tournament(path, find, seed, turn_cap)
-        self.settings, entrants = tournament.settings, tournament.entrants
-        self.pairings: list[Pairing] = []
+        self.settings, entrants = read_tournament(path, find, seed, turn_cap)
+        self.pairings: list[tuple[tuple[str, str], str]] = []
+        """Two bots' names in the order of their seats, and the key of their matches."""
         self.work: dict[str, dict[str, Any]] = {}
         """By key, the two bots and their conditions. Names are left out, as they change nothing."""
         for names in combinations(sorted(entrants, key=entrants.__getitem__), 2):
             pair = [entrants[name] for name in names]
             bots = [{"shipped": bot.shipped, "source": bot.source} for bot in pair]
-            work = {"pair": bots, "conditions": tournament.conditions_for(*pair)}
-            self.pairings.append(Pairing(names, key := digest(work)))
+            work = {"pair": bots, "conditions": self.settings.conditions_for(*pair)}
+            self.pairings.append((names, key := digest(work)))
             self.work[key] = work
         self.about = self.settings.model_dump(mode="json", exclude={"bots", "shard_mazes"})
         self.about["searching"] = Entrant("search") in entrants.values()

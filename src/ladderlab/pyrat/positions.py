@@ -1,13 +1,14 @@
 """PyRat's rules, a turn at a time, as the engine `pyrat-game` 6.7 plays them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.exact.arena import Arena, explore
 from ladderlab.pyrat.maze import STAY, Maze
 
+MAX_TURNS = 200_000
 Player = Literal["rat", "python"]
 PLAYERS: tuple[Player, Player] = ("rat", "python")
 Where = int | tuple[int, int] | None
@@ -133,3 +134,30 @@ def rat_arena(maze: Maze, starts: Iterable[Position]) -> Arena[Position]:
         }
 
     return explore(starts, options)
+
+
+class Bot(Protocol):
+    """A player, who sees itself as the rat. It is not asked for a move while it is in mud."""
+
+    def move(self, position: Position) -> str: ...
+
+
+class Game:
+    """A game played out: `moves[t]` is the rat's and the python's move from `positions[t]`."""
+
+    def __init__(self, maze: Maze, start: Position | None = None) -> None:
+        self.maze, self.positions = maze, [start or opening(maze)]
+        self.moves: list[tuple[str, str]] = []
+
+    @property
+    def over(self) -> bool:
+        return self.positions[-1].over
+
+    def next_moves(self, *bots: Bot) -> list[str]:
+        """What the rat's bot and the python's would do now."""
+        views = zip(bots, map(self.positions[-1].seen_by, PLAYERS), strict=True)
+        return [STAY if seen.rat.wait else bot.move(seen) for bot, seen in views]
+
+    def play(self, rat_move: str, python_move: str) -> None:
+        self.moves.append((rat_move, python_move))
+        self.positions.append(play_turn(self.maze, self.positions[-1], rat_move, python_move))

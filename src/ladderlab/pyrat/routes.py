@@ -1,7 +1,7 @@
 """Shortest ways through a maze, counted in turns, so that mud is weighed."""
 
 import heapq
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,33 +17,25 @@ FAR = 2**28
 """The turns to a cell that cannot be reached: over any real way, and safe to add to in 32 bits."""
 
 
-class Route(NamedTuple):
-    """A way to `cell` that takes `turns`, and begins with a move to the cell `first`."""
-
-    turns: int
-    cell: int
-    first: int
-
-
-def _routes_from(passages: Adjacency, start: int, allowed: Allowed) -> Iterator[Route]:
-    """A shortest route to each cell, nearest first."""
-    waiting, reached = [(Route(0, start, start), start)], set()
-    while waiting:
-        route, before = heapq.heappop(waiting)
-        if route.cell not in reached and (route.cell == start or allowed(before, route.cell)):
-            reached.add(route.cell)
-            yield route
-            for cell, turns in passages[route.cell].items():
-                first = cell if route.cell == start else route.first
-                heapq.heappush(waiting, (Route(route.turns + turns, cell, first), route.cell))
-
-
 def step_to_nearest(
     passages: Adjacency, start: int, goals: Container[int], allowed: Allowed = lambda *_: True
 ) -> int:
-    """The next cell on a shortest way to the nearest goal, or `start` if there is no way."""
-    routes = _routes_from(passages, start, allowed)
-    return next((route.first for route in routes if route.cell in goals), start)
+    """The next cell on a shortest way to the nearest goal, or `start` if there is no way.
+
+    This is Dijkstra's method, which asks `allowed` only of the passages that it comes to.
+    """
+    waiting, reached = [(0, start, start, start)], set()
+    while waiting:
+        turns, cell, first, before = heapq.heappop(waiting)
+        if cell not in reached and (cell == start or allowed(before, cell)):
+            if cell in goals:
+                return first
+            reached.add(cell)
+            for after, more in passages[cell].items():
+                heapq.heappush(
+                    waiting, (turns + more, after, after if cell == start else first, cell)
+                )
+    return start
 
 
 class Ways(NamedTuple):

@@ -15,7 +15,7 @@ from ladderlab.base.fields import shown
 from ladderlab.exact.arena import attractor
 from ladderlab.pyrat.arena_size import LAYERS_REMEMBERED, ArenaSize, check_fits
 from ladderlab.pyrat.arrays import MOVES, TOP, Numbers, Values, lay_out, number_places
-from ladderlab.pyrat.layers import Aim, blank_sheet, open_layer, settle_layer, solve_layers
+from ladderlab.pyrat.layers import Aim, new_workspace, open_layer, settle_layer, solve_layers
 from ladderlab.pyrat.maze import Maze, checked_maze
 from ladderlab.pyrat.odds import Gambles, Odds
 from ladderlab.pyrat.positions import (
@@ -217,12 +217,12 @@ class Solution:
         Staying put often keeps a guarantee without ever collecting it, hence the second form.
         """
         self.prepare(objective)
-        aim, sheet = self._aims[objective], blank_sheet(self._layout)
-        open_layer(self._layout, aim, *layer, sheet)
+        aim, work = self._aims[objective], new_workspace(self._layout)
+        open_layer(self._layout, aim, *layer, work)
         if target is not None:
-            sheet.values[:] = np.uint16(TOP) * (sheet.values >= target)
-        settle_layer(self._layout, aim.decay if target is None else 1, sheet)
-        return sheet.values
+            work.values[:] = np.uint16(TOP) * (work.values >= target)
+        settle_layer(self._layout, aim.decay if target is None else 1, work)
+        return work.values
 
     def _measure_nearness(self, left: int) -> Numbers:
         """Minus the turns from each place to a cheese: with nothing to lose, go and try."""

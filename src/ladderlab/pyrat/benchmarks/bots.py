@@ -30,7 +30,7 @@ def engine_match(seed: int, bot: Any, rival: Any, timed: bool = False) -> list[d
 
 
 def simple_player(name: str) -> Any:
-    from ladderlab.pyrat.bots.simple import Clusters, Nearest
+    from ladderlab.pyrat.bots import Clusters, Nearest
     from ladderlab.pyrat.engine_player import PlainPlayer
 
     return PlainPlayer(name, Clusters if name == "clusters" else Nearest)

@@ -12,9 +12,7 @@ from ladderlab.benchmarks.measurement import Measurement
 from ladderlab.pyrat.budget import Budget
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import opening
-from ladderlab.pyrat.proofs.graph import MazeGraph
-from ladderlab.pyrat.proofs.prover import UNKNOWN, Prover
-from ladderlab.pyrat.proofs.solver import compile_prover
+from ladderlab.pyrat.prover import UNKNOWN, MazeGraph, Prover, compile_prover
 from ladderlab.pyrat.routes import step_to_nearest
 from ladderlab.pyrat.solution import solve_maze
 from ladderlab.pyrat.tournaments.spec import MazeKind

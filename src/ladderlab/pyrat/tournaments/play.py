@@ -1,4 +1,7 @@
-"""Playing one pair of bots over some mazes. A match gives a row for each of the two."""
+"""Playing pairs of bots over mazes, and the tables of `docs/tournaments.md`.
+
+A match gives a row for each of its two bots.
+"""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -6,15 +9,15 @@ from contextlib import ExitStack, closing
 from functools import cache
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
-from ladderlab.pyrat.bots.simple import Clusters, Nearest
-from ladderlab.pyrat.bots.strategist import Strategist
+from ladderlab.base.estimate import Estimate
+from ladderlab.pyrat.bots import Clusters, Nearest, Strategist
 from ladderlab.pyrat.budget import Pace
-from ladderlab.pyrat.games import Bot, Game, next_moves
 from ladderlab.pyrat.maze import STAY, Maze
-from ladderlab.pyrat.positions import PLAYERS, opening
-from ladderlab.pyrat.proofs.solver import Review, review_game
+from ladderlab.pyrat.positions import PLAYERS, Bot, Game
+from ladderlab.pyrat.prover import LostWin, review_game
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
 from ladderlab.pyrat.tournaments.students import Fault, Student
 
@@ -58,13 +61,15 @@ def maze_seed(seed: int, number: int) -> int:
 def _play(pair: Sequence[Entrant], conditions: Conditions, number: int) -> list[dict[str, Any]]:
     seed = maze_seed(conditions.seed, number)
     maze = conditions.maze.maze(seed)
-    game = Game(maze, [opening(maze)], [])
+    game = Game(maze)
     faults = _play_out(game, pair, conditions, seed)
     rows = []
     for seat, (player, entrant) in enumerate(zip(PLAYERS, pair, strict=True)):
-        review = review_game(game, player, 0 if entrant.shipped else conditions.review_nodes)
-        about = {"seat": seat, "maze": number, "maze_seed": seed, "start": maze.rat}
-        rows.append(about | _result(game, seat, faults) | _reviewed(review))
+        nodes = 0 if entrant.shipped else conditions.review_nodes
+        lost_wins, first_turn = review_game(game, player, nodes)
+        about: dict[str, Any] = {"seat": seat, "maze": number, "maze_seed": seed, "start": maze.rat}
+        about |= {"reviewed_from": first_turn, "lost_wins": [lost._asdict() for lost in lost_wins]}
+        rows.append(about | _result(game, seat, faults))
     return rows
 
 
@@ -83,7 +88,7 @@ def _play_out(
                 )
                 bots.append(running.enter_context(closing(student)))
         while not any(_faults(bots)) and not game.over and len(game.moves) < conditions.turn_cap:
-            both = next_moves(game, *bots)
+            both = game.next_moves(*bots)
             if not any(_faults(bots)):
                 game.play(*both)
         return _faults(bots)
@@ -117,6 +122,53 @@ def _result(game: Game, seat: int, faults: Sequence[Fault | None]) -> dict[str, 
     }
 
 
-def _reviewed(review: Review) -> dict[str, Any]:
-    lost_wins = [lost._asdict() for lost in review.lost_wins]
-    return {"reviewed_from": review.first_turn, "lost_wins": lost_wins}
+# Tables
+
+
+def tournament_tables(
+    shards: Iterable[tuple[Sequence[str], pd.DataFrame]],
+) -> dict[str, pd.DataFrame]:
+    """From each shard of matches, with the names of the bots in its two seats."""
+    played = pd.concat(_named(*shard) for shard in shards)
+    played = played.sort_values(["bot", "rival", "maze"], ignore_index=True)
+    matches = played.drop(columns="lost_wins").astype({"reviewed_from": "Int64"})
+    pairings = [
+        {"bot": bot, "rival": rival, **_record(rows)}
+        for (bot, rival), rows in matches.groupby(["bot", "rival"])
+    ]
+    standings = pd.DataFrame({"bot": bot, **_record(rows)} for bot, rows in matches.groupby("bot"))
+    return {
+        "matches": matches,
+        "pairings": pd.DataFrame(pairings),
+        "standings": standings.sort_values("rate", ascending=False, kind="stable"),
+        "lost_wins": _lost_wins(played),
+    }
+
+
+def _named(names: Sequence[str], shard: pd.DataFrame) -> pd.DataFrame:
+    bots = {"bot": [names[s] for s in shard.seat], "rival": [names[1 - s] for s in shard.seat]}
+    return pd.DataFrame(bots).join(shard.drop(columns="seat"))
+
+
+def _record(matches: pd.DataFrame) -> dict[str, Any]:
+    """Matches on one maze are not independent, so the interval counts mazes."""
+    by_maze = matches.groupby("maze").points.mean()
+    results = {"wins": 1, "draws": 0.5, "losses": 0}
+    return {
+        "mazes": len(by_maze),
+        "matches": len(matches),
+        **{name: (matches.points == points).sum() for name, points in results.items()},
+        "faults": (matches.fault != "").sum(),
+        "cut": (matches.ending == "turn_cap").sum(),
+        **Estimate.of_share(by_maze.sum(), len(by_maze)).columns("rate"),
+    }
+
+
+def _lost_wins(played: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        {"bot": match.bot, "rival": match.rival, "maze": match.maze, **lost}
+        for match in played.itertuples()
+        for lost in match.lost_wins
+    ]
+    types = {"bot": str, "rival": str, "maze": int, **LostWin.__annotations__}
+    return pd.DataFrame(rows, columns=list(types)).astype(types)

@@ -13,9 +13,9 @@ from ladderlab.base.fields import Listed, Schema, Text, Whole, suggestion, word
 from ladderlab.formats.documents import read_document
 from ladderlab.formats.text import read_text
 from ladderlab.pyrat.bot import check_engine
-from ladderlab.pyrat.games import MAX_TURNS
 from ladderlab.pyrat.maze import Maze, checked_size
 from ladderlab.pyrat.maze_generator import MudTurns, Recipe, Share, generate_maze
+from ladderlab.pyrat.positions import MAX_TURNS
 
 SHIPPED_BOTS = ("search", "clusters", "nearest")
 MAX_BOTS = 200
@@ -69,18 +69,28 @@ class Conditions(Schema):
     review_nodes: Annotated[Whole, Field(ge=0, le=10**9)] = 300_000
 
 
-class TournamentFile(Conditions):
+class Tournament(Conditions):
     title: Text = ""
     bots: Annotated[tuple[Text, ...], Listed]
     mazes: Annotated[Whole, Field(ge=1, le=MAX_MAZES)] = 100
     shard_mazes: Annotated[Whole, Field(ge=1, le=MAX_MAZES)] = 50
 
     @model_validator(mode="after")
-    def _has_enough_bots(self) -> "TournamentFile":
+    def _has_enough_bots(self) -> "Tournament":
         if not 2 <= len(self.bots) <= MAX_BOTS:
             fix = f"list 2 to {MAX_BOTS}, such as [search, nearest, mine.py]"
             raise InputError(f"a tournament of {len(self.bots)} is not possible; {fix}", ("bots",))
         return self
+
+    def conditions_for(self, *pair: "Entrant") -> dict[str, Any]:
+        """The conditions that matter to two bots, so that changing another replays nothing."""
+        used = ["seed", "turn_cap"]
+        if Entrant("search") in pair:
+            used += ["nodes"]
+        if not all(entrant.shipped for entrant in pair):
+            used += ["hang_seconds", "review_nodes"]
+        maze = self.maze.model_dump(mode="json", include=set(MAZE_IN_KEY))
+        return {"maze": maze} | {name: getattr(self, name) for name in used}
 
 
 @dataclass(frozen=True, order=True)
@@ -91,30 +101,13 @@ class Entrant:
     source: str = ""
 
 
-@dataclass(frozen=True)
-class Tournament:
-    settings: TournamentFile
-    entrants: dict[str, Entrant]
-
-    def conditions_for(self, *pair: Entrant) -> dict[str, Any]:
-        """The conditions that matter to two bots, so that changing another replays nothing."""
-        used = ["seed", "turn_cap"]
-        if Entrant("search") in pair:
-            used += ["nodes"]
-        if not all(entrant.shipped for entrant in pair):
-            used += ["hang_seconds", "review_nodes"]
-        maze = {name: getattr(self.settings.maze, name) for name in MAZE_IN_KEY}
-        maze["mud_turns"] = list(maze["mud_turns"])
-        return {"maze": maze} | {name: getattr(self.settings, name) for name in used}
-
-
 def read_tournament(
     path: Path, find: Callable[[str], Path], seed: int, turn_cap: int
-) -> Tournament:
+) -> tuple[Tournament, dict[str, Entrant]]:
     """`find` locates a student's file, which is read and not run. The rest are defaults."""
     document = read_document(path)
     with document.blamed():
-        file = TournamentFile.parse(document.data)
+        file = Tournament.parse(document.data)
     defaults = {"seed": seed, "turn_cap": min(turn_cap, MAX_TURNS)}
     unset = {key: value for key, value in defaults.items() if key not in file.model_fields_set}
     entrants: dict[str, Entrant] = {}
@@ -124,7 +117,7 @@ def read_tournament(
             if name in entrants:
                 raise InputError(f"two bots are called '{name}'; remove one, or rename its file")
             entrants[name] = entrant
-    return Tournament(file.model_copy(update=unset | {"title": file.title or path.stem}), entrants)
+    return file.model_copy(update=unset | {"title": file.title or path.stem}), entrants
 
 
 def _entrant(listed: str, find: Callable[[str], Path]) -> tuple[str, Entrant]:

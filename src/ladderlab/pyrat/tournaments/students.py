@@ -13,13 +13,12 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from ladderlab.base.errors import InputError
-from ladderlab.pyrat.games import Game
-from ladderlab.pyrat.positions import STAY, Player, Position
+from ladderlab.pyrat.positions import STAY, Game, Player, Position
 from ladderlab.pyrat.tournaments.spec import MAX_BOT_MEGABYTES
 
 _PROGRAM = Path(__file__).with_name("student_process.py")
 _SECONDS_TO_START = 300  # before any of the student's code: a cluster's disk can be slow
-_SURROUNDINGS = {
+_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "OPENBLAS_NUM_THREADS": "1",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
@@ -42,7 +41,7 @@ class Student:
         self._process = subprocess.Popen(
             [sys.executable, "-P", str(_PROGRAM)],
             cwd=self._folder.name,
-            env=os.environ | _SURROUNDINGS,
+            env=os.environ | _ENVIRONMENT,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -1,21 +1,63 @@
-"""ladderlab's own bot: it looks its move up in a solved maze if it can, and otherwise searches."""
+"""The bots that ladderlab ships. Each sees itself as the rat, and none needs the engine.
+
+Two are of the kinds that students write, to measure others against. The strategist looks its move
+up in a solved maze if it can, and otherwise searches.
+"""
 
 import time
 from collections import Counter
 from functools import cache
 
+import numpy as np
+
 from ladderlab.base.memory import free_memory
 from ladderlab.pyrat import budget as shares
 from ladderlab.pyrat.arena_size import MAX_CHEESES, ArenaSize
-from ladderlab.pyrat.bots.planner import Planner
 from ladderlab.pyrat.budget import Budget, Pace
 from ladderlab.pyrat.maze import Maze
 from ladderlab.pyrat.positions import STAY, Place, Position, moves, opening, play_turn
-from ladderlab.pyrat.proofs.graph import MazeGraph
-from ladderlab.pyrat.proofs.prover import MAX_PLACES, Prover
-from ladderlab.pyrat.proofs.solver import SMALLEST_MAZE, compile_prover
-from ladderlab.pyrat.routes import step_to_nearest
+from ladderlab.pyrat.prover import MAX_PLACES, SMALLEST_MAZE, MazeGraph, Prover, compile_prover
+from ladderlab.pyrat.routes import FAR, passage_matrix, step_to_nearest, ways_to
 from ladderlab.pyrat.solution import OBJECTIVES, solve_maze
+from ladderlab.pyrat.tree_search import Planner
+
+_REACH = 8  # turns at which a neighbouring cheese counts half as much as the cheese itself
+_SHORT_WALK = 4  # turns added to every walk
+
+
+class Nearest:
+    """Goes to the nearest cheese, by a shortest way that weighs the mud."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+
+    def move(self, position: Position) -> str:
+        step = step_to_nearest(self.maze.adjacency, here := position.rat.cell, position.cheese)
+        return self.maze.move_between(here, step)
+
+
+class Clusters:
+    """Prefers cheese with more nearby, and gives up the rival's nearest if the rival is nearer."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze, self._ways = maze, ways_to(passage_matrix(maze), maze.cheese)
+        closeness = _REACH / (_REACH + self._ways.turns[:, maze.cheese])
+        # Whole numbers add up alike on every machine.
+        self._closeness = (2000 * closeness * closeness).astype(np.int64)
+        np.fill_diagonal(self._closeness, 1000)
+
+    def move(self, position: Position) -> str:
+        ours = self._ways.turns[:, position.rat.cell]
+        theirs = self._ways.turns[:, position.python.cell] + position.python.wait
+        left = np.array([cell in position.cheese for cell in self.maze.cheese])
+        wanted = left & (ours < FAR)
+        contested = np.where(left, theirs, 2 * FAR).argmin()
+        if theirs[contested] < ours[contested] and wanted.sum() > 1:
+            wanted[contested] = False
+        if not wanted.any():
+            return STAY
+        target = np.where(wanted, self._closeness @ wanted / (ours + _SHORT_WALK), -1).argmax()
+        return self.maze.move_between(position.rat.cell, self._ways.step[target, position.rat.cell])
 
 
 class Solved:

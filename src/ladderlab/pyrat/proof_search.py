@@ -3,32 +3,194 @@
 A depth-first search: some move must succeed against every reply. The rat never stays, as the python
 would stay too. Coming back to a position is a failure, but only for as long as that position has
 not succeeded in another way. So failures are *pending*, as in Tarjan's method for strong
-components, until the earliest position that they lean on has failed too.
+components, until the earliest position that they lean on has failed too. The stack is explicit, so
+that a search can be put down and taken up again.
 
-The stack is explicit, so that a search can be put down and taken up again.
+What is proved is kept as a *fact*, which belongs to a pair of places. It says that the rat surely
+GAINS, or that the python surely DENIES it, so many half points out of a set of cheeses, its
+*support*. Other cheeses cannot spoil that, and each one of the support that is missing costs at
+most two half points. A fact is one integer, so that those of a pair are tried in one vector loop.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
 from numpy.typing import NDArray
 
 from ladderlab.base.compiled import borrowing, internal, kernel
-from ladderlab.pyrat.arrays import Numbers, count_bits, lowest_bit
-from ladderlab.pyrat.proofs.bounds import most_promising, safe_tour, useful_moves
-from ladderlab.pyrat.proofs.facts import (
-    DENIES,
-    GAINS,
-    Facts,
-    is_full,
-    make_fact,
-    recall,
-    record,
-    support_of,
-    turns_of,
-)
-from ladderlab.pyrat.proofs.graph import Tables
+from ladderlab.pyrat.arrays import MOVES, Numbers, count_bits, lowest_bit
+from ladderlab.pyrat.routes import FAR
+
+GAINS, DENIES = 0, 1
+NO_FACT = 0
+_AMOUNT, _MOVE, _TURNS = 30, 36, 39  # the lowest bit of each field; the support comes first
+_LONGEST = 2**24 - 1  # turns are stored as what they lack of this, so the best fact is the largest
+_FIRST_BUCKET = 4
+
+
+class Tables(NamedTuple):
+    """Places are numbered as by `number_places`, and a set of cheeses has a bit for each."""
+
+    following: Numbers
+    """`[place, move]`: where it leads. Move 0 is to stay, or to wade on."""
+    prospects: Numbers
+    """`[place, move]`: the cheeses that the move can help to get."""
+    turns: NDArray[np.int32]
+    """`[place, cheese]`: the turns to get there."""
+    pull: NDArray[np.float32]
+    """`[place, cheese]`: how attractive it is from there. It only orders the search."""
+    eats: Numbers
+    """`[place]`: the set of the cheese that lies there, if any."""
+    cheese: Numbers
+    """`[cheese]`: its place."""
+
+
+class Facts(NamedTuple):
+    buckets: NDArray[np.int32]
+    """`[kind, rat, python]`: where its facts begin in `store`, and how many there are."""
+    store: Numbers
+    used: Numbers
+    """One number: how much of `store` is taken."""
+
+
+def no_facts(places: int, capacity: int) -> Facts:
+    """Pages of zeros take no memory until they are written."""
+    buckets = np.zeros((2, places, places, 2), np.int32)
+    return Facts(buckets, np.zeros(capacity, np.int64), np.zeros(1, np.int64))
+
+
+@internal
+def make_fact(support: int, amount: int, move: int, turns: int) -> int:
+    return support | amount << _AMOUNT | move << _MOVE | _LONGEST - turns << _TURNS
+
+
+@internal
+def support_of(fact: int) -> int:
+    return fact & (1 << _AMOUNT) - 1
+
+
+@internal
+def turns_of(fact: int) -> int:
+    return _LONGEST - (fact >> _TURNS)
+
+
+def unpack(fact: int) -> tuple[int, int, int]:
+    """A fact's support, first move and turns."""
+    return fact % (1 << _AMOUNT), (fact >> _MOVE) % 8, _LONGEST - (fact >> _TURNS)
+
+
+@borrowing
+@internal
+def recall(facts: Facts, kind: int, rat: int, python: int, left: int, amount: int) -> int:
+    """The quickest fact that gives `amount` when these cheeses are left, or NO_FACT."""
+    first, best, gone = facts.buckets[kind, rat, python, 0], NO_FACT, support_of(~left)
+    for index in range(facts.buckets[kind, rat, python, 1]):
+        fact = facts.store[uint64(first + index)]
+        worth = (fact >> _AMOUNT & 63) - 2 * count_bits(fact & gone)
+        best = max(best, fact if worth >= amount else NO_FACT)
+    return best
+
+
+@borrowing
+@kernel
+def quickest_gain(facts: Facts, rat: int, pythons: Numbers, lefts: Numbers, amount: int) -> int:
+    """`recall` for the best of several places of the python, each with its own cheeses."""
+    best = NO_FACT
+    for index in range(len(pythons)):
+        best = max(best, recall(facts, GAINS, rat, pythons[index], lefts[index], amount))
+    return best
+
+
+@borrowing
+@internal
+def record(facts: Facts, kind: int, rat: int, python: int, fact: int) -> None:
+    """Keep a fact. A full bucket moves to one of twice the size; without room, `is_full` is set."""
+    first, count = facts.buckets[kind, rat, python, 0], facts.buckets[kind, rat, python, 1]
+    if count == 0 or (count >= _FIRST_BUCKET and count_bits(count) == 1):
+        moved = facts.used[0]
+        facts.used[0] += max(2 * count, _FIRST_BUCKET)
+        if is_full(facts):
+            return
+        for index in range(count):
+            facts.store[moved + index] = facts.store[first + index]
+        facts.buckets[kind, rat, python, 0] = first = moved
+    facts.store[first + count] = fact
+    facts.buckets[kind, rat, python, 1] = count + 1
+
+
+@borrowing
+@internal
+def is_full(facts: Facts) -> bool:
+    return facts.used[0] > len(facts.store)
+
+
+# What can be said of a position without searching it: a bound, or a guess at the best move
+
+ON_TOUR = 7
+"""In place of a fact's first move: visit its support, always the nearest cheese next."""
+_CONTESTED = 0.3  # of its pull, for a cheese that the rival is nearer to
+
+
+@borrowing
+@internal
+def safe_tour(tables: Tables, own: int, rival: int, left: int, amount: int) -> int:
+    """A fact, if `amount` can be had from cheeses reached before the rival could be at any."""
+    support, gained, now = 0, 0, 0
+    while gained < amount:
+        nearest, soonest, others = -1, FAR, left
+        while others:
+            cheese, others = lowest_bit(others), others & others - 1
+            arrival = now + tables.turns[own, cheese]
+            if arrival > tables.turns[rival, cheese]:
+                left ^= 1 << cheese
+            elif arrival < soonest:
+                nearest, soonest = cheese, arrival
+        if nearest < 0 or gained + 2 * count_bits(left) < amount:
+            return NO_FACT
+        gained += 1 if soonest == tables.turns[rival, nearest] else 2
+        own, now = tables.cheese[nearest], soonest
+        support, left = support | 1 << nearest, left ^ 1 << nearest
+    return make_fact(support, gained, ON_TOUR, now)
+
+
+@borrowing
+@internal
+def promise(tables: Tables, own: int, rival: int, left: int) -> float:
+    """How good a place looks."""
+    total = 0.0
+    while left:
+        cheese, left = lowest_bit(left), left & left - 1
+        ahead = tables.turns[own, cheese] <= tables.turns[rival, cheese]
+        total += tables.pull[own, cheese] * (1.0 if ahead else _CONTESTED)
+    return total
+
+
+@borrowing
+@internal
+def useful_moves(tables: Tables, place: int, left: int) -> int:
+    """A bit for each move that can help to get one of these cheeses."""
+    useful = 0
+    for move in range(MOVES):
+        useful |= (tables.prospects[place, move] & left != 0) << move
+    return useful
+
+
+@borrowing
+@internal
+def most_promising(tables: Tables, own: int, rival: int, left: int, moves: int) -> int:
+    """The one of a set of moves that is to be tried first."""
+    best, highest = lowest_bit(moves), -1.0
+    if count_bits(moves) > 1:
+        for move in range(MOVES):
+            if moves >> move & 1:
+                looks = promise(tables, tables.following[own, move], rival, left)
+                if looks > highest:
+                    best, highest = move, looks
+    return best
+
+
+# The search
 
 OPEN, SUCCESS, FAILURE, NO_ROOM = range(4)
 MAX_PENDING = 2**17

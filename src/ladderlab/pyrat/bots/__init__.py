@@ -1,1 +1,0 @@
-"""The bots that ladderlab ships. Each sees itself as the rat, and none needs the engine."""

@@ -1,1 +1,0 @@
-"""PyRat's figures, which `pyrat/registry.yaml` lists."""
