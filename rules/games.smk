@@ -1,7 +1,5 @@
 # Games that are played under policies: models, and boards on which the player picks.
 
-from ladderlab.workflow.wiring.dates import tickets
-
 SOLVES = {game.layers[0].parent.name: game.solve for game in study.played.values() if game.layers}
 DRAWN_MODELS = [name for name, game in study.played.items() if game.is_drawn]
 

@@ -5,7 +5,7 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.studies.campaigns.effects import measure
+from ladderlab.studies.campaigns.experiment import measure
 from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.tables import write_tables
 

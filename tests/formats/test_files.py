@@ -7,7 +7,7 @@ from hypothesis import given
 from strategies import boards
 
 from ladderlab import Board, InputError, Rules, read_board, read_boards
-from ladderlab.formats.files import write_board
+from ladderlab.formats.writing import write_board
 
 BOARD = Board(100, {4: 14, 16: 6, 10: 31})
 CLEAN_CSV = "from,to\n4,14\n16,6\n10,31\n"

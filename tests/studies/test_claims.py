@@ -6,10 +6,9 @@ from ladderlab import InputError, analyse_race
 from ladderlab.base.estimate import Estimate
 from ladderlab.formats.locations import PIPELINE
 from ladderlab.studies.claims import quantities
-from ladderlab.studies.claims.judging import judge
-from ladderlab.studies.claims.printed import Printed
 from ladderlab.studies.claims.quantities import Computed
-from ladderlab.studies.claims.verdicts import reproduction_table
+from ladderlab.studies.claims.spec import Printed
+from ladderlab.studies.claims.verdicts import judge, reproduction_table
 from ladderlab.workflow.claims import gather_claims
 
 # The right value for each published number that is wrong, from an independent calculation.

@@ -10,8 +10,7 @@ import pytest
 
 from ladderlab import analyse, analyse_race
 from ladderlab.plot.figures.experiments import leading
-from ladderlab.studies.campaigns.effects import effects_table, measure
-from ladderlab.studies.campaigns.experiment import Experiment
+from ladderlab.studies.campaigns.experiment import Experiment, effects_table, measure
 from ladderlab.studies.campaigns.generator import Generator, random_board
 from ladderlab.studies.campaigns.spec import Campaign
 from ladderlab.studies.campaigns.work import Work

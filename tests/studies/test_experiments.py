@@ -11,8 +11,7 @@ from scipy import stats
 from ladderlab import Board, simulate
 from ladderlab.plot.figures import experiments
 from ladderlab.report import experiment_listings
-from ladderlab.studies.campaigns.effects import cells_table, effects_table
-from ladderlab.studies.campaigns.experiment import Experiment
+from ladderlab.studies.campaigns.experiment import Experiment, cells_table, effects_table
 from ladderlab.studies.campaigns.rows import board_rows
 from ladderlab.studies.campaigns.work import Work
 

@@ -19,6 +19,7 @@ from ladderlab.studies.campaigns.work import Work
 from ladderlab.workflow.batches import planned_file
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.dataset import merge_batches, write_batch
+from ladderlab.workflow.old_results import ADDED
 from ladderlab.workflow.tables import read_arrow, read_facts, write_table
 
 STORED = Path(__file__).parent / "stored"
@@ -197,7 +198,7 @@ def test_rows_are_those_of_their_version():
     works = [whole, replace(whole, turn_cap=6), replace(whole, stream=2, game_seeds=[1])]
     found = pd.DataFrame([row for each in works for row in rows.board_rows("", board, each)])
     found = found.reindex(columns=rows.SCHEMA.names).drop(columns=["version", "note", "jumps"])
-    for name, value in rows.ADDED.items():  # which the stored rows are given as they are read
+    for name, value in ADDED.items():  # which the stored rows are given as they are read
         column = found.pop(name)
         assert (column.isna() if value is None else column == value).all()
     found.to_csv("now.csv", index=False, float_format="%.9g")

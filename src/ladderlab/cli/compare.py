@@ -18,7 +18,7 @@ from ladderlab.report.comparison_listings import comparison_listings
 from ladderlab.report.listing import Listing
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.workflow.config import MAX_COMPARED
-from ladderlab.workflow.receipts import filling
+from ladderlab.workflow.edited_files import filling
 from ladderlab.workflow.tables import write_tables
 
 _RACES, _SEED = 200_000, 1

@@ -1,4 +1,4 @@
-"""Reading and writing board files."""
+"""Reading board files."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +13,6 @@ from ladderlab.boards.rules import Rules
 from ladderlab.formats.draft import Draft, joined
 from ladderlab.formats.locations import find_file
 from ladderlab.formats.readers.choice import drafts_in
-from ladderlab.formats.writing import write_board as write_board
 
 BOARD_SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".txt", ".xlsx")
 """The files that a bare name or a campaign's folder finds. Others are read by their full names."""

@@ -65,7 +65,7 @@ def eventful_squares(board: Board) -> list[int]:
 
 
 def outcomes(board: Board, square: int, steps: int, carried: Carried = _NOTHING) -> list[Outcome]:
-    """All that can come of a roll's move ending on a square. `boards/chains.py` rules out loops."""
+    """All that can come of a roll's move ending on a square. `boards/model.py` rules out loops."""
     at_rest, arriving = list[Outcome](), [Outcome(square, square, steps, **carried._asdict())]
     while arriving:
         token = arriving.pop()

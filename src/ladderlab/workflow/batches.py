@@ -16,9 +16,9 @@ from ladderlab.base.atomic import write_text
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.boards.rules import Rules
-from ladderlab.studies.campaigns.work import JUDGED_BY, ROW_VERSION, Work, still_right
+from ladderlab.studies.campaigns.work import ROW_VERSION, Work
 from ladderlab.workflow.digests import digest
-from ladderlab.workflow.old_results import work_of_old_batch
+from ladderlab.workflow.old_results import JUDGED_BY, still_right, work_of_old_batch
 from ladderlab.workflow.receipts import WORKING
 from ladderlab.workflow.store import KEY_DIGITS, STORE, label
 

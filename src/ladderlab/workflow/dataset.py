@@ -16,10 +16,10 @@ from ladderlab.base.atomic import write_text
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.boards.rules import Rules
-from ladderlab.studies.campaigns.rows import ADDED, SCHEMA, board_rows
+from ladderlab.studies.campaigns.rows import SCHEMA, board_rows
 from ladderlab.studies.campaigns.work import ROW_VERSION, Work
 from ladderlab.workflow.batches import read_planned
-from ladderlab.workflow.old_results import OLD_WORK
+from ladderlab.workflow.old_results import ADDED, OLD_WORK
 from ladderlab.workflow.store import label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_stream, write_table
 

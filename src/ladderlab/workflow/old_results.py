@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
-from ladderlab.studies.campaigns.work import Work
+from ladderlab.studies.campaigns.work import ROW_VERSION, Row, Work, lacks_its_race
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.receipts import RESULTS, STORE
 from ladderlab.workflow.store import KEY_DIGITS, RACES, draws_of, shard_files_in, store_key
@@ -115,6 +115,21 @@ def has_old_draws(facts: Mapping[str, Any]) -> bool:
 
 
 # Campaigns' rows
+
+ADDED = {"tokens": 1, "stack": False, "entry": "moved", "policies": None}
+"""The columns that earlier batches lack, with their value in all of those rows."""
+JUDGED_BY = ("players", "capped", "status", "ending", "method", "lead_changes")
+"""The columns that `Work.holds_under` and `still_right` read."""
+
+
+def still_right(row: Row, version: int) -> bool:
+    """Whether a row of this version is as right as one that today's code would give."""
+    if version != 1:
+        return version == ROW_VERSION
+    emptied = row["ending"] is None  # by an error, perhaps with another number of players
+    named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
+    may_hide_cut_games = row["capped"] and not named_as_cut  # as trapped ones, or as draws
+    return not (emptied or may_hide_cut_games or lacks_its_race(row))
 
 
 def work_of_old_batch(path: Path, facts: dict[str, Any], like: Work, name: str) -> Work | None:

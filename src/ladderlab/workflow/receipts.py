@@ -6,24 +6,20 @@ ladderlab's to replace or delete: those that a job wrote, and that are unchanged
 """
 
 import json
-import shutil
 import sys
-import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ladderlab.base.atomic import atomic, write_text
+from ladderlab.base.atomic import write_text
 from ladderlab.base.sources import PIPELINE, meaning_digest, source_file, text_digest
 from ladderlab.workflow.digests import digest, file_digest
 
 RESULTS = Path("results")
 RECEIPTS = RESULTS / "receipts"
-SET_ASIDE = RESULTS / "set-aside"
 STORE = RESULTS / "store"
 WORKING = Path(".snakemake/ladderlab")
 """What planning keeps. All of it can be made again."""
@@ -37,7 +33,6 @@ RUN_VARIABLE, CODE_VARIABLE = "LADDERLAB_RUN", "LADDERLAB_CODE"
 """In a job's environment: the id of Snakemake's process, and a digest of its ladderlab."""
 SCRIPTS = PIPELINE / "scripts"
 PACKAGES = ("numpy", "scipy", "numba", "pandas", "pyarrow", "matplotlib", "pillow")
-_WRITTEN_HERE = ".ladderlab-files.json"
 _FIELDS = {"settings", "paths", "code", "inputs", "outputs", "versions"}
 
 Receipt = dict[str, Any]
@@ -123,7 +118,7 @@ def write_receipt(job: Job, start: Receipt, further: Iterable[Path] = ()) -> Non
     """`further` are files that the job wrote beside its outputs."""
     outputs = contents([*each_path(job.outputs), *further])
     # Such as a figure that is no longer chosen, which `prune` may then delete.
-    earlier = {file: was for file, was in written_by(job.receipt()).items() if _is(file, was)}
+    earlier = {file: was for file, was in written_by(job.receipt()).items() if holds(file, was)}
     ended = {"outputs": outputs, "written": earlier | outputs, "versions": _versions_in_use()}
     write_text(job.receipt_file, json.dumps(start | ended, indent=1) + "\n")
 
@@ -158,7 +153,7 @@ def why_stale(job: Job, ignored: Collection[str] = ()) -> str | None:
     if is_edited and code["meaning"] != job.code_digest(meaning_digest):
         return "its code has changed"
     for file, was in (receipt["inputs"] | receipt["outputs"]).items():
-        if was is None or not _is(file, was):
+        if was is None or not holds(file, was):
             return f"{file} {'has changed' if Path(file).exists() else 'is missing'}"
     return None
 
@@ -188,47 +183,6 @@ def _is_bookkeeping(path: Path) -> bool:
     return STORE in path.parents or RECEIPTS in path.parents or RESULTS not in path.parents
 
 
-def set_aside(path: Path, home: Path = RESULTS) -> Path:
-    """Copy a file of the user's from under `home` to a name that its content decides."""
-    copy = home / SET_ASIDE.name / path.relative_to(home)
-    copy = copy.with_stem(f"{path.stem}.{file_digest(path)!s:.8}")
-    with atomic(copy) as partial:
-        shutil.copy2(path, partial)
-    return copy
-
-
-def replace_files(new: Mapping[Path, bytes], ours: Contents, home: Path = RESULTS) -> None:
-    """Write `new` in place of `ours`, the files last written here, and lose none of a user's."""
-    for path in (path for path in map(Path, ours) if path not in new):
-        if _is(str(path), ours[str(path)]):
-            path.unlink()
-    for path, content in new.items():
-        if path.is_file() and not _is(str(path), ours.get(str(path))):
-            if path.read_bytes() == content:
-                continue
-            print(f"warning: {kept_aside(path, set_aside(path, home))}", file=sys.stderr)
-        with atomic(path) as partial:
-            partial.write_bytes(content)
-
-
-@contextmanager
-def filling(folder: Path) -> Iterator[Path]:
-    """Yield an empty folder, whose files then take the place of those last written to `folder`."""
-    with tempfile.TemporaryDirectory() as name:
-        yield Path(name)
-        new = {folder / file.name: file.read_bytes() for file in sorted(Path(name).iterdir())}
-    record, ours = folder / _WRITTEN_HERE, {}
-    with suppress(OSError, ValueError, AttributeError):
-        listed = json.loads(record.read_bytes()).items()
-        ours = {str(folder / Path(file).name): content for file, content in listed}
-    replace_files(new, ours, folder)
-    write_text(record, json.dumps({path.name: file_digest(path) for path in new}, indent=1) + "\n")
-
-
-def kept_aside(path: Path, copy: Path) -> str:
-    return f"{path} is not as ladderlab wrote it, so it is kept as {copy}"
-
-
 def contents(paths: Iterable[Path]) -> Contents:
     return {str(path): file_digest(path) for path in paths}
 
@@ -245,7 +199,7 @@ def _versions_in_use() -> dict[str, str]:
     return {name: module.__version__ for name, module in loaded if module}
 
 
-def _is(file: str, content: str | None) -> bool:
+def holds(file: str, content: str | None) -> bool:
     return content is not None and file_digest(Path(file)) == content
 
 

@@ -31,6 +31,7 @@ from ladderlab.base.sources import (
     text_digest,
 )
 from ladderlab.workflow import receipts
+from ladderlab.workflow.edited_files import replace_files
 from ladderlab.workflow.receipts import CODE_VARIABLE, RUN_VARIABLE, SOURCES, STAMP, Job
 
 _CONSOLE_VARIABLE = "LADDERLAB_CONSOLE"  # set by the logger plugin, which reads the logs itself
@@ -88,7 +89,7 @@ def _run(function: Function, job: Job) -> None:
     start["inputs"] |= receipts.contents(_unfollowed(job, modules))
     if further:
         written = set(map(str, receipts.each_path(job.outputs))) - set(map(str, further))
-        receipts.replace_files(further, {f: was for f, was in before.items() if f not in written})
+        replace_files(further, {f: was for f, was in before.items() if f not in written})
     receipts.write_receipt(job, start, further)
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import suggestion
@@ -23,8 +23,7 @@ from ladderlab.plot.figures.registry import LEAVES
 from ladderlab.workflow import store
 from ladderlab.workflow.campaigns import plan_campaigns
 from ladderlab.workflow.claims import gather_claims
-from ladderlab.workflow.comparisons import ComparisonPlan, plan_comparison
-from ladderlab.workflow.config import BoardEntry, Config, Names, combine
+from ladderlab.workflow.config import MAX_COMPARED, BoardEntry, Config, Names, combine
 from ladderlab.workflow.games import GamePlan, plan_board, plan_models
 from ladderlab.workflow.old_results import FIRST_STREAM, folders_by_key, is_uncut
 from ladderlab.workflow.pictures import FigurePlan, PrintPlan
@@ -32,6 +31,16 @@ from ladderlab.workflow.precision import games_for
 
 CONFIG = Path("config/config.yaml")
 DOCUMENTS = (".yaml", ".yml", ".json")
+
+
+class ComparisonPlan(NamedTuple):
+    boards: dict[str, dict[str, Any] | None]
+    """By name, the baseline first. A designed board is not known yet."""
+    race: dict[str, Any]
+
+    @property
+    def designed(self) -> list[str]:
+        return [name for name, board in self.boards.items() if board is None]
 
 
 class Study:
@@ -308,12 +317,20 @@ class Study:
         race = self.config.model_dump(include={"seconds_per_turn", "exact_states", "races", "seed"})
         for index, asked in enumerate(self.config.comparisons):
             found = [each for entry in asked.boards for each in self._compared(entry, index)]
-            boards = [(name, board) for name, board, _ in found]
-            race["policies"] = {name: named[: asked.players] for name, _, named in found if named}
+            policies = {name: named[: asked.players] for name, _, named in found if named}
             with self._sources["comparisons"].blamed("comparisons", index):
                 if slug(asked.name) in self.comparisons:
                     raise InputError(f"two comparisons are called '{asked.name}'; rename one")
-                self.comparisons[slug(asked.name)] = plan_comparison(boards, race, asked.players)
+                if not 2 <= len(found) <= MAX_COMPARED:
+                    fix = f"list 2 to {MAX_COMPARED}, the baseline first"
+                    raise InputError(f"it has {len(found)} boards; {fix}")
+                plan = ComparisonPlan({}, race | {"policies": policies, "players": asked.players})
+                for name, board, _ in found:
+                    if name in plan.boards:
+                        fix = "give one another 'name'"
+                        raise InputError(f"two of its boards are called '{name}'; {fix}")
+                    plan.boards[name] = replace(board, track="rows").as_dict() if board else None
+                self.comparisons[slug(asked.name)] = plan
 
     def _compared(self, entry: BoardEntry, index: int) -> list[tuple[str, Board | None, Names]]:
         """With their policies. A bare name is the config's own board, if it has such a one."""

@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from ladderlab.base.errors import InputError
-from ladderlab.workflow.receipts import SET_ASIDE, read_receipt
+from ladderlab.workflow.edited_files import SET_ASIDE
+from ladderlab.workflow.receipts import read_receipt
 from ladderlab.workflow.tables import facts_of, read_arrow
 
 # How games are split among the store's files is no result; the tables hold their sums.

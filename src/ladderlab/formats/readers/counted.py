@@ -18,8 +18,7 @@ from typing import NamedTuple
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown
-from ladderlab.formats.draft import Draft
-from ladderlab.formats.listed import ListedJump, Stated, highest_square, oriented
+from ladderlab.formats.draft import Draft, ListedJump, Stated, highest_square, oriented
 from ladderlab.formats.readers.board_file import BoardFile
 from ladderlab.formats.readers.lines import Line, without_notes
 from ladderlab.formats.syntax import meaningful_lines

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
-from ladderlab.formats.draft import Draft
-from ladderlab.formats.listed import ListedJump, Stated
+from ladderlab.formats.draft import Draft, ListedJump, Stated
 from ladderlab.formats.readers.board_file import PLAIN, BoardFile, Cell
 from ladderlab.formats.readers.lines import is_typed_square
 from ladderlab.formats.words import kind_of

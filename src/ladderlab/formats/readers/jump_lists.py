@@ -6,10 +6,10 @@ from typing import Any
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown, suggestion, word
-from ladderlab.formats.draft import Draft
-from ladderlab.formats.listed import ListedJump, Stated, oriented
+from ladderlab.formats.documents import Document
+from ladderlab.formats.draft import Draft, ListedJump, Stated, oriented
 from ladderlab.formats.readers.board_file import BoardFile
-from ladderlab.formats.readers.keys import Outline, draft_of
+from ladderlab.formats.readers.keys import Outline, draft_of, outlines
 from ladderlab.formats.words import ROLES, Kind, kind_of, role_of, words_in
 
 _FORMS = "write {start: end}, a pair [start, end], or a record {from: start, to: end}"
@@ -118,3 +118,13 @@ def _pairs_in(value: Any) -> list[tuple[str, str]]:
         pairs.append((match[1], match[2]))
         position = match.end()
     return pairs
+
+
+def draft_from_document(document: Document) -> Draft:
+    """A board inside another document, such as a file of claims, and so no half of one."""
+    first, *others = outlines(document)
+    if others:
+        raise InputError(f"{document.source}: holds several boards; keep one")
+    draft = draft_with_jumps(first).account()
+    draft.has_both_kinds = True
+    return draft

@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 from ladderlab.base.fields import as_whole, listed, shown, suggestion, text, word
 from ladderlab.boards.rules import RULE_NAMES, SAFE_SQUARES
 from ladderlab.formats.documents import MAX_NESTING, TOO_DEEP, Document
-from ladderlab.formats.draft import Draft
-from ladderlab.formats.listed import Stated, Unread
+from ladderlab.formats.draft import Draft, Stated, Unread
 from ladderlab.formats.words import Kind, is_harmless, is_square_number, role_of, words_in
 
 OWN_KEYS = (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown
-from ladderlab.formats.listed import ListedJump
+from ladderlab.formats.draft import ListedJump
 from ladderlab.formats.readers.sheets import HEADER_FIX
 from ladderlab.formats.rows import ERROR_VALUE, Row
 from ladderlab.formats.words import (

@@ -13,7 +13,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown
 from ladderlab.boards.rules import RULE_NAMES
 from ladderlab.formats.documents import Document, scalar
-from ladderlab.formats.listed import Stated, Unread
+from ladderlab.formats.draft import Stated, Unread
 from ladderlab.formats.readers.keys import Outline, add_key, meaning_of
 from ladderlab.formats.rows import Row, Sheet
 from ladderlab.formats.words import (

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown, whole
-from ladderlab.formats.draft import Draft
-from ladderlab.formats.listed import ListedJump, Unread, highest_square, oriented
+from ladderlab.formats.draft import Draft, ListedJump, Unread, highest_square, oriented
 from ladderlab.formats.readers import jump_lists
 from ladderlab.formats.readers.board_file import BoardFile
 from ladderlab.formats.readers.lines import split_titles, without_notes

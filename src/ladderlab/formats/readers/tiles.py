@@ -6,8 +6,7 @@ from typing import Any
 
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown
-from ladderlab.formats.draft import Draft
-from ladderlab.formats.listed import ListedJump, Stated, Unread
+from ladderlab.formats.draft import Draft, ListedJump, Stated, Unread
 from ladderlab.formats.readers.board_file import BoardFile
 from ladderlab.formats.readers.keys import Outline
 from ladderlab.formats.readers.sheets import NO_VALUE

@@ -26,8 +26,14 @@ from ladderlab.boards.rules import RULE_NAMES, Natural, Rules
 from ladderlab.formats.documents import Document, read_document
 from ladderlab.formats.readers.choice import checked_shape
 from ladderlab.simulation.limits import DEFAULT_STREAM, LATEST_STREAM, MAX_GAMES, Method
-from ladderlab.studies.campaigns.factorial import Cell, EachOnce, Factors
-from ladderlab.studies.campaigns.generator import MAX_BOARDS, Generator, Positive
+from ladderlab.studies.campaigns.generator import (
+    MAX_BOARDS,
+    Cell,
+    EachOnce,
+    Factors,
+    Generator,
+    Positive,
+)
 from ladderlab.studies.campaigns.work import Work
 
 MAX_COMBINATIONS = 10_000

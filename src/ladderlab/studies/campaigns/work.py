@@ -16,7 +16,7 @@ from ladderlab.boards.rules import Rules
 from ladderlab.simulation.limits import DEFAULT_STREAM, Method
 
 ROW_VERSION = 2
-"""Raise it when a row's columns or figures change, and say in `still_right` which rows did not."""
+"""Raise it when rows change, and say in `old_results.still_right` which did not."""
 _SEED_BITS = 53
 """As many as a float holds, so that a seed survives R, JSON and a row of a DataFrame."""
 
@@ -92,20 +92,6 @@ class Work:
         return not touched and (turn_cap or math.inf) > (self.turn_cap or math.inf)
 
 
-JUDGED_BY = ("players", "capped", "status", "ending", "method", "lead_changes")
-"""The columns that `holds_under` and `still_right` read."""
-
-
 def lacks_its_race(row: Row) -> bool:
     """Whether the race was neither solved nor played, and the status does not say so."""
     return bool(row["method"] == "none" and row["status"] == "ok")
-
-
-def still_right(row: Row, version: int) -> bool:
-    """Whether a row of this version is as right as one that today's code would give."""
-    if version != 1:
-        return version == ROW_VERSION
-    emptied = row["ending"] is None  # by an error, perhaps with another number of players
-    named_as_cut = row["status"] == "capped" and row["method"] != "simulated"
-    may_hide_cut_games = row["capped"] and not named_as_cut  # as trapped ones, or as draws
-    return not (emptied or may_hide_cut_games or lacks_its_race(row))

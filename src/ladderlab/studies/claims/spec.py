@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -21,8 +24,67 @@ from ladderlab.base.fields import (
 )
 from ladderlab.boards.model import Board
 from ladderlab.formats.documents import Document, read_document
-from ladderlab.formats.from_documents import draft_from_document
-from ladderlab.studies.claims.printed import Printed
+from ladderlab.formats.readers.jump_lists import draft_from_document
+
+_DOUBLE_PRECISION = Fraction(1, 10**11)
+"""Sources print every digit of a double, but the last few are rounding."""
+_NUMBER = r"-?\d[\d,]{0,40}(?:\.\d{1,40})?(?:[eE][+-]?\d\d?)?"
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A number as a source printed it, which says how closely it can be held to account.
+
+    `relation` is `=`, `<` or `>`; `rounding` is half of the last printed digit.
+    """
+
+    relation: str
+    value: Fraction
+    rounding: Fraction
+    percent: bool = False
+
+    @classmethod
+    def parse(cls, text: str) -> "Printed":
+        """Read `36.2`, `97.6%`, `1/6`, `1 in 200` or a bound such as `> 50%`."""
+        if odds := re.fullmatch(r"([1-9]\d{0,15}) in ([1-9][\d,]{0,20})", text):
+            return cls._of_odds(int(odds[1]), int(odds[2].replace(",", "")))
+        if re.fullmatch(r"\d{1,999}/[1-9]\d{0,999}", text):
+            return cls("=", Fraction(text), Fraction(0))
+        if not (match := re.fullmatch(rf"([<>]?) *({_NUMBER}) *(%?)", text)):
+            fix = "write it as printed, such as 36.2, 97.6%, 1/6 or '> 50%'"
+            raise InputError(f"{shown(text)} is not a number; {fix}", ("published",))
+        number, scale = Decimal(match[2].replace(",", "")), 100 if match[3] else 1
+        last_digit = Fraction(10) ** int(number.as_tuple().exponent)
+        return cls(
+            match[1] or "=", Fraction(number) / scale, last_digit / 2 / scale, bool(match[3])
+        )
+
+    @classmethod
+    def _of_odds(cls, hits: int, games: int) -> "Printed":
+        """`2 in 1000` was rounded in its 2, and `1 in 200` in its hundreds."""
+        value = Fraction(hits, games)
+        half_step = Fraction(10 ** (len(str(games)) - len(str(games).rstrip("0"))), 2)
+        return cls(
+            "=", value, Fraction(1, 2 * games) if hits > 1 else value - 1 / (games + half_step)
+        )
+
+    @property
+    def digits(self) -> int:
+        """How many significant digits were printed, or a fraction's numerator has."""
+        if self.relation != "=" or not self.value:
+            return 0
+        return len(
+            str(abs(int(self.value / self.rounding / 2) if self.rounding else self.value.numerator))
+        )
+
+    def holds_for(self, computed: float | Fraction, tolerance: float = 0) -> bool:
+        """Whether the computed value rounds to this one, or is within `tolerance` of it."""
+        if self.relation != "=":
+            return computed > self.value if self.relation == ">" else computed < self.value
+        noise = 0 if isinstance(computed, Fraction) else _DOUBLE_PRECISION * abs(self.value)
+        allowed = max(self.rounding, Fraction(noise), Fraction(tolerance))
+        return self.value - allowed <= computed <= self.value + allowed
+
 
 _PLAIN = """mean variance std mean_rolls mean_fraction win_probability median mode minimum
 shortest_games states reduced_states ladders snakes longest_snake most_uncertain_turn
@@ -59,13 +121,16 @@ MODEL_QUANTITIES = _OF_ANY_GAME.split()
 _WITH_STANDARD_ERROR = ("mean", "race_turns", "first_seat_wins")
 
 
-class Explanation(Schema):
-    """Our own guess at how a source came by its number. What it leaves out is as in the claim."""
-
-    supposing: Text
+class _AboutAGame(Schema):
     board: Any = None
     model: Any = None
     rules: dict[Any, Any] = Field(default_factory=dict)
+
+
+class Explanation(_AboutAGame):
+    """Our own guess at how a source came by its number. What it leaves out is as in the claim."""
+
+    supposing: Text
     quantity: Text = ""
     plus: Whole = 0
 
@@ -76,12 +141,9 @@ def _count_of_games(value: Any) -> int | str:
     return as_whole(value) or "unknown"
 
 
-class Claim(Schema):
+class Claim(_AboutAGame):
     id: Text
     claim: Text
-    board: Any = None
-    model: Any = None
-    rules: dict[Any, Any] = Field(default_factory=dict)
     quantity: Text
     published: Text = ""
     words: Text = ""
@@ -100,14 +162,11 @@ class Claim(Schema):
         return self
 
 
-class Source(Schema):
+class Source(_AboutAGame):
     """One publication. Its `board` and `rules`, or its `model`, serve claims that give none."""
 
     source: Text
     address: Text = ""
-    board: Any = None
-    model: Any = None
-    rules: dict[Any, Any] = Field(default_factory=dict)
     inferred: Text = ""
     claims: Annotated[tuple[Claim, ...], Listed]
 
@@ -159,10 +218,7 @@ def _plain(claim: Claim, source: Source, named: Named) -> dict[str, Any]:
 
 
 def _question(
-    owner: Claim | Source | Explanation,
-    rules: dict[Any, Any],
-    quantity: str,
-    named: Named,
+    owner: _AboutAGame, rules: dict[Any, Any], quantity: str, named: Named
 ) -> dict[str, Any]:
     """What to compute, and the whole board or the model to compute it on."""
     name, arguments = parse_quantity(quantity)

@@ -27,7 +27,6 @@ class Invocation:
         """The folder, or the address, of the Snakefile that is being read."""
         self.is_main: bool = workflow.is_main_process
         """False where Snakemake parses the workflow again, to run one job."""
-        self._workflow = workflow
         self.started_in = Path(workflow.workdir_init)
         self.rule_names = [rule.name for rule in workflow.rules]
         """The user's rules that come before ladderlab's."""

@@ -31,6 +31,7 @@ from ladderlab.formats.locations import PROJECT
 from ladderlab.workflow import pruning, receipts
 from ladderlab.workflow.config import FigureSettings
 from ladderlab.workflow.digests import file_digest
+from ladderlab.workflow.edited_files import set_aside
 from ladderlab.workflow.receipts import (
     CODE_VARIABLE,
     RUN_VARIABLE,
@@ -205,7 +206,7 @@ class Plan:
             content = file_digest(path)
             is_ours = content == own.get(str(path)) or content in self._written.get(path, ())
             if not is_ours and path not in self._kept:
-                self._kept[path] = receipts.set_aside(path)
+                self._kept[path] = set_aside(path)
                 self._say(words.of_keeping(self._kept), always=True)
 
     @cached_property

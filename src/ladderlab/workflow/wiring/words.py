@@ -6,16 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from ladderlab.boards.stages import left_out
+from ladderlab.workflow.edited_files import SET_ASIDE, kept_aside
 from ladderlab.workflow.precision import core_hours
-from ladderlab.workflow.receipts import (
-    RESULTS,
-    SET_ASIDE,
-    STORE,
-    Job,
-    each_path,
-    kept_aside,
-    package_versions,
-)
+from ladderlab.workflow.receipts import RESULTS, STORE, Job, each_path, package_versions
 from ladderlab.workflow.store import ShardFile
 from ladderlab.workflow.study import CONFIG, Study
 
