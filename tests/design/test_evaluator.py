@@ -15,7 +15,7 @@ from ladderlab.design.brief import Brief
 from ladderlab.design.judging import judge
 from ladderlab.design.kernels import Heat
 from ladderlab.design.placement import new_placement
-from ladderlab.design.scatter import first_board
+from ladderlab.design.random_boards import first_board
 from ladderlab.design.searchers import CompiledSearcher
 from ladderlab.exact.durations import Race
 

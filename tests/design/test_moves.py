@@ -7,11 +7,20 @@ import numpy as np
 import pytest
 
 from ladderlab import Board
-from ladderlab.design import moves
 from ladderlab.design.brief import Brief
 from ladderlab.design.geometry import count_crossings
-from ladderlab.design.moves import choose_kind, propose
-from ladderlab.design.placement import lay_out, new_placement
+from ladderlab.design.placement import (
+    ADD_DELETE,
+    FLIP,
+    SHIFT,
+    SLIDE,
+    STRETCH,
+    SWAP,
+    choose_kind,
+    lay_out,
+    new_placement,
+    propose,
+)
 
 JUMPS = {23: 57, 78: 44}
 
@@ -45,21 +54,21 @@ def test_kinds_have_the_published_shares(heat, exploring):
 
 
 def test_add_delete_adds_deletes_or_does_both():
-    seen = Counter((len(gone), len(new)) for gone, new in changes(moves.ADD_DELETE))
+    seen = Counter((len(gone), len(new)) for gone, new in changes(ADD_DELETE))
     assert set(seen) == {(0, 1), (1, 0), (1, 1)}
 
 
 def test_flip_reverses_a_jump_and_swap_exchanges_two_ends():
-    assert {(*gone, *new) for gone, new in changes(moves.FLIP)} == {
+    assert {(*gone, *new) for gone, new in changes(FLIP)} == {
         ((23, 57), (57, 23)),
         ((78, 44), (44, 78)),
     }
-    assert {tuple(new) for _, new in changes(moves.SWAP)} == {((23, 44), (78, 57))}
+    assert {tuple(new) for _, new in changes(SWAP)} == {((23, 44), (78, 57))}
 
 
 @pytest.mark.parametrize(
     ("kind", "start_moves", "end_moves"),
-    [(moves.SLIDE, 1, 1), (moves.SHIFT, 1, 0), (moves.STRETCH, 0, 1)],
+    [(SLIDE, 1, 1), (SHIFT, 1, 0), (STRETCH, 0, 1)],
 )
 def test_refining_moves_nudge_the_right_ends(kind, start_moves, end_moves):
     seen = {(new[0] - old[0], new[1] - old[1]) for (old,), (new,) in changes(kind)}

@@ -81,6 +81,6 @@ def test_the_trade_off_is_never_below_a_known_board_and_rises_with_length(monkey
 
 
 def test_a_goal_with_no_way_back_is_explained(monkeypatch):
-    monkeypatch.setattr("ladderlab.design.scatter._TRIES", 5)
+    monkeypatch.setattr("ladderlab.design.random_boards._TRIES", 5)
     with pytest.raises(InputError, match="passes the goal needs a way back"):
         design_board(Brief(squares=25, jumps=1, goal=22, minimise="mean", chains=1))

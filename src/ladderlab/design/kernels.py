@@ -14,8 +14,21 @@ from ladderlab.design.brief import MAX_PLAYERS
 from ladderlab.design.distribution import Distribution, race_turns
 from ladderlab.design.evaluator import Evaluator, Setbacks, accept, moments_after, setbacks_after
 from ladderlab.design.excitement import PairChain
-from ladderlab.design.moves import any_jump, below, choose_kind, propose, replacing, uniform
-from ladderlab.design.placement import NO_MOVE, Move, Placement, fits, is_tangled, list_starts, make
+from ladderlab.design.placement import (
+    NO_MOVE,
+    Move,
+    Placement,
+    any_jump,
+    below,
+    choose_kind,
+    fits,
+    is_tangled,
+    list_starts,
+    make,
+    propose,
+    replacing,
+    uniform,
+)
 from ladderlab.game.table import Floats
 
 SOURCES = ("mean", "std", *goals.SETBACKS, "race", "seat_gap", *MEASURES)

@@ -21,8 +21,8 @@ from ladderlab.design.contradictions import require_goals
 from ladderlab.design.judging import Candidate, OwnLoss, best_few, distinct, judge, on_offer
 from ladderlab.design.kernels import Heat
 from ladderlab.design.placement import new_placement
-from ladderlab.design.scatter import first_board
-from ladderlab.design.searchers import Searcher, Stretch, choose_searchers
+from ladderlab.design.random_boards import first_board
+from ladderlab.design.searchers import Searcher, Walk, choose_searcher
 
 WARM_UP_STAGES, ANNEAL_STAGES, POLISH_STAGES = 12, 80, 8
 STAGES = WARM_UP_STAGES + ANNEAL_STAGES + POLISH_STAGES
@@ -62,21 +62,19 @@ def run_chain(
     """The chain with this index, which does not depend on how many others there are."""
     seeds = np.random.SeedSequence(seed, spawn_key=(index,))
     stream = np.asarray(seeds.generate_state(1, np.uint64), np.uint64)
-    annealer, polisher = choose_searchers(brief, stream, own)
-    iterations = brief.iterations or annealer.usual_iterations
+    searcher = choose_searcher(brief, stream, own)
+    iterations = brief.iterations or searcher.usual_iterations
     log = _Log(brief, own, stage_done)
 
-    annealer.go_to(first_board(brief, new_placement(brief), stream))
-    first_temperature = _warm_up(annealer, iterations, log)
-    _cool(annealer, iterations, first_temperature, log)
+    searcher.go_to(first_board(brief, new_placement(brief), stream))
+    first_temperature = _warm_up(searcher, iterations, log)
+    _cool(searcher, iterations, first_temperature, log)
     log.judge_finds()
 
-    if polisher is not annealer:
-        iterations = min(iterations, 2 * polisher.usual_iterations)
-    steps = math.ceil(iterations * polisher.polish_share / POLISH_STAGES)
+    steps = math.ceil(iterations * searcher.polish_share / POLISH_STAGES)
     for _ in range(POLISH_STAGES):
-        polisher.go_to(log.chain.candidates[0].board)
-        log.add("polish", steps, 0.0, polisher.polish(steps))
+        searcher.go_to(log.chain.candidates[0].board)
+        log.add("polish", steps, 0.0, searcher.polish(steps))
         log.judge_finds()
     return log.chain
 
@@ -84,12 +82,12 @@ def run_chain(
 def _warm_up(searcher: Searcher, iterations: int, log: "_Log") -> float:
     temperature, steps = log.unit, max(iterations // 1000, min(iterations // 100, 200), 5)
     for stage in range(WARM_UP_STAGES):
-        stretch = searcher.anneal(
+        walk = searcher.anneal(
             steps, Heat(temperature, 1, temperature, log.rounding(temperature, 0))
         )
-        log.add("warm up", steps, temperature, stretch)
+        log.add("warm up", steps, temperature, walk)
         boldness = 2 - 1.5 * stage / WARM_UP_STAGES
-        temperature *= min(max(_too_cold(stretch, FIRST_ACCEPTANCE) ** boldness, 0.1), 10)
+        temperature *= min(max(_too_cold(walk, FIRST_ACCEPTANCE) ** boldness, 0.1), 10)
     return temperature
 
 
@@ -100,16 +98,16 @@ def _cool(searcher: Searcher, iterations: int, first_temperature: float, log: "_
         progress = (stage + 1) / ANNEAL_STAGES
         each_step = cooling ** (1 / max(steps, 1))
         heat = Heat(temperature, each_step, first_temperature, log.rounding(temperature, progress))
-        stretch = searcher.anneal(steps, heat)
+        walk = searcher.anneal(steps, heat)
         temperature *= cooling
-        log.add("anneal", steps, temperature, stretch)
+        log.add("anneal", steps, temperature, walk)
         wanted = FIRST_ACCEPTANCE * (LAST_ACCEPTANCE / FIRST_ACCEPTANCE) ** progress
-        cooling = min(max(_too_cold(stretch, wanted) ** 0.2, _FASTEST_COOLING), _SLOWEST_COOLING)
+        cooling = min(max(_too_cold(walk, wanted) ** 0.2, _FASTEST_COOLING), _SLOWEST_COOLING)
 
 
-def _too_cold(stretch: Stretch, wanted: float) -> float:
+def _too_cold(walk: Walk, wanted: float) -> float:
     """The share of uphill moves that should be accepted, over the share that were."""
-    return (wanted * stretch.uphill + 0.5) / (stretch.climbed + 0.5)
+    return (wanted * walk.uphill + 0.5) / (walk.climbed + 0.5)
 
 
 class _Log:
@@ -127,14 +125,14 @@ class _Log:
         rounding = _ROUNDING_TO_MAXIMISE if self._brief.maximise else _ROUNDING
         return rounding * (1 - progress) * temperature / self.unit**2
 
-    def add(self, phase: str, steps: int, temperature: float, stretch: Stretch) -> None:
+    def add(self, phase: str, steps: int, temperature: float, walk: Walk) -> None:
         trace = self.chain.trace
         last = trace[-1] if trace else TracePoint("", 0, 0, 0, 0, 0, math.inf)
-        counts = last.iteration + steps, last.scored + stretch.scored
-        acceptance = stretch.climbed / stretch.uphill if stretch.uphill else 0.0
-        best_loss = min(last.best_loss, stretch.best_loss)
-        trace.append(TracePoint(phase, *counts, temperature, acceptance, stretch.loss, best_loss))
-        self._finds[stretch.best] = stretch.best_loss
+        counts = last.iteration + steps, last.scored + walk.scored
+        acceptance = walk.climbed / walk.uphill if walk.uphill else 0.0
+        best_loss = min(last.best_loss, walk.best_loss)
+        trace.append(TracePoint(phase, *counts, temperature, acceptance, walk.loss, best_loss))
+        self._finds[walk.best] = walk.best_loss
         self._stage_done()
 
     def judge_finds(self) -> None:

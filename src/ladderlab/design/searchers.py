@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +24,10 @@ from ladderlab.design.distribution import LEFT_PLAYING
 from ladderlab.design.evaluator import fixed_setbacks, new_evaluator
 from ladderlab.design.excitement import CompiledRace
 from ladderlab.design.goals import SETBACKS, Goal, Quantity
-from ladderlab.design.judging import OwnLoss, losses
+from ladderlab.design.judging import STEERING, OwnLoss, Quantities, losses, played_alone
 from ladderlab.design.kernels import SMALLEST_GAIN, Heat
 from ladderlab.design.placement import jumps_in, new_placement, take_up
-from ladderlab.design.quantities import GLANCE, Quantities, played_alone
-from ladderlab.design.scatter import (
+from ladderlab.design.random_boards import (
     other_starts,
     random_frame,
     step_aside,
@@ -44,7 +43,7 @@ FROZEN = Heat(temperature=0, cooling=1, first_temperature=1, rounding=0)
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Walk:
     """What some steps came to. `uphill` moves raise the loss, and `climbed` of them were made."""
 
     loss: float
@@ -54,8 +53,8 @@ class Stretch:
     uphill: int
     climbed: int
 
-    def then(self, later: "Stretch") -> "Stretch":
-        """Both stretches as one."""
+    def then(self, later: "Walk") -> "Walk":
+        """Both walks as one."""
         return replace(
             later if later.best_loss <= self.best_loss else self,
             loss=later.loss,
@@ -74,8 +73,8 @@ class Searcher(Protocol):
     @property
     def board(self) -> Board: ...
     def go_to(self, board: Board) -> None: ...
-    def anneal(self, steps: int, heat: Heat) -> Stretch: ...
-    def polish(self, steps: int) -> Stretch: ...
+    def anneal(self, steps: int, heat: Heat) -> Walk: ...
+    def polish(self, steps: int) -> Walk: ...
 
     def score(self, board: Board, rounding: float) -> tuple[float, float]:
         """The loss, sharp and rounded, as this searcher sees it. Follow it with `go_to`."""
@@ -88,8 +87,8 @@ _SCORES_BETWEEN_SOLVES = 200_000
 _WIDEST_POLISH = 20_000
 """The most places tried for one jump, so that a large board still gets several rounds."""
 # A usual search takes a few seconds. These are that much work, in each of the ways to score.
-_USUAL_UPDATE_WORK, _USUAL_PLAY_OUT_WORK, _USUAL_CONTEST_WORK = 5e10, 6e9, 6e10
-_FEWEST_USUAL, _FEWEST_USUAL_CONTESTS, _MAX_USUAL = 3000, 300, 5e6
+_USUAL_UPDATE_WORK, _USUAL_PLAY_OUT_WORK, _USUAL_EXCITEMENT_WORK = 5e10, 6e9, 6e10
+_FEWEST_USUAL, _FEWEST_FOR_EXCITEMENT, _MAX_USUAL = 3000, 300, 5e6
 _FEWEST_TURNS_PLAYED_OUT = 50
 _TIDY_MOVES_PER_SCORE, _ON_A_TRACK = 3, 20
 """Most moves would make a board untidy, and those are never scored."""
@@ -112,6 +111,9 @@ class _Wrapping:
 
     def go_to(self, board: Board) -> None:
         self._inner.go_to(board)
+
+    def polish(self, steps: int) -> Walk:
+        return self._inner.polish(steps)
 
     def score(self, board: Board, rounding: float) -> tuple[float, float]:
         return self._inner.score(board, rounding)
@@ -163,16 +165,16 @@ class CompiledSearcher:
         self._evaluator = new_evaluator(compile_moves(_stand_in(board)))
         self._scored = 0
 
-    def anneal(self, steps: int, heat: Heat) -> Stretch:
+    def anneal(self, steps: int, heat: Heat) -> Walk:
         search = self._search()
         kernels.anneal(search, steps, Heat(*map(float, heat)))
-        return self._stretch(search)
+        return self._walk(search)
 
-    def polish(self, steps: int) -> Stretch:
+    def polish(self, steps: int) -> Walk:
         breadth = self._breadth(steps // 4)
         return self._polish(steps // breadth, breadth)
 
-    def replace_a_jump(self, steps: int) -> Stretch:
+    def replace_a_jump(self, steps: int) -> Walk:
         """One round of the polish."""
         return self._polish(1, self._breadth(steps))
 
@@ -202,10 +204,10 @@ class CompiledSearcher:
     def _breadth(self, steps: int) -> int:
         return min(self._frame.squares**2, max(steps, 1), _WIDEST_POLISH)
 
-    def _polish(self, rounds: int, breadth: int) -> Stretch:
+    def _polish(self, rounds: int, breadth: int) -> Walk:
         search = self._search()
         kernels.polish(search, rounds, breadth)
-        return self._stretch(search)
+        return self._walk(search)
 
     def _search(self) -> kernels.Search:
         if self._scored > _SCORES_BETWEEN_SOLVES:
@@ -225,11 +227,11 @@ class CompiledSearcher:
             tally=tally,
         )
 
-    def _stretch(self, search: kernels.Search) -> Stretch:
+    def _walk(self, search: kernels.Search) -> Walk:
         loss, _, best_loss, scored, uphill, climbed = search.tally.tolist()
         self._scored += scored
         best = self._frame.with_jumps(jumps_in(search.best))
-        return Stretch(loss, best, best_loss, int(scored), int(uphill), int(climbed))
+        return Walk(loss, best, best_loss, int(scored), int(uphill), int(climbed))
 
 
 def _usual_compiled_iterations(brief: Brief, moves: MoveTable, plays_out: bool) -> int:
@@ -239,8 +241,8 @@ def _usual_compiled_iterations(brief: Brief, moves: MoveTable, plays_out: bool) 
     turns, starts = max(moves.squares, _FEWEST_TURNS_PLAYED_OUT), moves.starts_for(MAX_PLAYERS)
     if brief.excitement:
         passes = phases + bool(brief.excitement & {*NEED_CHANCES, "comeback"})
-        usual = _USUAL_CONTEST_WORK / (moves.turn_states**2 * passes * turns)
-        fewest = _FEWEST_USUAL_CONTESTS
+        usual = _USUAL_EXCITEMENT_WORK / (moves.turn_states**2 * passes * turns)
+        fewest = _FEWEST_FOR_EXCITEMENT
     elif plays_out:
         usual = _USUAL_PLAY_OUT_WORK / (moves.rows.size * phases * turns * len(set(starts)))
     if brief.tidy:
@@ -292,7 +294,7 @@ def anneal_afresh(
     neighbour: Neighbour,
     score: Scorer,
     random: np.random.Generator,
-) -> tuple[Board, Stretch]:
+) -> tuple[Board, Walk]:
     """Try some moves by Metropolis's rule. Gives the board at the end, and how it went."""
     loss, now = score(board, heat.rounding)
     best, best_loss, uphill, climbed = board, loss, 0, 0
@@ -306,7 +308,7 @@ def anneal_afresh(
         uphill += rises
         if after <= now + random.exponential(temperature):
             board, loss, now, climbed = other, sharp, after, climbed + rises
-    return board, Stretch(loss, best, best_loss, steps, uphill, climbed)
+    return board, Walk(loss, best, best_loss, steps, uphill, climbed)
 
 
 class PlainSearcher:
@@ -322,13 +324,13 @@ class PlainSearcher:
     def go_to(self, board: Board) -> None:
         self.board = board
 
-    def anneal(self, steps: int, heat: Heat) -> Stretch:
-        self.board, stretch = anneal_afresh(
+    def anneal(self, steps: int, heat: Heat) -> Walk:
+        self.board, walk = anneal_afresh(
             self.board, steps, heat, self._neighbour, self.score, self._random
         )
-        return stretch
+        return walk
 
-    def polish(self, steps: int) -> Stretch:
+    def polish(self, steps: int) -> Walk:
         return self.anneal(steps, FROZEN)
 
     def score(self, board: Board, rounding: float) -> tuple[float, float]:
@@ -359,31 +361,31 @@ class SteeredSearcher(_Wrapping):
         super().__init__(brief, inner)
         self._stages = 0
 
-    def anneal(self, steps: int, heat: Heat) -> Stretch:
+    def anneal(self, steps: int, heat: Heat) -> Walk:
         if self._stages % _STAGES_BETWEEN_SOLVES == 0:
-            self._inner.agree_with(Quantities(self._brief, self.board, GLANCE))
+            self._inner.agree_with(Quantities(self._brief, self.board, STEERING))
         self._stages += 1
         return self._inner.anneal(steps, heat)
 
-    def polish(self, steps: int) -> Stretch:
+    def polish(self, steps: int) -> Walk:
         """The kernels suggest a change at a time, which is kept if it is truly better."""
         trials = math.ceil(_USUAL_TRIALS * steps / (self.polish_share * self.usual_iterations))
         best = Quantities(self._brief, self.board)
-        stretch = self._true_stretch(best)
+        walk = self._true_walk(best)
         for _ in range(trials):
             self._inner.agree_with(best)
             suggested = self._inner.replace_a_jump(steps // trials)
-            stretch = replace(stretch, scored=stretch.scored + suggested.scored)
+            walk = replace(walk, scored=walk.scored + suggested.scored)
             if self.board != best.exact.board:
                 trial = Quantities(self._brief, self.board)
-                stretch = stretch.then(self._true_stretch(trial))
-                best = trial if stretch.best == self.board else best
-                self.go_to(stretch.best)
-        return replace(stretch, loss=stretch.best_loss)
+                walk = walk.then(self._true_walk(trial))
+                best = trial if walk.best == self.board else best
+                self.go_to(walk.best)
+        return replace(walk, loss=walk.best_loss)
 
-    def _true_stretch(self, quantities: Quantities) -> Stretch:
+    def _true_walk(self, quantities: Quantities) -> Walk:
         loss = losses(self._brief, quantities, None, 0.0)[0]
-        return Stretch(loss, quantities.exact.board, loss, 1, 0, 0)
+        return Walk(loss, quantities.exact.board, loss, 1, 0, 0)
 
 
 _USUAL_MOVES, _USUAL_MOVES_WITHOUT_JUMPS = 500, 2000
@@ -396,23 +398,23 @@ class PlacingSearcher(_Wrapping):
         self._random = np.random.default_rng([*stream, 1])
         self._has_jumps = brief.jump_range[1] > len(brief.pinned)
 
-    def anneal(self, steps: int, heat: Heat) -> Stretch:
+    def anneal(self, steps: int, heat: Heat) -> Walk:
         placing = self._move_squares(steps, heat._replace(cooling=1))
         return placing.then(self._inner.anneal(steps * self._has_jumps, heat))
 
-    def polish(self, steps: int) -> Stretch:
+    def polish(self, steps: int) -> Walk:
         placing = self._move_squares(steps * 0.5 / self.polish_share, FROZEN)
         return placing.then(self._inner.polish(steps * self._has_jumps))
 
-    def _move_squares(self, steps: float, heat: Heat) -> Stretch:
+    def _move_squares(self, steps: float, heat: Heat) -> Walk:
         usual = _USUAL_MOVES if self._has_jumps else _USUAL_MOVES_WITHOUT_JUMPS
         usual //= 1 + bool(self._brief.cards)  # whose tables take twice as long
         moves = math.ceil(usual * steps / self.usual_iterations)
-        board, stretch = anneal_afresh(
+        board, walk = anneal_afresh(
             self.board, moves, heat, self._neighbour, self.score, self._random
         )
         self.go_to(board)
-        return stretch
+        return walk
 
     def _neighbour(self, board: Board, heat: float) -> Board:
         return with_one_moved(self._brief, board, self._random)
@@ -425,7 +427,7 @@ class SeatingSearcher(_Wrapping):
         super().__init__(brief, inner)
         self._random, self._stages = np.random.default_rng([*stream, 2]), count()
 
-    def anneal(self, steps: int, heat: Heat) -> Stretch:
+    def anneal(self, steps: int, heat: Heat) -> Walk:
         if next(self._stages) % _STAGES_BETWEEN_SOLVES == 0:
             own, others = self.board, other_starts(self._brief, self.board, self._random)
             boards = [own, *(with_starts(own, starts) for starts in sorted(others))]
@@ -436,45 +438,32 @@ class SeatingSearcher(_Wrapping):
             self.go_to(min(dict.fromkeys(boards), key=self._unfairness))
         return self._inner.anneal(steps, heat)
 
-    def polish(self, steps: int) -> Stretch:
-        return self._inner.polish(steps)
-
     def _unfairness(self, board: Board) -> tuple[float, int]:
-        true = Quantities(self._brief, board, GLANCE)
+        true = Quantities(self._brief, board, STEERING)
         loss = sum(true.worst(goal).terms(goal, 0.0)[0] for goal in self._brief.seating_goals)
         return loss, sum(board.rules.starts)
 
 
-class Searchers(NamedTuple):
-    annealer: Searcher
-    polisher: Searcher
-
-
-def choose_searchers(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searchers:
-    """The quickest searchers that suit a brief."""
-    annealer, polisher = _for_jumps(brief, stream, own)
-    if brief.to_place:
-        placer = PlacingSearcher(brief, stream, annealer)
-        polisher = placer if polisher is annealer else PlacingSearcher(brief, stream, polisher)
-        annealer = placer
-    if brief.seating_goals:
-        seater = SeatingSearcher(brief, stream, annealer)
-        annealer, polisher = seater, seater if polisher is annealer else polisher
-    return Searchers(annealer, polisher)
-
-
-def _for_jumps(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searchers:
+def choose_searcher(brief: Brief, stream: Stream, own: OwnLoss | None) -> Searcher:
+    """The quickest that suits a brief."""
+    searcher: Searcher
     frame = random_frame(brief, np.random.default_rng(0))
-    races = any(goal.quantity.of_a_race for goal in brief.goals)
-    cancels = brief.rules.three_in_a_row == "cancel" and brief.rules.extra_roll_on is not None
     if own or not can_be_compiled(frame):
-        plain = PlainSearcher(brief, stream, own)
-        return Searchers(plain, plain)
-    compiled = CompiledSearcher(brief, stream, frame)
-    timed = any(goal.quantity.in_minutes for goal in brief.goals)
-    uneven = timed and not brief.turns_are_rolls  # the kernels count turns, and minutes are rolls
-    unlike = cancels or brief.rules.starts or brief.seating_goals  # the race of two that they score
-    if (races and frame.tokens_meet) or (unlike and brief.excitement) or uneven:
-        steered = SteeredSearcher(brief, compiled)
-        return Searchers(steered, steered)
-    return Searchers(compiled, PlainSearcher(brief, stream, None) if cancels else compiled)
+        searcher = PlainSearcher(brief, stream, own)
+    else:
+        compiled = CompiledSearcher(brief, stream, frame)
+        searcher = SteeredSearcher(brief, compiled) if _needs_steering(brief, frame) else compiled
+    if brief.to_place:
+        searcher = PlacingSearcher(brief, stream, searcher)
+    return SeatingSearcher(brief, stream, searcher) if brief.seating_goals else searcher
+
+
+def _needs_steering(brief: Brief, frame: Board) -> bool:
+    """Whether the game that the kernels score differs from the true one in some goal."""
+    asked = [goal.quantity for goal in brief.goals]
+    meets = frame.tokens_meet and any(what.of_a_race for what in asked)
+    # The kernels count turns, and minutes are rolls.
+    uneven = not brief.turns_are_rolls and any(what.in_minutes for what in asked)
+    starts_apart = brief.excitement and (brief.rules.starts or brief.seating_goals)
+    cancels = brief.rules.three_in_a_row == "cancel" and brief.rules.extra_roll_on is not None
+    return bool(meets or uneven or starts_apart or cancels)

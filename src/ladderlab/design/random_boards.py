@@ -11,19 +11,15 @@ from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.design.brief import Brief
 from ladderlab.design.goals import quantity
-from ladderlab.design.moves import (
-    LONGEST_NUDGE,
-    below,
-    choose_kind,
-    propose,
-    random_jump,
-    replacing,
-)
+from ladderlab.design.judging import played_alone
 from ladderlab.design.placement import (
     LADDERS,
+    LONGEST_NUDGE,
     NO_MOVE,
     SNAKES,
     Placement,
+    below,
+    choose_kind,
     empty_third,
     fits,
     has_room,
@@ -32,9 +28,11 @@ from ladderlab.design.placement import (
     jumps_in,
     list_starts,
     make,
+    propose,
+    random_jump,
+    replacing,
     take_up,
 )
-from ladderlab.design.quantities import played_alone
 from ladderlab.exact.analysis import analyse
 
 _TRIES, _OTHER_STARTS = 2000, 24
@@ -46,7 +44,7 @@ def first_board(brief: Brief, placement: Placement, stream: Any) -> Board:
     crowded, random = 0, np.random.default_rng(stream)
     for _ in range(min(_TRIES, 20 + 2_000_000 // brief.squares)):
         take_up(placement, brief, frame := random_frame(brief, random))
-        if _scatter(placement, stream):
+        if _add_random_jumps(placement, stream):
             board = frame.with_jumps(jumps_in(placement.leads_to))
             if analyse(played_alone(board)).mean < _LONGEST_MEAN:
                 return board
@@ -61,7 +59,7 @@ def first_board(brief: Brief, placement: Placement, stream: Any) -> Board:
 
 @borrowing
 @kernel
-def _scatter(placement: Any, stream: Any) -> bool:
+def _add_random_jumps(placement: Any, stream: Any) -> bool:
     """Add a random number of random jumps, and say whether there are enough."""
     fewest, most = placement.jumps
     wanted = fewest + below(stream, most - fewest + 1)
