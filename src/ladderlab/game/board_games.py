@@ -142,7 +142,7 @@ class BoardGame(Game):
         self.own = own = TokenOptions(self.tables)
         self._goal, self._turn_states = own.table.goal, own.table.turn_states
         self._squares, self._listed = own.square.tolist(), cache(own.listed)
-        self._reach = cache(self._reach_from)
+        self._reach, self._has_rescue = cache(self._reach_from), board.has_rescue
         starts, positions = board.rules.starts_for(players), players * self._turn_states**players
         super().__init__(
             Place(tuple(starts)),
@@ -180,15 +180,15 @@ class BoardGame(Game):
     def _reach_from(self, state: int) -> set[int]:
         """The squares on which another token would change a move from this state."""
         contested = {move[2] for moves in self._listed(state) for move in moves}
-        return contested | {self._squares[state]} if self.board.has_rescue else contested
+        return contested | {self._squares[state]} if self._has_rescue else contested
 
     def _is_offer(self, now: Place) -> bool:
-        return now.tokens[now.seat] >= self.own.table.states
+        return self.own.roll[now.tokens[now.seat]] is not None
 
     def _playing(self, now: Place) -> int:
         """The state whose options the mover has, as another may have rescued it."""
         state, squares = now.tokens[now.seat], self._squares
-        if self.board.has_rescue and [squares[s] for s in now.tokens].count(squares[state]) > 1:
+        if self._has_rescue and [squares[s] for s in now.tokens].count(squares[state]) > 1:
             return int(self.own.rescued[state])
         return state
 
