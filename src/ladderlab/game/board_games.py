@@ -9,7 +9,7 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,11 +18,11 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.boards.model import Board
 from ladderlab.game.compiler import compile_each_die
-from ladderlab.game.exploring import TooLarge, check_room, explore_from
+from ladderlab.game.exploring import Room, TooLarge, explore_from
 from ladderlab.game.games import MAX_SEATS, MAX_STATES, BoardState, Game
 from ladderlab.game.meetings import NOWHERE, meetings_by_move
 from ladderlab.game.models import Model, check_game, table_of
-from ladderlab.game.options import WON, Explored, Graph, endings_in
+from ladderlab.game.options import WON, Explored, Graph, LazyStates, endings_in
 from ladderlab.game.policies import Picker, following
 from ladderlab.game.rows import Flags, Floats, Indices, Integers, Rows
 from ladderlab.game.table import MoveTable, with_options
@@ -93,19 +93,14 @@ class TokenOptions:
         names = np.array([(), tuple(range(len(tables))), (CLIMB, DECLINE)], object)
         self.names: Any = names[np.append(picks_die, np.full(len(offers), 2))]
 
-        self.options = Rows.of_lengths(
-            np.append(np.where(picks_die, len(tables), 1), 2 * ones[::2])
-        )
-        dice = self.options.subset(states)
-        self.row = np.append(
-            dice.owners() + offsets[dice.places()], table.states + ones.cumsum() - 1
-        )
+        counts = np.append(np.where(picks_die, len(tables), 1), np.full(len(offers), 2))
+        self.options = Rows.of_lengths(counts)
+        dice, decisions = self.options.subset(states), table.states + np.arange(len(ones))
+        self.row = np.append(dice.owners() + offsets[dice.places()], decisions)
         """By option."""
         self.rows = Rows.of_lengths(np.append(table.rows.lengths, ones))
-        self.odds, self.odds_of = (
-            [*table.odds, (1,)],
-            np.append(table.odds_of, len(table.odds) * ones),
-        )
+        self.odds = [*table.odds, (1,)]
+        self.odds_of = np.append(table.odds_of, len(table.odds) * ones)
 
         decided = np.stack([climbing[:, offered], declining[:, offered]], axis=-1).reshape(4, -1)
         climbing[0, offered], climbing[1, offered] = offers, NOWHERE
@@ -247,7 +242,7 @@ class BoardGame(Game):
         own = self.own
         shape = self.seats, len(own.square), *[self._turn_states] * (self.seats - 1)
         widest = int(np.add.reduceat(own.rows.lengths[own.row], own.options.first[:-1]).max())
-        at_once = _OUTCOMES_AT_ONCE // widest + 1
+        at_once, room = _OUTCOMES_AT_ONCE // widest + 1, Room()
         numbers = np.zeros(math.prod(shape), np.int32)  # from 1, once found
         positions, waiting = np.asarray(starts), np.zeros((len(shape), 0), np.int32)
         found, reached, costs = [], [], list[Flags]()
@@ -263,13 +258,12 @@ class BoardGame(Game):
             playing, outcomes = playing + going_on.shape[1], outcomes + len(keys)
             if playing > most:
                 raise TooLarge(f"its states are past the limit of {most:,}")
-            check_room(playing, outcomes)
+            if outcomes > _OUTCOMES_AT_ONCE:
+                room.check(playing, outcomes)
             if not (waiting := np.hstack([waiting, going_on])).size:
                 return self._explored(np.hstack(found), np.hstack(reached[1:]), np.hstack(costs))
-            (positions, ends_turn), waiting = (
-                self._after(waiting[:, :at_once]),
-                waiting[:, at_once:],
-            )
+            positions, ends_turn = self._after(waiting[:, :at_once])
+            waiting = waiting[:, at_once:]
             costs.append(ends_turn)
 
     def _each_playing(self, positions: Indices) -> Indices:
@@ -312,37 +306,25 @@ class BoardGame(Game):
             chance=own.rows.take(rows, own.chance),
             cost=ends_turn.view(np.uint8),
         )
-        ended = _Places(tokens[is_over], seat[is_over])
+        going_on, ended = tokens[~is_over], _places(tokens[is_over], seat[is_over])
+        start = Place(tuple(going_on[0].tolist()), int(graph.mover[0]))
         return ExploredBoard(
             game=self,
             graph=graph,
-            states=_Places(tokens[~is_over], graph.mover),
+            states=LazyStates(start, graph.size, partial(_places, going_on, graph.mover)),
             names=own.names[state],
             ended={place: number for number, place in enumerate(ended)},
             winners=winners,
             endings=endings_in(numbers.astype(np.int32)[reached]),
             odds=own.odds,
             odds_of=own.odds_of[rows],
-            tokens=np.vstack([tokens[~is_over], tokens[is_over][::-1]]),
+            tokens=np.vstack([going_on, tokens[is_over][::-1]]),
             playing=state,
         )
 
 
-class _Places(Sequence[Place]):
-    """Most questions need none of them as objects, which take longer to make than the search."""
-
-    def __init__(self, tokens: Indices, seats: Indices) -> None:
-        self._tokens, self._seats = tokens, seats
-
-    @cached_property
-    def _places(self) -> list[Place]:
-        return list(map(Place, map(tuple, self._tokens.tolist()), self._seats.tolist()))
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._places[index]
-
-    def __len__(self) -> int:
-        return len(self._seats)
+def _places(tokens: Indices, seats: Indices) -> list[Place]:
+    return list(map(Place, map(tuple, tokens.tolist()), seats.tolist()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ from ladderlab.boards.special import MAX_MISSED_TURNS
 from ladderlab.game.games import MAX_STATES, Game, ModelError, asked, failure
 from ladderlab.game.graph import reached_from
 from ladderlab.game.models import Model
-from ladderlab.game.options import WON, Explored, Graph, PackedStates
+from ladderlab.game.options import WON, Explored, Graph, packed
 from ladderlab.game.rows import Rows
 from ladderlab.game.table import Weights
 
@@ -123,14 +123,18 @@ def check_start(game: Game, start: Any) -> None:
         raise InputError(f"the start {shown(start)} is already won; start before the end")
 
 
-def check_room(states: int, outcomes: int) -> None:
-    """Refuse a search whose graph and solver would not fit beside what it holds already."""
-    if outcomes > MAX_OUTCOMES:
-        raise TooLarge(f"after {states:,} states, outcomes pass the limit of {MAX_OUTCOMES:,}")
-    if outcomes > _MANY_STATES:
-        from ladderlab.base.memory import free_memory  # small games do without
+class Room:
+    """The memory that a search may take, with the graph and the solver that follow it."""
 
-        if _BYTES_AN_OUTCOME * outcomes > free_memory() / 2:
+    _most_bytes = 0
+
+    def check(self, states: int, outcomes: int) -> None:
+        from ladderlab.base.memory import free_memory, used_memory  # small games do without
+
+        if outcomes > MAX_OUTCOMES:
+            raise TooLarge(f"after {states:,} states, outcomes pass the limit of {MAX_OUTCOMES:,}")
+        self._most_bytes = self._most_bytes or int(0.7 * free_memory()) + used_memory()
+        if used_memory() + _BYTES_AN_OUTCOME * outcomes > self._most_bytes:
             raise TooLarge(f"its first {states:,} states nearly fill the memory")
 
 
@@ -145,7 +149,7 @@ class _Explorer:
         self._odds: list[Weights] = []
         self._odds_numbers: dict[tuple[Any, ...], int] = {}
         """By each outcome's chance and any cost. A Fraction is slow to hash, so is in two parts."""
-        self._most_bytes = 0
+        self._room = Room()
 
     def number(self, state: Any) -> int:
         """The state's number, which is new if the state is. Ended ones count down from WON."""
@@ -222,19 +226,10 @@ class _Explorer:
 
     def _check_size(self) -> float:
         """Gives the number of states at which to look again."""
-        from ladderlab.base.memory import free_memory, used_memory  # small games do without
-
-        # No state is put in words unless it must be: Python would keep a string from each time,
-        # and with it the memory of all the states around that.
-        count, outcomes, last = len(self.states), len(self._reached), self.states[-1]
-        if count > self._most:
+        if (count := len(self.states)) > self._most:
             past = shown(self.states[int(self._most)])
             raise TooLarge(f"state {past} is past the limit of {self._most:,} states")
-        if outcomes > MAX_OUTCOMES:
-            raise TooLarge(f"at state {shown(last)}, outcomes pass the limit of {MAX_OUTCOMES:,}")
-        self._most_bytes = self._most_bytes or int(0.7 * free_memory()) + used_memory()
-        if used_memory() + _BYTES_AN_OUTCOME * outcomes > self._most_bytes:
-            raise TooLarge(f"at state {shown(last)}, its {count:,} states nearly fill the memory")
+        self._room.check(count, len(self._reached))
         self._progress.update(count - self._progress.done)
         return min(self._most, count + _BETWEEN_CHECKS)
 
@@ -246,7 +241,7 @@ class _Explorer:
         if size > _MANY_STATES and game.seats == 1 and not any(self._names):
             self._names = np.broadcast_to(np.fromiter([()], object), size)  # type: ignore[assignment]
             with suppress(PicklingError):
-                self.states = PackedStates(self.states)  # type: ignore[assignment]
+                self.states = packed(self.states)  # type: ignore[assignment]
         odds_of, target, winners = (
             np.asarray(each, np.int32) for each in (self._odds_of, self._reached, self._winners)
         )

@@ -6,9 +6,9 @@ one option left in each state, the game is a Markov chain.
 
 import io
 import pickle
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -159,32 +159,38 @@ def endings_in(reached: Integers) -> Integers:
     return WON - reached[reached <= WON]
 
 
-class PackedStates(Sequence[Any]):
-    """Many states, pickled until one is asked for. As objects they outweigh their whole chain."""
+class LazyStates(Sequence[Any]):
+    """States that are made when one is asked for. As objects they outweigh their whole chain."""
 
-    class _Plain(pickle.Pickler):
-        def reducer_override(self, value: Any) -> Any:  # any but built-in types might not come back
-            raise pickle.PicklingError
-
-    def __init__(self, states: list[Any]) -> None:
-        """It raises `PicklingError` unless they are made of numbers, strings, tuples and so on."""
-        self._start, self._size, self._file = states[0], len(states), io.BytesIO()
-        for first in range(0, len(states), _PACKET):  # a pickler remembers all that it writes
-            self._Plain(self._file).dump(states[first : first + _PACKET])
-
-    @cached_property
-    def _states(self) -> list[Any]:
-        self._file.seek(0)
-        return [state for _ in range(0, self._size, _PACKET) for state in pickle.load(self._file)]
+    def __init__(self, start: Any, size: int, make: Callable[[], list[Any]]) -> None:
+        self._start, self._size, self._states = start, size, cache(make)
 
     def __getitem__(self, index: Any) -> Any:
-        return self._start if index == 0 else self._states[index]
+        return self._start if index == 0 else self._states()[index]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._states)
+        return iter(self._states())
 
     def __len__(self) -> int:
         return self._size
+
+
+class _PlainPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:  # any but built-in types might not come back
+        raise pickle.PicklingError
+
+
+def packed(states: list[Any]) -> LazyStates:
+    """It raises `PicklingError` unless they are made of numbers, strings, tuples and so on."""
+    file, packets = io.BytesIO(), range(0, len(states), _PACKET)
+    for first in packets:  # a pickler remembers all that it writes
+        _PlainPickler(file).dump(states[first : first + _PACKET])
+
+    def unpacked() -> list[Any]:
+        file.seek(0)
+        return [state for _ in packets for state in pickle.load(file)]
+
+    return LazyStates(states[0], len(states), unpacked)
 
 
 class ByState(Mapping[Any, Value]):

@@ -376,6 +376,8 @@ def test_a_game_with_too_many_states_is_refused_and_can_be_played(monkeypatch):
     race = analyse_race(endless(), games=500)
     assert "nearly fill the memory" in race.note and race.nobody_wins == 1
     assert race.mean_turns == approx(10, abs=4 * race.estimates["mean_turns"].standard_error)
+    with pytest.raises(InputError, match="nearly fill the memory"):
+        solve_choices(Board(99, rules={"dice": [4, 6]}), 2)
 
 
 def test_a_model_file_follows_its_neighbours_and_is_blamed_by_line(tmp_path):

@@ -54,15 +54,13 @@ def best_play(graph: Graph, track: Indices | None = None) -> BestPlay:
     return BestPlay(picked, np.where(ending, 0 - turns, np.inf), chances, by_option)
 
 
-def chain_among(
-    graph: Graph, picked: Indices, states: Indices
-) -> tuple[Integers, Rows, Integers, Floats]:
-    """Under a policy: each state's place among these, and their moves, as `Solver` takes them."""
+def _solver_among(graph: Graph, picked: Indices, states: Indices, layered: bool) -> Solver:
+    """For the chain of these states under a policy."""
     index = np.full(graph.nobody + 1, len(states), np.int32)
     index[states] = np.arange(len(states))
     rows, options = graph.outcomes, picked[states]
     following, chances = index[rows.take(options, graph.target)], rows.take(options, graph.chance)
-    return index, rows.subset(options), following, chances
+    return Solver(rows.subset(options), following, chances, layered)
 
 
 def moves_by(graph: Graph, options: Indices) -> csr_array:
@@ -119,7 +117,7 @@ def _best_policy(
         return policy, values
     while policy.tobytes() not in tried:
         tried.add(policy.tobytes())
-        solver = Solver(*chain_among(graph, policy, live)[1:], layered=track is None)
+        solver = _solver_among(graph, policy, live, layered=track is None)
         values[live] = solver.solve(rewards[policy[live]])
         worth = np.where(allowed, rewards + graph.matrix @ values, -np.inf)
         good = worth >= each(graph.most(worth) - TIE * np.abs(values[: graph.size]))

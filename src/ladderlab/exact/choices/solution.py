@@ -8,16 +8,14 @@ from numbers import Real
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ladderlab.base.display import Drawn
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import as_whole, shown, whole
 from ladderlab.boards.model import Board
 from ladderlab.boards.stages import check_choices_fit
-from ladderlab.exact.chain import Chain
 from ladderlab.exact.choices.games import ERROR, LoneSolution, solve_game
-from ladderlab.exact.choices.policies import chain_among, moves_by
+from ladderlab.exact.choices.policies import moves_by
 from ladderlab.exact.choices.race import ChoiceRace
 from ladderlab.exact.choices.sure_wins import SureWins, sure_wins
 from ladderlab.exact.turns import squares_in_play
@@ -100,9 +98,8 @@ class Choices(Drawn):
         self.tables, self._start, own = game.tables, board.rules.start_of(0), game.own
         starts = np.append(self._start, np.arange(own.table.turn_states))
         found = game.explore_from([0 * starts, starts])
-        self._graph, self._states = graph, states = found.graph, found.playing
-        self._track = np.argsort(own.square[states], kind="stable")
-        self._solution = LoneSolution(found, track=self._track)
+        graph, self._states = found.graph, (states := found.playing)
+        self._solution = LoneSolution(found, track=np.argsort(own.square[states], kind="stable"))
         best, first = self._solution._best, graph.options.first
         options = best.picked - first[:-1]
 
@@ -112,10 +109,8 @@ class Choices(Drawn):
         numbers, squares = numbers[: own.table.turn_states], squares_in_play(own.table)
         self.policy_by_state = np.append(options, 0)[numbers]
         self.chances_by_state = best.win_chances[numbers]
-        self.policy, self.win_chances = (
-            self.policy_by_state[squares],
-            self.chances_by_state[squares],
-        )
+        self.policy = self.policy_by_state[squares]
+        self.win_chances = self.chances_by_state[squares]
         self.turns_left = best.turns_left[numbers[squares]]
         dice = first[numbers[squares]] + np.arange(len(self.tables))[:, None]
         self.turns_by_die = np.append(best.turns_by_option, np.zeros(len(dice)))[dice]
@@ -133,15 +128,9 @@ class Choices(Drawn):
     def win_probability(self) -> float:
         return float(self.win_chances[self._start])
 
-    @cached_property
+    @property
     def variance(self) -> float:
-        if math.isinf(self.mean):
-            return math.inf
-        visited, picked = self._visited_states, self._solution._picked
-        chain = Chain(self.tables[0], visited, *chain_among(self._graph, picked, visited))
-        starts_turn = self._states[visited] < self.tables[0].turn_states
-        variances = chain.variances(starts_turn, chain.solver.solve(starts_turn.astype(float)))
-        return float(variances[chain.index[0]])
+        return self._solution.variance
 
     @property
     def std(self) -> float:
@@ -160,7 +149,9 @@ class Choices(Drawn):
     @cached_property
     def visited(self) -> Flags:
         """The squares on which a turn can begin when the policy is followed from the start."""
-        table, states = self.tables[0], self._states[self._visited_states]
+        table, found = self.tables[0], self._solution._found
+        reached = reached_from(moves_by(found.graph, self._solution._picked), 0)
+        states = self._states[reached[: found.graph.size]]
         squares = table.square[states[states < table.turn_states]]
         return np.isin(np.arange(len(self.policy)), squares)
 
@@ -173,8 +164,3 @@ class Choices(Drawn):
     def race(self) -> ChoiceRace:
         """The chance that a player can guarantee against one opponent, and how."""
         return ChoiceRace(self.board, self.tables, self.policy_by_state)
-
-    @cached_property
-    def _visited_states(self) -> NDArray[np.intp]:
-        reached = reached_from(moves_by(self._graph, self._solution._picked), 0)
-        return self._track[reached[self._track]]
