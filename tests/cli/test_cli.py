@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from project import Project
@@ -93,3 +96,15 @@ def test_init_never_overwrites(ladderlab, tmp_path):
     (config := tmp_path / "mine/config/config.yaml").write_text("seed: 7")
     assert "already exists" in ladderlab("init mine", status=1)
     assert config.read_text() == "seed: 7"
+
+
+def test_a_command_gives_blas_one_thread_as_a_job_does():
+    program = """
+from ladderlab.cli import main
+main(["show", "store"])
+from threadpoolctl import threadpool_info
+print({pool["num_threads"] for pool in threadpool_info()})
+"""
+    unlimited = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=unlimited, text=True)
+    assert printed.endswith("{1}\n")

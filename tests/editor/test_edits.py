@@ -309,3 +309,9 @@ def test_printing_says_each_time_that_a_font_is_missing():
     for _ in range(2):
         pdf, warning = answers.printout(board, RaceSettings(), {"form": "counters", "theme": "ink"})
         assert pdf.startswith(b"%PDF") and "no installed font has" in warning
+
+
+def test_a_time_whose_interval_is_one_roll_does_not_pass_for_exact():
+    board = Board(2, rules={"die": [1], "tokens": 2})
+    played = answers.race(board, RaceSettings(players=1, seconds_per_turn=60))
+    assert played["interval"] == "≈4.0 ± 0.1" and "within ≈4.0 ± 0.1 minutes" in played["most"]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib import font_manager
 from PIL import Image, ImageFilter
+from project import Project
 from pypdf import PdfReader
 
 from ladderlab import Board, plot
@@ -103,3 +104,18 @@ def test_every_reader_shows_what_the_png_shows(font, reader, tmp_path):
     assert b"/Type3" not in pdf
     for part, other in zip(np.hsplit(ours, 6), np.hsplit(theirs, 6), strict=True):
         assert abs(part - other).sum() <= 0.3 * part.sum()
+
+
+@pytest.mark.slow
+def test_a_page_that_lacked_a_letter_is_drawn_again_once_the_fonts_change(tmp_path):
+    project = Project(tmp_path)
+    project.write("config/config.yaml", "{boards: [odd, plain], races: 100, max_players: 2}")
+    project.write("config/boards/odd.yaml", "{squares: 9, labels: {2: \U000f0123}}")
+    project.write("config/boards/plain.yaml", "squares: 9")
+    assert "no installed font has" in project.ladderlab("run", "printouts", "--cores", 1)
+    assert not project.run("printouts")
+    project.environment["XDG_DATA_HOME"] = str(tmp_path)
+    (tmp_path / "fonts").mkdir()
+    shutil.copy(font_manager.findfont("DejaVu Sans"), tmp_path / "fonts")
+    planned = project.ladderlab("run", "printouts", "--dry-run", stdin=subprocess.DEVNULL)
+    assert "print/odd/a4.pdf" in planned and "print/plain/a4.pdf" not in planned

@@ -1,6 +1,7 @@
 """Users' text and awkward numbers in LaTeX and in spreadsheets."""
 
 import csv
+import math
 import re
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from ladderlab.plot.styling.wording import number
 from ladderlab.report import latex
 from ladderlab.report.board_listings import _notes
-from ladderlab.report.listing import Column, Listing
+from ladderlab.report.listing import Column, Listing, about_endless
 
 COLUMNS = [Column("board"), Column("title", "Board"), Column("mean", "Mean", number)]
 
@@ -57,3 +58,13 @@ def test_notes_on_races_that_differ_only_in_their_figures_are_given_once():
         "With 2 to 3 playing: It has 4,879 states.",
         "With 4 playing: It cannot end.",
     ]
+
+
+def test_an_infinite_mean_beside_a_simulated_one_is_explained():
+    ends = {"title": "Store", "exact_mean": 43.8, "simulated_mean": 43.9, "mean_if_finished": 43.8}
+    never = ends | {"exact_mean": math.inf, "simulated_mean": math.nan}
+    goose = ends | {"title": "Goose", "exact_mean": math.inf, "mean_if_finished": 15.25}
+    assert about_endless([ends, never]) == ""
+    assert about_endless([ends, never, goose]).endswith(
+        "of the games that end. On Goose, their exact mean is 15.2500."
+    )

@@ -28,8 +28,10 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if arguments[:1] != ["run"]:  # whose user's rules may want it
+    if arguments[:1] != ["run"]:  # whose user's rules may want other settings
         os.environ.pop("NUMBA_DISABLE_JIT", None)
+        # As for a job, and before NumPy is imported. Threads of BLAS crawl on a busy machine.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("stand_in", _stand_in)
         sys.stdout.reconfigure(errors="stand_in")

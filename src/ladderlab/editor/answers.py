@@ -10,7 +10,7 @@ import numpy as np
 from ladderlab.analysis.excitement import analyse_excitement
 from ladderlab.analysis.races import analyse_race
 from ladderlab.base.errors import InputError
-from ladderlab.base.estimate import Estimate
+from ladderlab.base.estimate import MAX_DECIMALS, Estimate
 from ladderlab.boards.model import Board
 from ladderlab.editor.boxes import blaming
 from ladderlab.editor.edits import RaceSettings
@@ -22,7 +22,7 @@ from ladderlab.game.board_games import game_of, is_game
 from ladderlab.game.games import Game
 from ladderlab.game.models import Model
 from ladderlab.plot.printing.forms import Measures
-from ladderlab.plot.styling.wording import number, pace, share, whole
+from ladderlab.plot.styling.wording import number, pace, share, simulated_time, whole
 
 MAX_EXACT_STATES = 50_000
 """Far below the library's own, so that a race of tokens that meet answers in about a second."""
@@ -116,12 +116,12 @@ def race(board: Board, settings: RaceSettings) -> Answer:
     sentences = [f"That is {pace(settings.players, seconds)}{which}."]
     if math.isfinite(most := found.minutes(seconds, _MOST)):
         played = found.minutes_estimate(seconds, _MOST)
-        within = played.text(most_decimals=1) if played else number(most, 1)
+        within = simulated_time(played) if played else number(most, 1)
         sentences.append(f"Nine games in ten end within {within} minutes.")
     notes = [mean.note if mean else "", policy]
     return {
         "minutes": number(minutes, 1),
-        "interval": mean.text() if mean else "",
+        "interval": simulated_time(mean, MAX_DECIMALS) if mean else "",
         "most": " ".join(sentences),
         "method": found.method,
         "chances": found.seat_wins.tolist(),

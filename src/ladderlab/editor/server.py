@@ -31,7 +31,6 @@ _THREADS = 16  # two for each worker, one waiting on it and one waiting its turn
 
 def serve(board: str | None, port: int | None, browser: bool) -> None:
     """Serve the editor in the current folder until it is interrupted."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the workers' small sums
     path = None if board is None else _file_named(board).resolve()
     workspace = Workspace(Path.cwd())
     home = workspace.store.home

@@ -14,7 +14,7 @@ from ladderlab.base.estimate import Estimate, with_bounds
 from ladderlab.plot.styling.style import caption
 from ladderlab.plot.styling.tables import policy_note
 from ladderlab.plot.styling.wording import change, jump_label, number, share, whole
-from ladderlab.report.listing import Column, Listing, draws_column
+from ladderlab.report.listing import Column, Listing, about_endless, draws_column
 from ladderlab.report.results import Results
 
 precise = partial(number, decimals=4)
@@ -82,7 +82,7 @@ def simulations(results: Results) -> Listing:
         "Simulated games against the exact answer: z is the gap between the means in standard "
         f"errors, and p is from a chi-squared test of the whole distribution. {_STATED}"
     )
-    return Listing("simulations", about, columns, rows, "board")
+    return Listing("simulations", about + about_endless(rows), columns, rows, "board")
 
 
 def sweeps(results: Results) -> Listing:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from ladderlab.plot.styling.wording import (
     NO_DRAWS,
     form_of,
     marked,
+    number,
     share,
     whole,
     writable,
@@ -58,6 +60,18 @@ def draws_column(
     """It belongs beside any chance of winning, and is shown if some race may be drawn."""
     drawn = any((row.get(name) or 0) > NO_DRAWS for row in rows)
     return Column(name, heading * drawn, share)
+
+
+def about_endless(boards: Sequence[Mapping[str, Any]]) -> str:
+    """Why a finite simulated mean stands beside an infinite exact one, if any does."""
+    rows = [row for row in boards if row["exact_mean"] == math.inf > row["simulated_mean"]]
+    means = "".join(
+        f" On {text(row['title'])}, their exact mean is {number(row['mean_if_finished'], 4)}."
+        for row in rows
+        if pd.notna(row.get("mean_if_finished"))
+    )
+    why = " An exact mean is infinite if a player alone may never finish."
+    return f"{why} The simulated one is then of the games that end.{means}" * bool(rows)
 
 
 @dataclass(frozen=True)

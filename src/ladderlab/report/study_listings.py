@@ -15,7 +15,7 @@ from ladderlab.plot.styling.wording import (
     share,
     whole,
 )
-from ladderlab.report.listing import Column, Listing, draws_column
+from ladderlab.report.listing import Column, Listing, about_endless, draws_column
 from ladderlab.report.results import Results
 
 _STRONGEST_PAIRS = 5
@@ -68,7 +68,7 @@ def choices(results: Results) -> Listing:
         "Boards with a choice of dice, played as well as can be: one player's turns, and the "
         "chance of a win that the first player can guarantee in a race of two."
     )
-    return Listing("choices", about, columns, rows, "board")
+    return Listing("choices", about + about_endless(rows), columns, rows, "board")
 
 
 def overview(results: Results) -> Listing:

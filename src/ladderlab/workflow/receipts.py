@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ladderlab.base.atomic import write_text
+from ladderlab.base.environment import as_in_a_job
 from ladderlab.base.sources import PIPELINE, meaning_digest, source_file, text_digest
 from ladderlab.workflow.digests import digest, file_digest
 
@@ -114,6 +115,13 @@ def starting_point(job: Job) -> Receipt:
     }
 
 
+def installed_fonts() -> str:
+    """A digest for the receipt of a job that lacked some letters, and for no other."""
+    from matplotlib.font_manager import findSystemFonts  # slow to import
+
+    return digest(sorted(findSystemFonts()))
+
+
 def write_receipt(job: Job, start: Receipt, further: Iterable[Path] = ()) -> None:
     """`further` are files that the job wrote beside its outputs."""
     outputs = contents([*each_path(job.outputs), *further])
@@ -152,6 +160,10 @@ def why_stale(job: Job, ignored: Collection[str] = ()) -> str | None:
     is_edited = "code" not in ignored and code["text"] != job.code_digest(text_digest)
     if is_edited and code["meaning"] != job.code_digest(meaning_digest):
         return "its code has changed"
+    if "fonts" in receipt:
+        with as_in_a_job():
+            if receipt["fonts"] != installed_fonts():
+                return "it lacked some letters, and the installed fonts have changed"
     for file, was in (receipt["inputs"] | receipt["outputs"]).items():
         if was is None or not holds(file, was):
             return f"{file} {'has changed' if Path(file).exists() else 'is missing'}"

@@ -38,6 +38,7 @@ _CONSOLE_VARIABLE = "LADDERLAB_CONSOLE"  # set by the logger plugin, which reads
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _WATCH_SECONDS = 0.2
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # about one figure; Python's own 700 costs a tenth of drawing
+_WARNED: dict[str, str] = {}  # each message so far, and its kind
 
 Function = Callable[..., Mapping[Path, bytes] | None]
 
@@ -87,6 +88,8 @@ def _run(function: Function, job: Job) -> None:
     modules = _watch_modules() if any(map(is_model, job.settings.get(SOURCES, ()))) else set()
     further = function(**arguments) or {}
     start["inputs"] |= receipts.contents(_unfollowed(job, modules))
+    if "MissingFont" in _WARNED.values():
+        start["fonts"] = receipts.installed_fonts()
     if further:
         written = set(map(str, receipts.each_path(job.outputs))) - set(map(str, further))
         replace_files(further, {f: was for f, was in before.items() if f not in written})
@@ -168,13 +171,13 @@ def _defer_numpys_tools() -> None:
 
 def _show_own_warnings() -> None:
     """Write each of ladderlab's warnings once, in the form that reaches the terminal."""
-    usual, said = warnings.showwarning, set[str]()
+    usual = warnings.showwarning
 
     def show(message: Any, category: type[Warning], *place: Any) -> None:
         if not category.__module__.startswith("ladderlab."):
             usual(message, category, *place)
-        elif str(message) not in said:
-            said.add(str(message))
+        elif str(message) not in _WARNED:
+            _WARNED[str(message)] = category.__name__
             print(f"warning: {message}")
 
     warnings.showwarning = show  # type: ignore[assignment]

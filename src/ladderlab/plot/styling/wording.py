@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -90,13 +91,20 @@ def _unit_of_time(minutes: float) -> tuple[float, str]:
     return (60, "s") if minutes < 1.5 else (1, "min") if minutes < 180 else (1 / 60, "h")
 
 
+def simulated_time(time: Estimate, most_decimals: int = 1) -> str:
+    """Both ends of a quantile's interval may be the same roll, and "± 0" would pass for exact."""
+    if not time.margin:
+        time, most_decimals = replace(time, low=time.low - 0.1, high=time.high + 0.1), 1
+    return time.text(most_decimals=most_decimals)
+
+
 def marked(row: Mapping[Any, Any], name: str, show: Callable[[Any], str] = number) -> str:
     """A row's number: by `show` if it is exact, and otherwise marked and with its interval."""
     if not (estimate := Estimate.from_row(row, name)):
         return show(row.get(name))
     if show is duration:
         factor, unit = _unit_of_time(estimate.value)
-        return f"{estimate.scaled(factor).text(most_decimals=1)} {unit}"
+        return f"{simulated_time(estimate.scaled(factor))} {unit}"
     return estimate.text(*form_of(show))
 
 
