@@ -10,7 +10,7 @@ from strategies import boards, special_boards
 
 from ladderlab import Board, InputError, analyse, analyse_excitement, analyse_race
 from ladderlab.analysis.excitement_tables import excitement_table, sweep_excitement, winning_chance
-from ladderlab.cli.show import as_text, gather
+from ladderlab.cli import main
 from ladderlab.simulation.record import record_games
 from ladderlab.studies.campaigns.rows import board_rows
 from ladderlab.studies.campaigns.spec import Campaign
@@ -85,9 +85,12 @@ def test_a_campaign_that_could_not_measure_is_refused(keys, message):
         Campaign(boards={"folder": "any"}, **keys)
 
 
-def test_show_gives_two_players_exactly_and_marks_more():
+def test_show_gives_two_players_exactly_and_marks_more(capsys):
     def shown(players):
-        return as_text(gather(["milton-bradley-47"], None, None, [], False, players, 10))
+        assert (
+            main(["show", "milton-bradley-47", *(["--players", players] if players else [])]) == 0
+        )
+        return capsys.readouterr().out
 
     assert "lead changes      3.2033\n" in shown(None) and "suspense          3.66575" in shown("2")
     assert "lead changes      ≈3.6" in shown("3") and "suspense" not in shown("3")

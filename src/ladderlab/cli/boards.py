@@ -1,7 +1,7 @@
 """The board that a command line names, and `ladderlab convert`."""
 
+from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from ladderlab.base.errors import InputError
@@ -13,13 +13,13 @@ from ladderlab.formats.locations import find_file
 from ladderlab.formats.writing import as_yaml, write_board
 
 
-def named_board(
-    files: Sequence[str], shape: str | None, squares: str | None, rules: Sequence[str]
-) -> Board:
+def named_board(asked: Namespace, *files: str, changes: Sequence[str] = ()) -> Board:
+    """The board in these files, read as the flags say, and with any further changes of rule."""
     with Document("--squares", None).blamed():
-        size = None if squares is None else checked_squares(squares)
+        size = None if asked.squares is None else checked_squares(asked.squares)
     paths = [find_file(name, "boards", BOARD_SUFFIXES) for name in files]
-    return read_board(paths, squares=size, rules=rules_from(rules), shape=shape)
+    rules = rules_from([*asked.rules, *changes])
+    return read_board(paths, squares=size, rules=rules, shape=asked.shape)
 
 
 def values_from(settings: Sequence[str], flag: str) -> dict[str, Any]:
@@ -40,13 +40,14 @@ def rules_from(settings: Sequence[str], flag: str = "--rule") -> dict[str, Any]:
     return changes
 
 
-def convert_board(board: Board, output: Path | None, force: bool) -> str:
-    """Write the board, and give the text to print: what was done, or else the board itself."""
+def convert(asked: Namespace) -> None:
+    board, output = named_board(asked, *asked.files), asked.output
     if output is None:
-        return as_yaml(board)
-    if output.exists() and not force:
+        print(as_yaml(board), end="")
+        return
+    if output.exists() and not asked.force:
         fix = "name another file, or add --force"
         raise InputError(f"{output}: already exists, and was left as it is; {fix}")
     write_board(board, output)
-    assumed = "".join(f"Assumed: {note}\n" for note in board.assumed)
-    return f"Wrote {output}: {repr(board).strip('<>')}\n{assumed}"
+    assumed = (f"Assumed: {note}" for note in board.assumed)
+    print(f"Wrote {output}: {repr(board).strip('<>')}", *assumed, sep="\n")

@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,49 +25,41 @@ from ladderlab.workflow.tables import write_tables
 _RACES, _SEED = 200_000, 1
 
 
-def compare_boards(
-    files: Sequence[str],
-    rule_sets: Sequence[Sequence[str]],
-    players: int,
-    seconds_per_turn: float,
-    as_json: bool,
-    output: Path | None,
-    **reading: Any,
-) -> str:
-    """The text to print, after writing the tables, the figure and the macros to `output`."""
-    if not 0 < seconds_per_turn < math.inf:
-        raise InputError(f"--seconds-per-turn: {seconds_per_turn} is not a time; give more than 0")
+def compare(asked: Namespace) -> None:
+    """Print the comparison, after writing its tables, figure and macros to any output folder."""
+    players, seconds = asked.players, asked.seconds_per_turn
+    if not 0 < seconds < math.inf:
+        raise InputError(f"--seconds-per-turn: {seconds} is not a time; give more than 0")
     if not 1 <= players <= MAX_PLAYERS:
         raise InputError(f"--players: cannot race {players} players; use 1 to {MAX_PLAYERS}")
-    boards = _boards(files, rule_sets, **reading)
-    race = RaceSettings(players, seconds_per_turn, DEFAULT_EXACT_STATES, _RACES, _SEED)
+    boards = _boards(asked)
+    race = RaceSettings(players, seconds, DEFAULT_EXACT_STATES, _RACES, _SEED)
     tables = side_by_side(boards, race)
-    listings = comparison_listings("", tables["differences"], seconds_per_turn)
-    if output:
-        with filling(output) as folder:
+    listings = comparison_listings("", tables["differences"], seconds)
+    if asked.output:
+        with filling(asked.output) as folder:
             paths = [folder / f"{name}.parquet" for name in tables]
             write_tables(paths, tables, **facts_about(boards, race))
             _write_for_a_paper(folder, tables, listings)
-    if as_json:
-        return tables["differences"].to_json(orient="records", double_precision=15, indent=1)
-    return "\n\n".join("\n".join(_lines(listing)) for listing in listings)
+    if asked.json:
+        print(tables["differences"].to_json(orient="records", double_precision=15, indent=1))
+    else:
+        print("\n\n".join("\n".join(_lines(listing)) for listing in listings))
 
 
-def _boards(
-    files: Sequence[str], rule_sets: Sequence[Sequence[str]], rules: Sequence[str], **reading: Any
-) -> dict[str, Board]:
+def _boards(asked: Namespace) -> dict[str, Board]:
     """Each board as it is, and then under each set of rules."""
-    count = len(files) * (1 + len(rule_sets))
+    count = len(asked.files) * (1 + len(asked.rule_sets))
     if count < 2:
         raise InputError("nothing to compare; name another board, or add --with finish=bounce")
     if count > MAX_COMPARED:
         raise InputError(f"{count} boards are over the limit of {MAX_COMPARED}; compare fewer")
-    for rule_set in rule_sets:
+    for rule_set in asked.rule_sets:
         rules_from(rule_set, "--with")  # so that a mistake is blamed on the right flag
     boards: dict[str, Board] = {}
-    for file in files:
-        for changes in [(), *rule_sets]:
-            board = named_board([file], rules=[*rules, *changes], **reading)
+    for file in asked.files:
+        for changes in [(), *asked.rule_sets]:
+            board = named_board(asked, file, changes=changes)
             name = " ".join([slug(Path(file).stem), *changes])
             boards[f"{name} ({len(boards) + 1})" if name in boards else name] = board
     return boards
