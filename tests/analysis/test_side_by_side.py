@@ -9,7 +9,7 @@ import pytest
 from ladderlab import Board, analyse, analyse_race
 from ladderlab.analysis.side_by_side import RaceSettings, side_by_side
 from ladderlab.cli import main
-from ladderlab.report.comparison_listings import comparison_listings
+from ladderlab.report.study_listings import comparison_listings
 from ladderlab.workflow.tables import read_table, write_table
 
 RACE = RaceSettings(players=2, seconds_per_turn=60, exact_states=10**6, races=20_000, seed=1)

@@ -21,10 +21,10 @@ from ladderlab.base.errors import InputError
 from ladderlab.boards.rules import RULE_NAMES
 from ladderlab.boards.special import Effects
 from ladderlab.editor import answers
+from ladderlab.editor.answers import shading
 from ladderlab.editor.boxes import BOXES
 from ladderlab.editor.designing import DesignGoal, brief_for
 from ladderlab.editor.edits import _EDITS, RaceSettings, Snapshot, described, edited
-from ladderlab.editor.shading import shading
 from ladderlab.editor.view import board_view
 
 SMALL = Board(20, {3: 11, 11: 15, 18: 6}, labels={3: "Helped"})

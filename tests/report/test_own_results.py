@@ -9,7 +9,7 @@ from project import Project, rules_of
 
 from ladderlab import InputError
 from ladderlab.report.own_results import own_chapter
-from ladderlab.report.page_tables import page_table
+from ladderlab.report.report import page_table
 from ladderlab.workflow.config import Config
 
 CONFIG = r"""

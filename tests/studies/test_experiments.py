@@ -10,7 +10,7 @@ from scipy import stats
 
 from ladderlab import Board, simulate
 from ladderlab.plot.figures import experiments
-from ladderlab.report import experiment_listings
+from ladderlab.report import campaign_listings
 from ladderlab.studies.campaigns.experiment import Experiment, cells_table, effects_table
 from ladderlab.studies.campaigns.rows import board_rows
 from ladderlab.studies.campaigns.work import Work
@@ -128,8 +128,8 @@ def test_the_answer_the_table_and_the_figure_lead_with_a_measure_that_is_bounded
 ):
     table = table_of(*np.random.default_rng(1).lognormal([[3], [5]], spread, (2, boards)))
     results = SimpleNamespace(names=lambda *_: ["mine"], table=lambda _: table)
-    assert words in experiment_listings.experiments(results).rows[0]["answer"]
-    shown = [column.name for column in experiment_listings.effects(results, "mine").shown_columns]
+    assert words in campaign_listings.experiments(results).rows[0]["answer"]
+    shown = [column.name for column in campaign_listings.effects(results, "mine").shown_columns]
     assert shown[2] == measure
     (axes,) = experiments.effects("", table).axes
     assert axes.lines[0].get_xdata() == table[measure][0]

@@ -15,8 +15,8 @@ from ladderlab.boards.model import Board
 from ladderlab.cli.boards import named_board, rules_from
 from ladderlab.formats.locations import slug
 from ladderlab.report import latex
-from ladderlab.report.comparison_listings import comparison_listings
 from ladderlab.report.listing import Listing
+from ladderlab.report.study_listings import comparison_listings
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES
 from ladderlab.workflow.config import MAX_COMPARED
 from ladderlab.workflow.edited_files import filling

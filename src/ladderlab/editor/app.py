@@ -13,10 +13,8 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, whole
 from ladderlab.editor import answers, files, guards
 from ladderlab.editor.boxes import PAGE
-from ladderlab.editor.design_job import BOARD_CHANGED, DesignJob
-from ladderlab.editor.designing import DesignGoal
+from ladderlab.editor.designing import BOARD_CHANGED, DesignGoal, DesignJob
 from ladderlab.editor.edits import Snapshot
-from ladderlab.editor.shading import shading
 from ladderlab.editor.work import Work
 from ladderlab.editor.workers import Superseded, Worker
 from ladderlab.editor.workspace import Workspace
@@ -103,7 +101,7 @@ class Api:
         if not 0 <= (fixed := whole(asked.get("fixed"))) <= board.squares:
             raise InputError(f"square {fixed} is off the board; use 0 to {board.squares}")
         jump = fixed, asked.get("moving") == "start", asked.get("replacing")
-        return self._workers["shading"].run(shading, board, *jump)
+        return self._workers["shading"].run(answers.shading, board, *jump)
 
     def files(self) -> Reply:
         with self._workspace.store.locked():

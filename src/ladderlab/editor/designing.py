@@ -1,8 +1,12 @@
-"""The designer, asked to fill in around what is pinned."""
+"""The designer, asked to fill in around what is pinned.
+
+Its search runs behind the page, so that it outlasts a reload and can be cancelled.
+"""
 
 import re
 from collections.abc import Callable
 from itertools import count
+from threading import Thread, current_thread
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -16,6 +20,9 @@ from ladderlab.design.brief import Brief, Range
 from ladderlab.design.geometry import cell, count_crossings
 from ladderlab.editor.boxes import blaming, box_name, in_box_words
 from ladderlab.editor.edits import Snapshot
+from ladderlab.editor.work import Work
+from ladderlab.editor.workers import Superseded, Worker
+from ladderlab.editor.workspace import Workspace
 from ladderlab.plot.styling.wording import number, pace, share, whole
 
 _SPARE_CROSSINGS = 2
@@ -29,6 +36,8 @@ _BOUNDS = {
     "seat_gap": (share, "The players' chances differ by {}"),
 }
 _Lengths = Annotated[Range, BeforeValidator(lambda typed: re.split(r",|to|[-–]", str(typed)))]
+MAX_SEARCH_SECONDS = 600
+BOARD_CHANGED = "The search was stopped, because the board was changed."
 
 
 class DesignGoal(Schema):
@@ -138,3 +147,57 @@ def search(brief: Brief, seed: int, report: Callable[[float], None]) -> tuple[Bo
     if best.misses:
         told.append(f"Try to {'untick “Tidy”, ' * brief.tidy}unpin some jumps or ask for less.")
     return best.board, " ".join(told) + _NOT_TIDY * (brief.crossings is not None)
+
+
+class DesignJob:
+    """One search at a time. Call its methods with the store locked."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._worker = workspace, Worker(MAX_SEARCH_SECONDS)
+        self._thread: Thread | None = None
+        self._work_id, self._progress, self._outcome = "", 0.0, ""
+
+    def view(self, work: Work) -> dict[str, Any]:
+        if work.id != self._work_id:
+            return {"running": False, "progress": 0, "outcome": ""}
+        running = self._thread is not None
+        return {"running": running, "progress": self._progress, "outcome": self._outcome}
+
+    def start(self, work: Work, goal: DesignGoal) -> None:
+        if self._thread:
+            raise InputError("the designer is at work already; wait for it, or cancel it")
+        arguments = brief_for(work.snapshot, goal), work.revision
+        self._thread = Thread(target=self._run, args=arguments, daemon=True)
+        self._work_id, self._progress, self._outcome = work.id, 0.0, ""
+        self._thread.start()
+
+    def cancel(self, work: Work, why: str) -> None:
+        """Also forget the last outcome, which no longer describes the board."""
+        if work.id == self._work_id:
+            self._outcome = why if self._thread else ""
+            self._thread = None
+            self._worker.cancel()
+
+    def _run(self, brief: Brief, revision: int) -> None:
+        def watch(progress: float) -> None:
+            if self._thread is None:  # cancelled before the worker had heard of it
+                self._worker.cancel()
+            self._progress = progress
+
+        try:  # The revision is the seed, so that asking again gives another board.
+            board, outcome = self._worker.run(search, brief, revision, watch=watch)
+        except Superseded:
+            return
+        except InputError as error:
+            board, outcome = None, f"No board was found: {in_box_words(error)}."
+        with self._workspace.store.locked():
+            if self._thread is not current_thread():
+                return
+            self._thread, self._outcome = None, outcome
+            work = self._workspace.store.get(self._work_id)
+            if not work or work.revision != revision:  # by another editor in this folder
+                self._outcome = BOARD_CHANGED
+            elif board is not None:
+                designed = work.snapshot.cleared().with_board(jumps=board.jumps, rules=board.rules)
+                work.add(designed, "the designer's board")
+                self._workspace.changed(work)

@@ -14,6 +14,7 @@ from ladderlab.boards.rules import RULE_NAMES, Rules
 from ladderlab.boards.special import Card, Effects
 from ladderlab.boards.track import Place
 from ladderlab.editor.boxes import blaming, box_name, from_box
+from ladderlab.plot.styling.wording import kind_of_jump, named_jump
 
 MAX_PARTS = 5000
 """Jumps, special squares, labels and kinds of card together. Every reply lists them all."""
@@ -88,8 +89,7 @@ def described(before: Snapshot, edit: Mapping[str, Any]) -> str:
 
     def jump(start: Any, end: Any = None) -> str:
         start = whole(start)
-        end = before.board.jumps[start] if end is None else whole(end)
-        return f"{'ladder' if end > start else 'snake'} {start} → {end}"
+        return named_jump(start, before.board.jumps[start] if end is None else whole(end))
 
     match edit["kind"]:
         case "jump" if edit.get("replacing") is None:
@@ -123,7 +123,7 @@ def with_jump(snapshot: Snapshot, start: int, end: int, replacing: int | None) -
         if replacing in labels and start not in labels and replacing not in snapshot.board.special:
             labels[start] = labels.pop(replacing)
     if start in jumps:
-        other = f"{'ladder' if jumps[start] > start else 'snake'} to {jumps[start]}"
+        other = f"{kind_of_jump(start, jumps[start])} to {jumps[start]}"
         raise InputError(f"square {start} already starts a {other}; move or remove that first")
     return replace(snapshot.with_board(jumps=jumps | {start: end}, labels=labels), pinned=pinned)
 

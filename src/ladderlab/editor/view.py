@@ -1,10 +1,11 @@
 """A board as the page shows it. The page knows no rule of play and lays out no square."""
 
+from functools import partial
 from typing import Any
 
 from matplotlib.colors import to_hex
 
-from ladderlab.boards.layout import Layout, Points
+from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
 from ladderlab.boards.rules import Rules
 from ladderlab.boards.special import Card, Effects
@@ -14,7 +15,7 @@ from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, rounded, shapes_of
 from ladderlab.plot.artwork.inscriptions import Inscription, inscribe, seats_by_square, whole_key
 from ladderlab.plot.artwork.themes import CLASSIC
 from ladderlab.plot.printing.rules_card import instructions
-from ladderlab.report.board_svg import UNIT, place, view_of
+from ladderlab.report.board_svg import UNIT, corners_of, place, view_of
 
 _SMALLEST_WRITING = 0.12  # of a square
 
@@ -73,8 +74,7 @@ def _layout(board: Board) -> dict[str, Any]:
     if has_start and not layout.with_start:
         writing.append(("number", "Start", *place(layout, layout.centre(0)), 24))
 
-    def corners(outline: Points) -> list[tuple[int, int]]:
-        return [place(layout, (z.real, z.imag)) for z in outline.tolist()]
+    corners = partial(corners_of, layout)
 
     return {
         "box": view_of(layout, has_start),

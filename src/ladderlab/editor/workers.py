@@ -18,10 +18,7 @@ _GLANCE = 0.05  # seconds between looks at the clock
 # A fork of a process that has already imported everything starts at once.
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    [
-        f"ladderlab.editor.{module}"
-        for module in ("workers", "answers", "shading", "designing", "files")
-    ]
+    [f"ladderlab.editor.{module}" for module in ("answers", "designing")]
 )
 
 

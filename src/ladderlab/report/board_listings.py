@@ -1,5 +1,6 @@
-"""The tables about boards: a row for each board, and the details of one."""
+"""The tables about boards: those with a row for each board, and the details of one."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ladderlab.analysis.measures import IN_WORDS, MEASURES, NEED_CHANCES, SHARES
 from ladderlab.base.estimate import Estimate, with_bounds
 from ladderlab.plot.styling.style import caption
 from ladderlab.plot.styling.tables import policy_note
@@ -23,7 +25,23 @@ _FIGURES = re.compile(r"(over )?\d[\d,.^]*")
 _UNSOLVED = re.compile(r"Not solved, as its joint chain[^.]*\.")
 _OF_NO_COLUMN = re.compile(r" ?[^.]*(90%|everyone to finish)[^.]*\.")
 _WINS = "win_probability"
+_CHANGED_JUMP = (
+    Column("change", "Change"),
+    Column("kind", "Jump"),
+    Column("start", "Start", whole),
+    Column("end", "End", whole),
+)
 _STATED = "The table of boards gives the rules."
+_MAX_RACED_ROWS = 12
+_MAX_CHANGES = 5
+_HEADINGS = {
+    "lead_changes": "Lead changes",
+    "favourite_changes": "Favourites",
+    "suspense": "Suspense",
+    "surprise": "Surprise",
+    "comeback": "Comeback",
+    "waiting_share": "Waiting",
+}
 
 
 def _count(digits: Any) -> str:
@@ -31,6 +49,24 @@ def _count(digits: Any) -> str:
     return (
         whole(int(digits)) if len(digits) < 16 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
     )
+
+
+def _detail(
+    results: Results, board: str, name: str, about: str, columns: list[Column], rows: list
+) -> Listing:
+    """A table of one board. A row that is about a jump goes by the columns up to its end."""
+    rules, names = results.summary(board)["rules"], [column.name for column in columns]
+    row_name = "{} " * names.index("start") + "{} → {}" if "start" in names else "{}"
+    return Listing(
+        f"{board}/{name}",
+        f"{about} {caption(results.board(board))}",
+        [*columns, Column("rules")],
+        [row | {"rules": rules} for row in rows],
+        row_name=row_name,
+    )
+
+
+# One player, the sweep and races
 
 
 def boards(results: Results) -> Listing:
@@ -273,15 +309,12 @@ def jumps(results: Results, board: str) -> Listing:
     table = pd.merge(results.table(f"boards/{board}/simulated_jumps"), removed, "left", on="start")
     rows = table.sort_values(["kind", "start"]).to_dict("records")
     about = "Uses of each jump in a game, and the change in the mean length without it."
-    return replace(_detail(results, board, "jumps", about, columns, rows), row_name="{} {} → {}")
+    return _detail(results, board, "jumps", about, columns, rows)
 
 
 def confirmed_changes(results: Results, board: str) -> Listing:
     columns = [
-        Column("change", "Change"),
-        Column("kind", "Jump"),
-        Column("start", "Start", whole),
-        Column("end", "End", whole),
+        *_CHANGED_JUMP,
         Column("delta_mean", "Turns", change),
         Column("mean", "Exact mean", number),
         Column("simulated_mean", "Simulated", number),
@@ -289,17 +322,121 @@ def confirmed_changes(results: Results, board: str) -> Listing:
     ]
     rows = results.rows(f"boards/{board}/sweep_confirmed")
     about = "The most striking changes of one jump, checked by playing them."
-    listing = _detail(results, board, "changes", about, columns, rows)
-    return replace(listing, row_name="{} {} {} → {}")
+    return _detail(results, board, "changes", about, columns, rows)
 
 
-def _detail(
-    results: Results, board: str, name: str, about: str, columns: list[Column], rows: list
-) -> Listing:
-    rules = results.summary(board)["rules"]
-    return Listing(
-        f"{board}/{name}",
-        f"{about} {caption(results.board(board))}",
-        [*columns, Column("rules")],
-        [row | {"rules": rules} for row in rows],
+# Small changes: moved ends, a loaded die, and a race of two
+
+
+def sensitivity(results: Results) -> Listing:
+    columns = [
+        *BOARD,
+        Column("quickest_move", "Quickest move"),
+        Column("quickest_move_change", "Turns", change),
+        Column("slowest_move", "Slowest move"),
+        Column("slowest_move_change", "Turns", change),
+        Column("quickest_die_mean", "Quickest die", number),
+        Column("slowest_die_mean", "Slowest die", number),
+        Column("quickest_of_all_die_mean", "", number),
+    ]
+    boards = results.names("boards", "moved_ends")
+    rows = [results.summary(name) | _extremes(results, name) for name in boards]
+    dice = [results.table(f"boards/{name}/loaded_dice") for name in boards[:1]]
+    near = (f" whose chances are within {t.attrs['loading']:.0%} of the board's own" for t in dice)
+    about = (
+        "The moves of one end of a jump that change the mean most, and the mean with the quickest "
+        f"and the slowest die found{''.join(near)}. {_STATED}"
     )
+    return Listing("sensitivity", about, columns, rows, "board")
+
+
+def _extremes(results: Results, board: str) -> dict[str, Any]:
+    dice = results.rows(f"boards/{board}/loaded_dice")
+    found = {f"{row['die']}_die_mean": row["mean"] for row in dice}
+    moves = results.table(f"boards/{board}/moved_ends").query("not unfinishable")
+    for name, rows in (
+        ("quickest", moves.nsmallest(1, "mean")),
+        # Where the game may not end, a move that ends it is not the slowest.
+        ("slowest", moves[moves.delta_mean > -math.inf].nlargest(1, "mean")),
+    ):
+        for move in rows.itertuples():
+            jumps = jump_label(move.start, move.end), jump_label(move.new_start, move.new_end)
+            found |= {f"{name}_move": " to ".join(jumps), f"{name}_move_change": move.delta_mean}
+    return found
+
+
+def raced_changes(results: Results, board: str) -> Listing:
+    changes = results.rows(f"boards/{board}/sweep_races")
+    columns = [
+        *_CHANGED_JUMP,
+        Column("mean_turns", "Turns", number),
+        Column("delta_mean_turns", "Difference", change),
+        Column("first_seat_wins", "First seat wins", share),
+        draws_column(changes),
+    ]
+    solved = (row for row in changes if math.isfinite(row["delta_mean_turns"]))
+    rows = sorted(solved, key=lambda row: row["delta_mean_turns"])
+    half = _MAX_RACED_ROWS // 2
+    if len(rows) > _MAX_RACED_ROWS:
+        rows = [*rows[:half], *rows[-half:]]
+    about = (
+        "The most striking changes of one jump, in an exact race of two; turns are both players'."
+    )
+    return _detail(results, board, "raced_changes", about, columns, rows)
+
+
+# Excitement
+
+
+def _measures(*names: str) -> list[Column]:
+    return [Column(name, _HEADINGS[name], share if name in SHARES else number) for name in names]
+
+
+def excitement(results: Results) -> Listing:
+    columns = [*BOARD, Column("race_turns", "Turns", number), *_measures(*MEASURES)]
+    rows = [
+        {key: results.summary(name)[key] for key in ("board", "title", "rules")} | _of_two(row)
+        for name in results.boards
+        for row in results.rows(f"boards/{name}/excitement")[:1]
+    ]
+    about = (
+        "What an average race of two is like: both players' turns until one wins or neither can, "
+        "its changes of lead and of favourite, its suspense and surprise, the chance that the "
+        "winner was behind at half time, and the share of turns lost to a roll too high to finish "
+        f"with. {_STATED}"
+    )
+    return Listing("excitement", about, columns, rows, "board")
+
+
+def _of_two(row: dict[str, Any]) -> dict[str, Any]:
+    """Only a board too large to solve has intervals, and the macros that go with them."""
+    exact = row["method"] != "simulated"
+    row = {name.replace("mean_turns", "race_turns"): value for name, value in row.items()}
+    return {name: row[name] for name in ("race_turns", *MEASURES)} if exact else row
+
+
+def excitement_by_players(results: Results, board: str) -> Listing:
+    counted = _measures(*(name for name in MEASURES if name not in NEED_CHANCES))
+    columns = [Column("players", "Players", whole), Column("mean_turns", "Turns", number), *counted]
+    rows = [row for row in results.rows(f"boards/{board}/excitement") if row["method"] != "none"]
+    about = "Excitement by the number of players."
+    return _detail(results, board, "excitement", about, columns, rows)
+
+
+def exciting_changes(results: Results, board: str) -> Listing:
+    columns = [
+        Column("measure", "Measure"),
+        *_CHANGED_JUMP,
+        Column("value", "After it", lambda value: number(value, 3)),
+        Column("gain", "Gain", lambda value: number(value, 3, signed=True)),
+        Column("delta_mean_turns", "Turns", change),
+    ]
+    rows, swept = [], f"boards/{board}/sweep_excitement"
+    for name in results.table(swept).attrs["measures"] if results.has(swept) else ():
+        table = results.table(swept).rename(columns={name: "value", f"delta_{name}": "gain"})
+        waiting = name == "waiting_share"  # the one measure of which less is better
+        best = table.dropna(subset="gain").sort_values("gain", ascending=waiting)[:_MAX_CHANGES]
+        rows += best.assign(measure=IN_WORDS[name]).to_dict("records")
+    about = "The changes of one jump that do most for a race of two, and their effect on its turns."
+    listing = _detail(results, board, "exciting_changes", about, columns, rows)
+    return replace(listing, row_name="{}: {} {} {} → {}")

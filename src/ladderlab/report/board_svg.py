@@ -20,6 +20,10 @@ def place(layout: Layout, point: Iterable[float]) -> tuple[int, int]:
     return round(UNIT * x), round(UNIT * (layout.bounds.top - y))
 
 
+def corners_of(layout: Layout, outline: Points) -> list[tuple[int, int]]:
+    return [place(layout, (z.real, z.imag)) for z in outline.tolist()]
+
+
 def view_of(layout: Layout, with_start: bool = False) -> str:
     """A `viewBox`, which may take in square 0 though that is not drawn."""
     shown = replace(layout, with_start=True) if with_start else layout
@@ -32,7 +36,7 @@ def board_svg(board: Board) -> str:
     layout, texts = Layout.of(board), {True: "", False: ""}
 
     def polygon(outline: Points, look: str = "") -> str:
-        corners = ("{},{}".format(*place(layout, (z.real, z.imag))) for z in outline.tolist())
+        corners = (f"{x},{y}" for x, y in corners_of(layout, outline))
         return f'<polygon points="{" ".join(corners)}"{look}/>'
 
     def coloured(shapes: Iterable[Shape]) -> str:

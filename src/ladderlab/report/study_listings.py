@@ -1,16 +1,21 @@
-"""The tables about designs, games with choices, campaigns and published claims."""
+"""The tables about designs, games with choices, published claims and comparisons."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from ladderlab.analysis.overview import FIGURES
-from ladderlab.plot.styling.style import caption
 from ladderlab.plot.styling.wording import (
     change,
     for_whom,
-    jump_label,
+    names_for_a_reader,
     number,
     play_in_words,
+    points,
     quantity_in_words,
     share,
     whole,
@@ -18,7 +23,8 @@ from ladderlab.plot.styling.wording import (
 from ladderlab.report.listing import Column, Listing, about_endless, draws_column
 from ladderlab.report.results import Results
 
-_STRONGEST_PAIRS = 5
+_whole_change = partial(number, decimals=0, signed=True)
+_NAMES = (Column("comparison"), Column("board"), Column("title"), Column("name", "Board"))
 
 
 def designs(results: Results) -> Listing:
@@ -73,7 +79,9 @@ def choices(results: Results) -> Listing:
 
 def overview(results: Results) -> Listing:
     """Its macros begin with `Game`. Games with choices come first, and plain boards last."""
-    rows = [row | {"game": row["name"], "races": _races(row)} for row in results.rows("overview")]
+    rows = [
+        row | {"game": row["name"], "races": _races_played(row)} for row in results.rows("overview")
+    ]
     rows.sort(key=lambda row: (row["decisions"] == 0, row["name"] in results.boards))
     columns = [
         Column("game"),
@@ -101,7 +109,7 @@ def overview(results: Results) -> Listing:
     return Listing("overview", about, columns, rows, "game")
 
 
-def _races(row: dict[str, Any]) -> str:
+def _races_played(row: dict[str, Any]) -> str:
     """How many were played for a row's simulated figures."""
     counts = sorted({row[f"{name}_races"] for name in FIGURES} - {0})
     return " to ".join(map(whole, counts[:1] + counts[1:][-1:]))
@@ -116,77 +124,6 @@ def against(results: Results, name: str) -> Listing:
     title = results.row(f"games/{name}/summary")["title"]
     about = f"{title}: the chance of winning{', over both orders of seats' * opposed}."
     return Listing(f"games/{name}", about, columns, rows)
-
-
-def campaigns(results: Results) -> Listing:
-    """The size of every campaign."""
-    columns = [
-        Column("campaign", "Campaign"),
-        Column("cases", "Cases", whole),
-        Column("kind", "Of"),
-    ]
-    rows = [
-        {
-            "campaign": name,
-            "cases": results.table(f"campaigns/{name}/overview").boards.sum(),
-            "kind": "a board, its rules and a number of players",
-        }
-        for name in results.names("campaigns", "overview")
-    ] + [
-        {
-            "campaign": name,
-            "cases": results.table(f"campaigns/{name}/pairs").attrs["pairs"],
-            "kind": "two changes to one board",
-        }
-        for name in results.names("campaigns", "pairs")
-    ]
-    return Listing("campaigns", "The cases that each campaign analysed.", columns, rows, "campaign")
-
-
-def campaign(results: Results, name: str) -> Listing:
-    """What one campaign found."""
-    if results.has(f"campaigns/{name}/pairs"):
-        return _pairs(results, name)
-    columns = [
-        Column("rules", "Rules"),
-        Column("players", "Players", whole),
-        Column("mean_rounds", "Rounds", number),
-        Column("boards", "Boards", whole),
-        *(
-            Column(ending, ending.capitalize(), whole)
-            for ending in ("always", "sometimes", "never")
-        ),
-        Column("averaged", "With a mean", whole),
-    ]
-    about = (
-        f"Campaign {name}: how many boards one player finishes, and the average of the mean "
-        "rounds on those where it is finite and was found."
-    )
-    rows = results.rows(f"campaigns/{name}/overview")
-    return Listing(f"campaigns/{name}", about, columns, rows, row_name="{}; {} playing")
-
-
-def _pairs(results: Results, name: str) -> Listing:
-    def spelt(pair: dict[str, Any], side: str) -> str:
-        return f"{pair[f'{side}_change']} {jump_label(pair[f'{side}_start'], pair[f'{side}_end'])}"
-
-    columns = [
-        Column("first", "One change"),
-        Column("second", "The other"),
-        Column("mean", "Mean", number),
-        Column("delta_mean", "Change", change),
-        Column("interaction", "Beyond their sum", change),
-        Column("rules"),
-    ]
-    pairs = results.table(f"campaigns/{name}/pairs")
-    board = results.board_of(f"campaigns/{name}/pairs")
-    rules = {"rules": board.rules.describe()}
-    rows = [
-        pair | rules | {side: spelt(pair, side) for side in ("first", "second")}
-        for pair in pairs.head(_STRONGEST_PAIRS).to_dict("records")
-    ]
-    about = f"Campaign {name}: the pairs of changes that interact most, in turns. {caption(board)}"
-    return Listing(f"campaigns/{name}", about, columns, rows, row_name="{} and {}")
 
 
 def claims(results: Results) -> Listing:
@@ -215,3 +152,61 @@ def verdicts(results: Results) -> Listing:
     rows = [{"verdict": verdict, "claims": count} for verdict, count in counts.most_common()]
     columns = [Column("verdict", "Verdict"), Column("claims", "Claims", whole)]
     return Listing("verdicts", "The number of claims with each verdict.", columns, rows, "verdict")
+
+
+# Comparisons
+
+
+def comparisons(results: Results) -> Iterator[Listing]:
+    for name in results.names("comparisons", "differences"):
+        table = results.table(f"comparisons/{name}/differences")
+        yield from comparison_listings(name, table, table.attrs["seconds_per_turn"])
+
+
+def comparison_listings(name: str, differences: pd.DataFrame, pace: float) -> list[Listing]:
+    """Their macros begin with `Comparison`, then the comparison's name and the board's."""
+    named = differences.assign(name=names_for_a_reader(differences)).to_dict("records")
+    rows = [row | {"comparison": f"{name} {row['board']}"} for row in named]
+    assumed = "".join(
+        f" Assumed for {row['name']}: {row['assumed']}." for row in rows if row["assumed"]
+    )
+    listings = [_lengths(name, rows)] * bool(differences.win_probability.notna().any())
+    listings.append(_races(name, rows, pace))
+    return [replace(listing, caption=listing.caption + assumed) for listing in listings]
+
+
+def _lengths(name: str, rows: list[dict[str, Any]]) -> Listing:
+    all_end = not any(row["win_probability"] < 1 for row in rows)
+    columns = [*_NAMES, Column("win_probability", "" if all_end else "Ends alone", share)]
+    for figure, heading in (("mean", "Mean"), ("std", "SD")):
+        columns += [Column(figure, heading, number), Column(f"delta_{figure}", "Change", change)]
+    for figure, heading in (("p10", ""), ("median", "Median"), ("p90", "90%")):
+        columns += [
+            Column(figure, heading, whole),
+            Column(f"delta_{figure}", heading and "Change", _whole_change),
+        ]
+    columns += [Column("ends_sooner", "Ends sooner", share)]
+    columns += [Column(figure, "", share) for figure in ("ends_together", "ends_later")]
+    columns.append(Column("rules", "Rules"))
+    about = (
+        f"One player's exact turns, and their change from {rows[0]['name']}. “Ends sooner” is "
+        "the chance of finishing before someone who plays that at the same time."
+    )
+    return Listing(f"comparisons/{name}/lengths", about, columns, rows, "comparison")
+
+
+def _races(name: str, rows: list[dict[str, Any]], pace: float) -> Listing:
+    columns = [*_NAMES, Column("players", "", whole), Column("minutes", "Minutes", number)]
+    columns.append(Column("delta_minutes", "Change", change))
+    for seat in ("first", "last"):
+        columns.append(Column(f"{seat}_seat_wins", f"{seat.capitalize()} seat wins", share))
+        columns.append(Column(f"delta_{seat}_seat_wins", "Change", points))
+    columns.append(Column("note"))
+    columns.append(nobody := draws_column(rows))
+    columns.append(Column("delta_nobody_wins", nobody.heading and "Change", points))
+    notes = (f"{row['name']}: {row['note']}" for row in rows if row["method"] == "none")
+    about = (
+        f"Races of {rows[0]['players']} at {pace:g} seconds a roll, until someone wins, and their "
+        f"change from {rows[0]['name']}. {' '.join(notes)}"
+    )
+    return Listing(f"comparisons/{name}/races", about.strip(), columns, rows, "comparison")

@@ -19,7 +19,7 @@ from ladderlab.plot.figures.jumps import effect_colours, effect_column
 from ladderlab.plot.figures.occupancy import CLOUD, FAINTEST
 from ladderlab.plot.styling.panels import GROUND
 from ladderlab.plot.styling.tables import Tables, only_row
-from ladderlab.plot.styling.wording import change, number
+from ladderlab.plot.styling.wording import change, named_jump, number
 from ladderlab.report.board_svg import board_svg, place, view_of
 
 MAX_HOVERED_CANDIDATES = 160_000
@@ -125,7 +125,7 @@ def _refusals(board: Board) -> dict[str, dict[int, str]]:
         no_start[square] = f"Square {square} is special ({effects.describe()})."
         if effects.moves_token and board.rules.chain_jumps:
             no_end[square] = f"Square {square} would move the token on ({effects.describe()})."
-    jumps = [(s, e, f"{'ladder' if e > s else 'snake'} {s} → {e}") for s, e in board.jumps.items()]
+    jumps = [(start, end, named_jump(start, end)) for start, end in board.jumps.items()]
     for _, end, name in jumps:
         no_start[end] = f"The {name} ends on {end}, and a jump from there would make a chain."
     for start, _, name in jumps:

@@ -29,6 +29,7 @@ from ladderlab.plot.styling import style
 from ladderlab.plot.styling.gifs import Film, Frame, Indices, indexed
 from ladderlab.plot.styling.style import blank_figure, caption, notice, render
 from ladderlab.plot.styling.tables import Tables
+from ladderlab.plot.styling.wording import kind_of_jump
 from ladderlab.simulation.limits import MISSED
 
 Point = tuple[float, float]
@@ -165,7 +166,7 @@ def race_moments(
         deed = "misses a turn" if roll.roll == MISSED else f"rolls {roll.roll}"
         status = f"Round {roll.turn}: player {roll.seat + 1} {deed}"
         if roll.jump:
-            status += f", {'ladder' if roll.after > roll.landed else 'snake'} to {roll.after}"
+            status += f", {kind_of_jump(roll.landed, roll.after)} to {roll.after}"
             ends = layout.centre(roll.landed), layout.centre(roll.after)
             for step, place in enumerate(np.linspace(*ends, 4, endpoint=False)):
                 places[roll.seat] = place

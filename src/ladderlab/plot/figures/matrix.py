@@ -20,7 +20,7 @@ from ladderlab.plot.styling import style
 from ladderlab.plot.styling.panels import square_map
 from ladderlab.plot.styling.style import blank_figure, caption, new_figure, notice, percent
 from ladderlab.plot.styling.tables import Tables, only_row
-from ladderlab.plot.styling.wording import jump_label, spelt_out
+from ladderlab.plot.styling.wording import named_jump, spelt_out
 
 _MAX_COLUMNS, _LABEL_COLUMNS, _ROW_LINES = 12, 1.7, 1.35
 _SMALL_SQUARES = 40
@@ -137,8 +137,7 @@ def _meetings(board: Board, moves: pd.DataFrame) -> Iterable[tuple[int, int]]:
 
 
 def _named(board: Board, starts: Iterable[int]) -> str:
-    kinds = {start: "snake" if board.jumps[start] < start else "ladder" for start in starts}
-    return " and the ".join(f"{k} {jump_label(s, board.jumps[s])}" for s, k in kinds.items())
+    return " and the ".join(named_jump(start, board.jumps[start]) for start in starts)
 
 
 def _fraction(chance: float, board: Board) -> str:

@@ -137,6 +137,15 @@ def jump_label(start: int, end: int) -> str:
     return f"{start} → {end}"
 
 
+def kind_of_jump(start: int, end: int) -> str:
+    return "ladder" if end > start else "snake"
+
+
+def named_jump(start: int, end: int) -> str:
+    """`snake 56 → 53`."""
+    return f"{kind_of_jump(start, end)} {jump_label(start, end)}"
+
+
 def spelt_out(rules: str) -> str:
     """Rules in plain words, from the short form that tables store and `Rules.describe` gives."""
     for short, plain in _SHORTHAND.items():

@@ -1,4 +1,4 @@
-"""The tables of designed experiments, and the answer that each gives in words."""
+"""The tables of campaigns and designed experiments, and the answer that each gives in words."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,14 +7,90 @@ import pandas as pd
 
 from ladderlab.base.estimate import MARK, Estimate, exceeds
 from ladderlab.plot.figures.experiments import about, about_intervals, effect_in_words, leading
-from ladderlab.plot.styling.wording import change, number, whole
+from ladderlab.plot.styling.style import caption
+from ladderlab.plot.styling.wording import change, jump_label, number, whole
 from ladderlab.report.listing import Column, Listing
 from ladderlab.report.results import Results
 
 MAX_ROWS = 300
 MAX_SENTENCES = 4
+_STRONGEST_PAIRS = 5
 _OPEN_ENDS = " A few very long games leave some effects with one bound or none."
 Row = Mapping[Any, Any]
+
+
+def campaigns(results: Results) -> Listing:
+    """The size of every campaign."""
+    columns = [
+        Column("campaign", "Campaign"),
+        Column("cases", "Cases", whole),
+        Column("kind", "Of"),
+    ]
+    rows = [
+        {
+            "campaign": name,
+            "cases": results.table(f"campaigns/{name}/overview").boards.sum(),
+            "kind": "a board, its rules and a number of players",
+        }
+        for name in results.names("campaigns", "overview")
+    ] + [
+        {
+            "campaign": name,
+            "cases": results.table(f"campaigns/{name}/pairs").attrs["pairs"],
+            "kind": "two changes to one board",
+        }
+        for name in results.names("campaigns", "pairs")
+    ]
+    return Listing("campaigns", "The cases that each campaign analysed.", columns, rows, "campaign")
+
+
+def campaign(results: Results, name: str) -> Listing:
+    """What one campaign found."""
+    if results.has(f"campaigns/{name}/pairs"):
+        return _pairs(results, name)
+    columns = [
+        Column("rules", "Rules"),
+        Column("players", "Players", whole),
+        Column("mean_rounds", "Rounds", number),
+        Column("boards", "Boards", whole),
+        *(
+            Column(ending, ending.capitalize(), whole)
+            for ending in ("always", "sometimes", "never")
+        ),
+        Column("averaged", "With a mean", whole),
+    ]
+    about = (
+        f"Campaign {name}: how many boards one player finishes, and the average of the mean "
+        "rounds on those where it is finite and was found."
+    )
+    rows = results.rows(f"campaigns/{name}/overview")
+    return Listing(f"campaigns/{name}", about, columns, rows, row_name="{}; {} playing")
+
+
+def _pairs(results: Results, name: str) -> Listing:
+    def spelt(pair: dict[str, Any], side: str) -> str:
+        return f"{pair[f'{side}_change']} {jump_label(pair[f'{side}_start'], pair[f'{side}_end'])}"
+
+    columns = [
+        Column("first", "One change"),
+        Column("second", "The other"),
+        Column("mean", "Mean", number),
+        Column("delta_mean", "Change", change),
+        Column("interaction", "Beyond their sum", change),
+        Column("rules"),
+    ]
+    pairs = results.table(f"campaigns/{name}/pairs")
+    board = results.board_of(f"campaigns/{name}/pairs")
+    rules = {"rules": board.rules.describe()}
+    rows = [
+        pair | rules | {side: spelt(pair, side) for side in ("first", "second")}
+        for pair in pairs.head(_STRONGEST_PAIRS).to_dict("records")
+    ]
+    about = f"Campaign {name}: the pairs of changes that interact most, in turns. {caption(board)}"
+    return Listing(f"campaigns/{name}", about, columns, rows, row_name="{} and {}")
+
+
+# Experiments
 
 
 def experiments(results: Results) -> Listing:
@@ -28,17 +104,8 @@ def experiments(results: Results) -> Listing:
     rows = []
     for name in results.names("campaigns", "effects"):
         table = results.table(f"campaigns/{name}/effects")
-        facts = table.attrs
-        answer = " ".join(_answer(table))
-        rows.append(
-            {
-                "experiment": name,
-                "name": name,
-                "boards": facts["boards"],
-                "response": facts["words"],
-                "answer": answer,
-            }
-        )
+        facts = {"boards": table.attrs["boards"], "response": table.attrs["words"]}
+        rows.append({"experiment": name, "name": name, "answer": " ".join(_answer(table))} | facts)
     return Listing("experiments", "What each experiment found.", columns, rows, "experiment")
 
 
@@ -59,13 +126,13 @@ def effects(results: Results, name: str) -> Listing:
         for row in table.head(MAX_ROWS).to_dict("records")
     ]
     cut = f" The first {MAX_ROWS} of {len(table):,} rows." * (len(table) > MAX_ROWS)
-    caption = (
+    said = (
         f"Experiment {name}: effects on the {table.attrs['words']}, from {about(table)} One change "
         "“with” another is their interaction: how much more it does when the other is also made. "
         "One “against” another is how much larger its effect is. Ratios are of geometric means."
         f"{_OPEN_ENDS * by_ratios}{cut}"
     )
-    return Listing(f"experiments/{name}", caption, columns, rows, "contrast")
+    return Listing(f"experiments/{name}", said, columns, rows, "contrast")
 
 
 def _name(experiment: str, row: Row) -> str:
