@@ -5,7 +5,6 @@ from ladderlab.workflow.script import run_script
 from pathlib import Path
 from typing import Any
 
-from ladderlab.plot.styling.gifs import save_gif
 from ladderlab.plot.styling.saving import save
 from ladderlab.plot.styling.style import use_style
 from ladderlab.plot.styling.tables import draw
@@ -33,7 +32,7 @@ def draw_figures(
         paths = [path for path in figures if path.stem == entry["name"]]
         if entry["animated"]:
             use_style(font=style["font"])  # it is for screens, whatever a journal asks
-            save_gif(draw(entry["drawing"], own), *paths)
+            draw(entry["drawing"], own).save(*paths)
         else:
             use_style(**style)
             save(draw(entry["drawing"], own, title=title, **by_board), paths)

@@ -8,7 +8,8 @@ from typing import Any
 from ladderlab.plot.artwork.themes import Theme
 from ladderlab.plot.printing.page import save_pdf
 from ladderlab.plot.printing.printouts import pages_of
-from ladderlab.plot.styling.style import save, use_style
+from ladderlab.plot.styling.saving import save
+from ladderlab.plot.styling.style import use_style
 from ladderlab.plot.styling.tables import board_of
 from ladderlab.workflow.tables import read_tables
 

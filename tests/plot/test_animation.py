@@ -5,7 +5,6 @@ from PIL import Image, ImageColor, ImageSequence
 
 from ladderlab import Board
 from ladderlab.plot.figures import animation
-from ladderlab.plot.styling.gifs import save_gif
 
 SMALL = Board(9, {2: 7, 8: 3}, {"capture": True})
 
@@ -22,7 +21,7 @@ def test_a_race_shows_the_ladder_climbed_and_the_token_captured(tmp_path):
     moves = [(1, 0, 2, 2, 7, 2, 0, False), (1, 1, 2, 2, 7, 2, 1, False)]
     rolls = pd.DataFrame(moves, columns=columns)
     rolls.attrs = {"seed": 1, "note": ""}
-    save_gif(animation.race(SMALL, {"kept_race": rolls}), tmp_path / "race.gif")
+    animation.race(SMALL, {"kept_race": rolls}).save(tmp_path / "race.gif")
     with Image.open(tmp_path / "race.gif") as gif:
         pictures = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
     heights = [token_place(picture, 0)[1] for picture in pictures[:5]]
@@ -35,7 +34,7 @@ def test_a_race_shows_the_ladder_climbed_and_the_token_captured(tmp_path):
 def test_the_cloud_has_a_frame_for_each_turn(shipped, tables_of, tmp_path):
     board = shipped("milton-bradley")
     film = animation.cloud(board, tables_of(board))
-    save_gif(film, tmp_path / "cloud.gif")
+    film.save(tmp_path / "cloud.gif")
     with Image.open(tmp_path / "cloud.gif") as gif:
         assert gif.n_frames == 101
         gif.seek(20)
@@ -46,6 +45,6 @@ def test_the_cloud_has_a_frame_for_each_turn(shipped, tables_of, tmp_path):
     "board", [Board(30, dict.fromkeys(range(20, 26), 12)), Board(1001, {5: 900})]
 )
 def test_a_race_that_cannot_be_shown_is_one_still_frame(board, tables_of, tmp_path):
-    save_gif(animation.race(board, tables_of(board)), tmp_path / "race.gif")
+    animation.race(board, tables_of(board)).save(tmp_path / "race.gif")
     with Image.open(tmp_path / "race.gif") as gif:
         assert gif.n_frames == 1

@@ -10,7 +10,7 @@ from ladderlab import Board
 from ladderlab.plot.artwork.board import shapes_of_jumps
 from ladderlab.plot.figures import jumps, lengths, matrix, occupancy, players
 from ladderlab.plot.figures.registry import groups
-from ladderlab.plot.styling.style import render
+from ladderlab.plot.styling.saving import render
 from ladderlab.plot.styling.tables import draw
 from ladderlab.plot.styling.wording import spelt_out
 

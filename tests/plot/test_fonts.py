@@ -16,8 +16,9 @@ from ladderlab import Board, plot
 from ladderlab.plot.artwork.themes import CLASSIC
 from ladderlab.plot.printing.page import Page, as_pdf
 from ladderlab.plot.styling import embedding, fonts
-from ladderlab.plot.styling.lettering import lines_of, width
-from ladderlab.plot.styling.style import render, use_style
+from ladderlab.plot.styling.saving import render
+from ladderlab.plot.styling.style import use_style
+from ladderlab.plot.styling.typesetting import lines_of, width
 
 READERS = {
     "Poppler": "pdftoppm -r 144 -gray -",

@@ -13,7 +13,8 @@ from pypdf import PdfReader
 from ladderlab import InputError
 from ladderlab.plot.figures.occupancy import CLOUD, add_cloud_scale
 from ladderlab.plot.styling import style
-from ladderlab.plot.styling.style import new_figure, save, use_style
+from ladderlab.plot.styling.saving import render, save
+from ladderlab.plot.styling.style import new_figure, use_style
 from ladderlab.plot.styling.style_files import read_style
 from ladderlab.report.paper import ascii_path
 
@@ -40,7 +41,7 @@ def test_greyscale_has_no_colour_and_loses_nothing_that_colour_told(tmp_path):
     save(figure, [tmp_path / "a.svg", tmp_path / "a.png"])
     colours = set(re.findall(r": #(\w\w)(\w\w)(\w\w)", (tmp_path / "a.svg").read_text()))
     assert len(colours) > 4 and all(red == green == blue for red, green, blue in colours)
-    assert np.ptp(np.asarray(style.render(figure)), axis=2).max() == 0
+    assert np.ptp(np.asarray(render(figure)), axis=2).max() == 0
     lines, cells, bar, _ = figure.axes
     dashes = [line.get_linestyle() for line in lines.lines]
     assert len(set(dashes)) == 3

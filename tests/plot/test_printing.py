@@ -14,7 +14,7 @@ from ladderlab import Board, InputError, plot
 from ladderlab.plot.artwork.themes import CLASSIC, read_theme
 from ladderlab.plot.printing.forms import MM, Measures
 from ladderlab.plot.printing.printouts import pages_of
-from ladderlab.plot.styling.style import render
+from ladderlab.plot.styling.saving import render
 
 BOARD = Board(16, {2: 11, 15: 4}, special={7: {"miss_turns": 1}})
 

@@ -7,8 +7,8 @@ from ladderlab.boards.special import Effects
 from ladderlab.plot.artwork.special_squares import signs_of
 from ladderlab.plot.figures.occupancy import board_picture
 from ladderlab.plot.printing.card import card_rows
+from ladderlab.plot.printing.instructions import instructions
 from ladderlab.plot.printing.printouts import pages_of
-from ladderlab.plot.printing.rules_card import instructions
 
 EFFECTS = {
     "draw": ("luck", "?", "draw a card from luck"),

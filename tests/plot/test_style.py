@@ -8,7 +8,8 @@ from PIL import Image
 
 from ladderlab import Board, InputError
 from ladderlab.plot.styling import wording
-from ladderlab.plot.styling.style import caption, new_figure, notice, render, save, use_style
+from ladderlab.plot.styling.saving import render, save
+from ladderlab.plot.styling.style import caption, new_figure, notice, use_style
 
 FORMATS = ("png", "pdf", "svg", "webp")
 DRAW = f"""
@@ -16,12 +17,12 @@ import sys
 from pathlib import Path
 from ladderlab import Board
 from ladderlab.plot.artwork import board
-from ladderlab.plot.styling import style
+from ladderlab.plot.styling import saving, style
 
 style.use_style()
 figure, axes = style.new_figure("Title", "Footer é")
 board.draw_board(axes, Board(9, {{2: 7, 8: 3}}))
-style.save(figure, [Path(sys.argv[1], f"a.{{kind}}") for kind in {FORMATS}])
+saving.save(figure, [Path(sys.argv[1], f"a.{{kind}}") for kind in {FORMATS}])
 """
 
 

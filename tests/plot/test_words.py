@@ -11,12 +11,12 @@ import pytest
 from ladderlab import Board, read_board
 from ladderlab.analysis.side_by_side import RaceSettings, side_by_side
 from ladderlab.plot.figures import players
+from ladderlab.plot.figures.comparison import overlaid
 from ladderlab.plot.figures.lengths import cumulative
 from ladderlab.plot.figures.occupancy import board_picture
-from ladderlab.plot.figures.side_by_side import overlaid
+from ladderlab.plot.printing.card import time_note
 from ladderlab.plot.printing.page import as_pdf
 from ladderlab.plot.printing.printouts import pages_of
-from ladderlab.plot.printing.rules_card import time_note
 from ladderlab.plot.styling.saving import save
 from ladderlab.report import latex
 

@@ -14,7 +14,7 @@ from PIL import Image
 from project import Project
 
 from ladderlab.base.estimate import MARK
-from ladderlab.plot.styling.previews import words_in_preview
+from ladderlab.plot.styling.saving import words_in_preview
 
 pytestmark = pytest.mark.slow
 

@@ -13,6 +13,7 @@ from project import CHECKOUT
 from ladderlab import Rules, read_board
 from ladderlab.analysis.overview import model_title
 from ladderlab.plot.styling import style
+from ladderlab.plot.styling.saving import save
 from ladderlab.plot.styling.wording import quantity_in_words, spelt_out
 from ladderlab.report.board_listings import _notes
 from ladderlab.report.board_svg import board_svg
@@ -83,7 +84,7 @@ def test_a_preview_keeps_the_colour_of_each_thin_line(tmp_path):
     figure, axes = style.new_figure("Seats", "A footer")
     for length, colour in enumerate(style.PALETTE, 1):
         axes.plot([0, length**2], [length, length + 0.5], color=colour, linewidth=1.5)
-    style.save(figure, [tmp_path / "seats.webp"])
+    save(figure, [tmp_path / "seats.webp"])
     kept = {colour for _, colour in Image.open(tmp_path / "seats.webp").convert("RGB").getcolors()}
     assert set(map(ImageColor.getrgb, style.PALETTE)) <= kept
 
@@ -107,7 +108,7 @@ def test_a_preview_keeps_a_pale_fill_and_a_smooth_scale(tmp_path):
         style.use_style()
         figure, axes = style.new_figure("A title", "A footer")
         draw(axes)
-        style.save(figure, [tmp_path / "figure.webp"])
+        save(figure, [tmp_path / "figure.webp"])
         with Image.open(tmp_path / "figure.webp") as picture:
             return np.asarray(picture.convert("RGB"))[picture.height // 2]
 

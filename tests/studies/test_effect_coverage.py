@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from ladderlab import analyse, analyse_race
-from ladderlab.plot.figures.experiments import leading
+from ladderlab.plot.figures.campaigns import leading
 from ladderlab.studies.campaigns.experiment import Experiment, effects_table, measure
 from ladderlab.studies.campaigns.generator import Generator, random_board
 from ladderlab.studies.campaigns.spec import Campaign

@@ -9,7 +9,7 @@ from project import Project
 from scipy import stats
 
 from ladderlab import Board, simulate
-from ladderlab.plot.figures import experiments
+from ladderlab.plot.figures import campaigns
 from ladderlab.report import campaign_listings
 from ladderlab.studies.campaigns.experiment import Experiment, cells_table, effects_table
 from ladderlab.studies.campaigns.rows import board_rows
@@ -131,7 +131,7 @@ def test_the_answer_the_table_and_the_figure_lead_with_a_measure_that_is_bounded
     assert words in campaign_listings.experiments(results).rows[0]["answer"]
     shown = [column.name for column in campaign_listings.effects(results, "mine").shown_columns]
     assert shown[2] == measure
-    (axes,) = experiments.effects("", table).axes
+    (axes,) = campaigns.effects("", table).axes
     assert axes.lines[0].get_xdata() == table[measure][0]
 
 

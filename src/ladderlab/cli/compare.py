@@ -67,8 +67,8 @@ def _boards(asked: Namespace) -> dict[str, Board]:
 
 def _write_for_a_paper(folder: Path, tables: Mapping[str, Any], listings: list[Listing]) -> None:
     from ladderlab.plot.canvas import house_style
-    from ladderlab.plot.figures.side_by_side import overlaid  # Matplotlib is slow to import
-    from ladderlab.plot.styling.style import save
+    from ladderlab.plot.figures.comparison import overlaid  # Matplotlib is slow to import
+    from ladderlab.plot.styling.saving import save
 
     with house_style():
         save(overlaid(tables), [folder / "overlaid.pdf", folder / "overlaid.png"])

@@ -14,7 +14,7 @@ from ladderlab.editor.edits import Snapshot
 from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, rounded, shapes_of_way, square_colours
 from ladderlab.plot.artwork.inscriptions import Inscription, inscribe, seats_by_square, whole_key
 from ladderlab.plot.artwork.themes import CLASSIC
-from ladderlab.plot.printing.rules_card import instructions
+from ladderlab.plot.printing.instructions import instructions
 from ladderlab.report.board_svg import UNIT, corners_of, place, view_of
 
 _SMALLEST_WRITING = 0.12  # of a square

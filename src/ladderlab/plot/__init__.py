@@ -5,6 +5,7 @@ gives `ax` back. Otherwise it gives a new Figure, which Jupyter shows and `savef
 Matplotlib's backend and `rcParams` are left alone.
 """
 
+# ruff: noqa: F403, F405
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -37,41 +38,14 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ladderlab.plot.one_player import (
-        board,
-        convergence,
-        cumulative,
-        games,
-        jump_uses,
-        lengths,
-        matrix,
-        matrix_excerpts,
-        occupancy,
-        policy,
-        removals,
-        rule_comparison,
-        states,
-        sweep_map,
-    )
-    from ladderlab.plot.pages import animate, printout, rules_card, sheet
-    from ladderlab.plot.races import (
-        minutes,
-        pair_wins,
-        players,
-        race,
-        race_lengths,
-        seats,
-        winning_chance,
-    )
+    from ladderlab.plot.functions import *
 else:
 
     def __getattr__(name: str) -> Any:
         """Imported on first use, since planning a run reads the registry below this package."""
-        for home in ("one_player", "pages", "races") if name in __all__ else ():
-            found = getattr(module := import_module(f"ladderlab.plot.{home}"), name, None)
-            if getattr(found, "__module__", None) == module.__name__:
-                return found
-        raise AttributeError(f"module 'ladderlab.plot' has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module 'ladderlab.plot' has no attribute {name!r}")
+        return getattr(import_module("ladderlab.plot.functions"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -15,6 +15,7 @@ from ladderlab.base.fields import shown
 from ladderlab.plot.figures.registry import entry_at
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.fonts import families_for
+from ladderlab.plot.styling.saving import label_logarithms_plainly, render
 from ladderlab.plot.styling.tables import Tables, draw
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def drawn(ax: Any, drawing: Callable[..., Figure], *subject: Any) -> Any:
             drawing(*subject)
             ax.set_axisbelow(True)
             for axes in set(ax.figure.axes) - others:
-                style.label_logarithms_plainly(axes)
+                label_logarithms_plainly(axes)
             _write_words(host)
     finally:
         style.HOST.reset(token)
@@ -68,7 +69,7 @@ def page_on(ax: Any, drawing: Callable[[], Figure]) -> Any:
         return drawn(None, drawing)
     _checked(ax).set_axis_off()
     with house_style():
-        pixels = style.render(drawing())
+        pixels = render(drawing())
     ax.imshow(pixels, origin="upper", aspect="equal", interpolation="antialiased")
     return ax
 
@@ -84,9 +85,9 @@ def _settle(figure: Figure) -> None:
     FigureCanvasAgg(figure)  # a page has no canvas yet
     for axes in figure.axes:
         axes.tick_params(labelsize=mpl.rcParams["xtick.labelsize"])
-        style.label_logarithms_plainly(axes)
+        label_logarithms_plainly(axes)
     figure.draw_without_rendering()  # the layout moves the ticks, so once is not enough
-    style.render(figure)
+    render(figure)
 
 
 def _write_words(host: style.Host) -> None:

@@ -10,7 +10,7 @@ from ladderlab.exact.choices.solution import Choices
 from ladderlab.exact.durations import Race
 from ladderlab.game.models import Model
 from ladderlab.plot.artwork.board import can_draw
-from ladderlab.plot.styling.style import Picture
+from ladderlab.plot.styling.saving import Picture
 from ladderlab.simulation.tally import Run
 
 MAX_DRAWN_STATES = 10_000

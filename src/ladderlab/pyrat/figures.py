@@ -18,7 +18,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from numpy.typing import NDArray
 
 from ladderlab.base.estimate import MARK
-from ladderlab.plot.styling.panels import keyed_figure
+from ladderlab.plot.styling.style import keyed_figure
 from ladderlab.plot.styling.style import (
     BLUE,
     GREY,

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ladderlab.base.estimate import MARK, Estimate, exceeds
-from ladderlab.plot.figures.experiments import about, about_intervals, effect_in_words, leading
+from ladderlab.plot.figures.campaigns import about, about_intervals, effect_in_words, leading
 from ladderlab.plot.styling.style import caption
 from ladderlab.plot.styling.wording import change, jump_label, number, whole
 from ladderlab.report.listing import Column, Listing

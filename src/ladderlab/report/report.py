@@ -15,9 +15,9 @@ from PIL import Image
 from ladderlab import __version__
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.special_squares import explained
-from ladderlab.plot.printing.rules_card import instructions
+from ladderlab.plot.printing.instructions import instructions
 from ladderlab.plot.styling import wording
-from ladderlab.plot.styling.previews import words_in_preview
+from ladderlab.plot.styling.saving import words_in_preview
 from ladderlab.plot.styling.wording import spelt_out
 from ladderlab.report import widgets
 from ladderlab.report.findings import findings, in_a_sentence

@@ -17,7 +17,7 @@ from ladderlab.plot.artwork.board import can_draw
 from ladderlab.plot.figures.animation import MAX_ROLLS, TOKEN_COLOURS, race_moments
 from ladderlab.plot.figures.jumps import effect_colours, effect_column
 from ladderlab.plot.figures.occupancy import CLOUD, FAINTEST
-from ladderlab.plot.styling.panels import GROUND
+from ladderlab.plot.styling.style import GROUND
 from ladderlab.plot.styling.tables import Tables, only_row
 from ladderlab.plot.styling.wording import change, named_jump, number
 from ladderlab.report.board_svg import board_svg, place, view_of

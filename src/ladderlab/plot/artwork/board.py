@@ -21,9 +21,8 @@ from ladderlab.plot.artwork.special_squares import has_rosette
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
 from ladderlab.plot.styling.colours import GREY, lightness
 from ladderlab.plot.styling.fonts import warn_of_missing_letters
-from ladderlab.plot.styling.lettering import outline
 from ladderlab.plot.styling.style import say
-from ladderlab.plot.styling.typesetting import PlacedText
+from ladderlab.plot.styling.typesetting import PlacedText, outline
 
 Colours = NDArray[np.float64]
 
@@ -61,9 +60,8 @@ def draw_board(
     if (layout := Layout.of(board)).is_ribbon:
         draw_border(axes, layout, GREY, 4 * line)
     draw_squares(axes, layout, fills)
-    if jump_opacity:
-        draw_shapes(axes, shapes_of_way(board, writing), jump_opacity, line)
-        draw_shapes(axes, shapes_of_jumps(board, writing), jump_opacity, line)
+    draw_shapes(axes, shapes_of_way(board, writing), jump_opacity, line)
+    draw_shapes(axes, shapes_of_jumps(board, writing), jump_opacity, line)
     if numbers:
         draw_writing(axes, writing, fills)
 

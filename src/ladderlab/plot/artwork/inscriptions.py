@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ladderlab.boards.layout import Box, Layout
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.special_squares import has_rosette, signs_on
-from ladderlab.plot.styling.lettering import lines_of, width, words_of
+from ladderlab.plot.styling.typesetting import lines_of, width, words_of
 
 Kind = Literal["number", "sign", "tag", "plaque"]
 

@@ -19,15 +19,7 @@ from ladderlab.boards.model import Board
 from ladderlab.boards.rolls import either
 from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, draw_board
 from ladderlab.plot.styling import style
-from ladderlab.plot.styling.panels import keyed_figure
-from ladderlab.plot.styling.style import (
-    caption,
-    legend_above,
-    new_figure,
-    notice,
-    percent,
-    small,
-)
+from ladderlab.plot.styling.style import caption, keyed_figure, legend_above, new_figure, notice
 from ladderlab.plot.styling.wording import marked
 
 _COLOURS: list[Any] = [
@@ -43,9 +35,7 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
     if not board.rules.dice:
         return _ladders_figure(board, policy)
     title, start = "The die that finishes soonest", policy.iloc[board.rules.start_of(0)]
-    outcome = f"The mean is {start.turns_left:.4g} turns."
-    if start.win_probability < 1:
-        outcome = f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
+    outcome = _outcome(start, "mean")
     opening = f"Begin with die {ascii_uppercase[start.die]}. {_declined(board, policy)}".strip()
     footer = caption(board, outcome, opening, "Pale squares are never reached under this policy.")
     if not can_draw(board):
@@ -69,10 +59,7 @@ def policy_figure(board: Board, policy: pd.DataFrame) -> Figure:
 
 def _ladders_figure(board: Board, policy: pd.DataFrame) -> Figure:
     title, start = "The ladders to climb", policy.iloc[board.rules.start_of(0)]
-    outcome = f"The least mean is {start.turns_left:.4g} turns."
-    if start.win_probability < 1:
-        outcome = f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
-    footer = caption(board, outcome, _declined(board, policy))
+    footer = caption(board, _outcome(start, "least mean"), _declined(board, policy))
     if not can_draw(board):
         return notice(title, footer, TOO_LARGE)
     tints = _tint(0, 0.4), _tint(1, 0.9)  # one pale and one dark, for print in grey
@@ -82,6 +69,12 @@ def _ladders_figure(board: Board, policy: pd.DataFrame) -> Figure:
     shading = {foot: tints[foot in declined] for foot in board.ladders}
     draw_board(axes, board, shading, jump_opacity=0.45)
     return figure
+
+
+def _outcome(start: pd.Series, mean: str) -> str:
+    if start.win_probability < 1:
+        return f"No policy is certain to finish; this one does in {start.win_probability:.2%}."
+    return f"The {mean} is {start.turns_left:.4g} turns."
 
 
 def _declined(board: Board, policy: pd.DataFrame) -> str:
@@ -105,7 +98,7 @@ def chances_figure(board: Board, race: pd.DataFrame) -> Figure:
     sure = race.win_probability.where(race.sure_turns.notna())
     _show_pairs(axes, board, sure, cmap=ListedColormap([style.YELLOW]))
     bar = figure.colorbar(chances, ax=axes, label="Chance that the mover wins", aspect=28, pad=0.03)
-    percent(bar.ax.yaxis)
+    style.percent(bar.ax.yaxis)
     if not board.rules.optional_ladders:  # their sure wins are not solved
         key = Patch(color=style.YELLOW, label="a sure win, whatever is rolled")
         legend_above(axes, handles=[key])
@@ -145,7 +138,7 @@ def checks_figure(board: Board, checks: pd.DataFrame) -> Figure:
         f"{row['check']}\nexact {row['exact']:.5g}; {marked(row, 'simulated')} in {row['games']:,}"
         for row in rows
     ]
-    axes.set_yticks(range(len(checks)), labels, size=small())
+    axes.set_yticks(range(len(checks)), labels, size=style.small())
     axes.set(xlim=(-reach, reach), ylim=(len(checks) - 0.5, -0.5), xlabel="Standard errors")
     return figure
 

@@ -13,8 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ladderlab.base.estimate import Estimate, note_on
 from ladderlab.plot.styling import style
-from ladderlab.plot.styling.panels import keyed_figure
-from ladderlab.plot.styling.style import legend_above, new_figure, notice
+from ladderlab.plot.styling.style import keyed_figure, legend_above, new_figure, notice
 from ladderlab.plot.styling.wording import writable
 
 MAX_GAMES, MAX_PANELS, MAX_CELLS = 30, 6, 10**7

@@ -1,18 +1,24 @@
-"""How long one player's game lasts: the distribution, and what other rules would do to it."""
+"""How long one player's game lasts: exactly, under other rules, and as more games are played."""
+
+import math
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, NullLocator
 
 from ladderlab.boards.model import Board
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.style import caption, legend_above, new_figure, notice, percent
 from ladderlab.plot.styling.tables import Tables, bulk, ending_note, only_row
-from ladderlab.plot.styling.wording import number, share, whole
+from ladderlab.plot.styling.wording import marked, number, share, whole
 
 _LENGTH = "Length of a game (turns)"
 _FINISH_LINES = {"stay": "-", "overshoot": "--", "bounce": ":"}
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MAX_TICKS = 6
 
 
 def lengths(board: Board, tables: Tables) -> Figure:
@@ -41,13 +47,13 @@ def lengths(board: Board, tables: Tables) -> Figure:
     return figure
 
 
-def method_phrase(method: str) -> str:
+def _method_phrase(method: str) -> str:
     return "by the multinomial method" if method == "multinomial" else "played roll by roll"
 
 
 def simulation_notes(simulation: pd.DataFrame) -> list[str]:
     row, seed = only_row(simulation), simulation.attrs.get("seed")
-    method = method_phrase(row.get("simulation_method", "rolls"))
+    method = _method_phrase(row.get("simulation_method", "rolls"))
     seeded = "" if seed is None else f", seed {seed}"
     games = f"{row['games']:,} games {method}{seeded}; lines through dots are 95% intervals."
     return [games if row["games"] else "", row["note"]]
@@ -91,10 +97,8 @@ def cumulative(board: Board, tables: Tables) -> Figure:
             label = f"{words} by turn {exact[name]:,}"
             axes.plot(point.turns, point.cumulative, marker, color=style.RED, label=label)
     legend_above(axes, handletextpad=0.1)
-    axes.set(xlabel="Turns played", ylabel="Games finished", xlim=(0, None), ylim=(0, None))
-    style.whole_ticks(axes.xaxis)
+    style.label_distribution(axes, "Turns played", "Games finished")
     axes.grid()
-    percent(axes.yaxis)
     return figure
 
 
@@ -127,3 +131,57 @@ def rule_comparison(board: Board, tables: Tables) -> Figure:
     axes.grid(axis="y")
     legend_above(axes)
     return figure
+
+
+def convergence(board: Board, tables: Tables) -> Figure:
+    """The size of the simulated mean's error, inside the band of theory, and then its sign."""
+    title, points = "Error of the simulated mean", tables["convergence"]
+    if len(points) < 2 or not (points.band > 0).all():
+        why = "Too few games ended." if len(points) < 2 else "There is no spread to measure it by."
+        return notice(title, caption(board), why)
+    last = points.to_dict("records")[-1]
+    within = " within the turn cap" * bool(last.get("cut"))
+    footer = caption(
+        board,
+        f"{last['games']:,} games {_method_phrase(last['simulation_method'])} give",
+        f"{marked(last, 'simulated_mean')} turns (95% interval);",
+        f"the exact mean is {number(last['exact_mean'], 6)}.",
+        f"Both are of the games that end{within}."
+        * bool(last["finished"] < last["games"] or within),
+        "The band is 1.96 standard errors either way.",
+    )
+    figure, (size, signed) = new_figure(title, footer, 0.55, columns=2)
+    floor = min(points.band.min(), points.error.abs()[points.error != 0].min()) / 2
+    size.fill_between(
+        points.games, floor, points.band, color=style.SKY, alpha=0.4, lw=0, label="theory"
+    )
+    signed.fill_between(points.games, -points.band, points.band, color=style.SKY, alpha=0.4, lw=0)
+    _draw_errors(size, points, points.error.abs().clip(floor))
+    _draw_errors(signed, points, points.error)
+    signed.axhline(0, color=style.GREY, linewidth=0.6)
+    signed.set_ylabel("Simulated less exact (turns)")
+    size.set(yscale="log", ylim=(floor, None), ylabel="Size of the error (turns)")
+    _tick_powers(size.yaxis, *size.get_ylim())
+    legend_above(size, 1, labelspacing=0.2)
+    return figure
+
+
+def _draw_errors(axes: Axes, points: pd.DataFrame, errors: pd.Series) -> None:
+    axes.plot(points.games, errors, color=style.GREY, linewidth=0.6)
+    kinds = (~points.stored, "white", "shorter runs"), (points.stored, style.INK, "the run itself")
+    for chosen, fill, label in kinds:
+        if chosen.any():
+            dots = points.games[chosen], errors[chosen]
+            axes.plot(*dots, "o", color=style.INK, mfc=fill, ms=3, mew=0.6, label=label)
+    axes.set(xscale="log", xlabel="Games")
+    _tick_powers(axes.xaxis, points.games.min(), points.games.max())
+
+
+def _tick_powers(axis: Axis, low: float, high: float) -> None:
+    powers = np.arange(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
+    if len(powers) > 1:
+        axis.set_major_locator(
+            FixedLocator((10.0 ** powers[:: -(-len(powers) // _MAX_TICKS)]).tolist())
+        )
+        axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(lambda n, _: "10" + str(round(math.log10(n))).translate(_RAISED))

@@ -17,8 +17,14 @@ from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.board import TOO_LARGE, can_draw
 from ladderlab.plot.styling import style
-from ladderlab.plot.styling.panels import square_map
-from ladderlab.plot.styling.style import blank_figure, caption, new_figure, notice, percent
+from ladderlab.plot.styling.style import (
+    blank_figure,
+    caption,
+    new_figure,
+    notice,
+    percent,
+    square_map,
+)
 from ladderlab.plot.styling.tables import Tables, only_row
 from ladderlab.plot.styling.wording import named_jump, spelt_out
 

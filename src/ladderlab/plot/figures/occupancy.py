@@ -15,9 +15,9 @@ from ladderlab.plot.artwork.board import TOO_LARGE, can_draw, draw_board, draw_s
 from ladderlab.plot.artwork.inscriptions import inscribe
 from ladderlab.plot.artwork.special_squares import explained
 from ladderlab.plot.styling import style
-from ladderlab.plot.styling.lettering import isolated
 from ladderlab.plot.styling.style import blank_figure, caption, new_figure, notice
 from ladderlab.plot.styling.tables import Tables, ending_note
+from ladderlab.plot.styling.typesetting import isolated
 
 TURNS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 100)
 MAX_KEY_ENTRIES = 24

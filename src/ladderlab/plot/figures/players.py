@@ -12,19 +12,7 @@ from matplotlib.figure import Figure
 from ladderlab.base.estimate import MARK
 from ladderlab.boards.model import Board
 from ladderlab.plot.styling import style
-from ladderlab.plot.styling.panels import square_map
-from ladderlab.plot.styling.style import (
-    BLUE,
-    GREY,
-    INK,
-    ORANGE,
-    caption,
-    legend_above,
-    new_figure,
-    notice,
-    percent,
-    whole_ticks,
-)
+from ladderlab.plot.styling.style import caption, legend_above, new_figure, notice, percent
 from ladderlab.plot.styling.tables import Tables, bulk, ending_note, only_row, policy_note
 from ladderlab.plot.styling.wording import draws_in, marked, share
 
@@ -130,14 +118,10 @@ def race_lengths(board: Board, tables: Tables) -> Figure:
             mark = MARK if (race.method == "simulated").any() else ""
             axes.plot(race.length, race.probability, linestyle=line, label=f"{size} {mark}".strip())
             if mark:
-                ends, colour = (
-                    (race.probability_low, race.probability_high),
-                    axes.lines[-1].get_color(),
-                )
+                ends = race.probability_low, race.probability_high
+                colour = axes.lines[-1].get_color()
                 axes.fill_between(race.length, *ends, color=colour, alpha=0.25, linewidth=0)
-        axes.set(xlabel=label, ylabel="Share of races", xlim=(0, None), ylim=(0, None))
-        style.whole_ticks(axes.xaxis)
-        percent(axes.yaxis)
+        style.label_distribution(axes, label, "Share of races")
     legend_above(panels[0], len(sizes), title="Players", alignment="left")
     return figure
 
@@ -155,7 +139,7 @@ def pair_wins(board: Board, tables: Tables) -> Figure:
     figure, axes = new_figure(title, footer, 0.82)
     cells = pairs.mover, pairs.opponent, pairs.win_probability
     label, colours = "Chance that the mover wins", style.DIVERGING.reversed()
-    percent(square_map(axes, board, cells, label, cmap=colours, norm=Normalize(0, 1)))
+    percent(style.square_map(axes, board, cells, label, cmap=colours, norm=Normalize(0, 1)))
     axes.set(xlabel="Square of the player about to move", ylabel="Square of the opponent")
     return figure
 
@@ -218,17 +202,19 @@ def winning_chance(board: Board, tables: Tables) -> Figure:
     figure, (chance, squares) = new_figure(
         title, footer, 0.75, 2, sharex=True, height_ratios=(3, 2)
     )
-    chance.fill_between(race.turn, race.first_wins, color=BLUE, alpha=0.6, linewidth=0)
-    chance.fill_between(race.turn, 1 - race.second_wins, 1, color=ORANGE, alpha=0.3, linewidth=0)
-    chance.plot(race.turn, race.first_wins, color=INK, linewidth=1)
-    chance.axhline(0.5, color=GREY, linewidth=0.6, linestyle=":")
+    chance.fill_between(race.turn, race.first_wins, color=style.BLUE, alpha=0.6, linewidth=0)
+    chance.fill_between(
+        race.turn, 1 - race.second_wins, 1, color=style.ORANGE, alpha=0.3, linewidth=0
+    )
+    chance.plot(race.turn, race.first_wins, color=style.INK, linewidth=1)
+    chance.axhline(0.5, color=style.GREY, linewidth=0.6, linestyle=":")
     chance.set(ylim=(0, 1), ylabel="First seat's chance")
     percent(chance.yaxis)
-    squares.plot(race.turn, race.first_square, color=BLUE, label="first seat")
-    squares.plot(race.turn, race.second_square, "--", color=ORANGE, label="second seat")
+    squares.plot(race.turn, race.first_square, color=style.BLUE, label="first seat")
+    squares.plot(race.turn, race.second_square, "--", color=style.ORANGE, label="second seat")
     squares.set(ylim=(0, board.squares * 1.03), xlim=(0, max(race.turn.max(), 1)))
     squares.set(xlabel="Turns of both players", ylabel="Square")
-    whole_ticks(squares.xaxis)
-    whole_ticks(squares.yaxis, 4)
+    style.whole_ticks(squares.xaxis)
+    style.whole_ticks(squares.yaxis, 4)
     legend_above(squares)
     return figure

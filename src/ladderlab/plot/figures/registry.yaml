@@ -60,12 +60,12 @@ plot_board:
       place: sweep/removals
       caption: What taking away each snake or ladder would do to the mean length.
     moved_ends:
-      drawing: plot.figures.sensitivity:moved_ends
+      drawing: plot.figures.jumps:moved_ends
       tables: [exact, moved_ends]
       place: sweep/more
       caption: What moving either end of a snake or ladder would do to the mean length.
     loaded_die:
-      drawing: plot.figures.sensitivity:loaded_die
+      drawing: plot.figures.jumps:loaded_die
       tables: [exact, die_faces, loaded_dice]
       place: sweep/more
       caption: How the length follows the weight of each face, and the quickest and slowest dice found.
@@ -83,7 +83,7 @@ plot_board:
       order: 1
       caption: How often each snake and ladder is taken in one game.
     convergence:
-      drawing: plot.figures.convergence:convergence
+      drawing: plot.figures.lengths:convergence
       tables: [convergence]
       place: boards/more
       order: 3
@@ -172,7 +172,7 @@ plot_side_by_side:
   category: Comparisons
   figures:
     overlaid:
-      drawing: plot.figures.side_by_side:overlaid
+      drawing: plot.figures.comparison:overlaid
       tables: [differences, lengths]
       caption: The lengths of the games on one chart, and the chance that each ends before the baseline's.
 
@@ -194,7 +194,7 @@ plot_frontier:
   category: Designs
   figures:
     frontier:
-      drawing: plot.figures.design_maps:frontier_figure
+      drawing: plot.figures.designs:frontier_figure
       tables: [frontier]
       of_every_board: [exact]
       caption: The pairs of mean and standard deviation that a board can be made to have.
@@ -204,7 +204,7 @@ plot_trade_off:
   category: Designs
   figures:
     trade_off:
-      drawing: plot.figures.design_maps:trade_off_figure
+      drawing: plot.figures.designs:trade_off_figure
       tables: [trade_off]
       of_every_board: [excitement]
       caption: How many changes of lead a tidy board can have, for each length of game.
@@ -272,13 +272,13 @@ plot_effects:
   category: Campaigns
   figures:
     effects:
-      drawing: plot.figures.experiments:effects
+      drawing: plot.figures.campaigns:effects
       tables: [effects]
       place: experiments/effects
       paper: Effects and interactions.
       caption: What each change does to the game. A line that crosses the upright one may be luck.
     cells:
-      drawing: plot.figures.experiments:cells
+      drawing: plot.figures.campaigns:cells
       tables: [cells]
       place: experiments/effects
       paper: The mean of each cell.

@@ -49,7 +49,7 @@ def _finish_lengths(axes: Axes, run: Run | None) -> None:
         axes.plot(*_curve(run.counts / run.games), "o", c=style.INK, ms=2, mew=0, label="simulated")
         turns = _curve(run.counts / run.games)[0]
         axes.vlines(turns, *share_bounds(run.counts[turns], run.games), style.INK, linewidth=0.4)
-    _label_distribution(axes, "Length of a game (turns)", "Share of games")
+    style.label_distribution(axes, "Length of a game (turns)", "Share of games")
     legend_above(axes, markerscale=2)
 
 
@@ -73,7 +73,7 @@ def race_summary(race: Race) -> Figure:
     in_turns = race.rounds is NOT_COUNTED
     rounds.plot(*_curve((race.turns if in_turns else race.rounds).pmf))
     across = "Length of a game (turns)" if in_turns else "Rounds until someone wins"
-    _label_distribution(rounds, across, "Share of races")
+    style.label_distribution(rounds, across, "Share of races")
     return figure
 
 
@@ -93,9 +93,3 @@ def _race_note(race: Race) -> str:
 def _curve(chances: Floats) -> tuple[pd.Series, pd.Series]:
     shown = bulk(pd.DataFrame({"length": np.arange(len(chances)), "probability": chances}))
     return shown.length, shown.probability
-
-
-def _label_distribution(axes: Axes, across: str, up: str) -> None:
-    axes.set(xlabel=across, ylabel=up, xlim=(0, None), ylim=(0, None))
-    style.whole_ticks(axes.xaxis)
-    percent(axes.yaxis)

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.patches import FancyBboxPatch
 
+from ladderlab.base.estimate import Estimate, note_on
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.inscriptions import KeyEntry
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
 from ladderlab.plot.printing.forms import Size
+from ladderlab.plot.printing.instructions import INDENT, instructions
 from ladderlab.plot.printing.page import MARGIN, Page
-from ladderlab.plot.printing.rules_card import INDENT, instructions, playing_times, time_note
-from ladderlab.plot.styling.lettering import is_right_to_left, lines_of, width
-from ladderlab.plot.styling.tables import Tables
+from ladderlab.plot.styling.tables import Tables, ending_note, only_row, policy_note
+from ladderlab.plot.styling.typesetting import is_right_to_left, lines_of, width
+from ladderlab.plot.styling.wording import draws_in, duration, marked, whole
 
+USUAL_PLAYERS = (2, 3, 4, 6)
 # Lengths are in points, before any enlargement.
 WIDTH, PADDING = 530, 12
 _TIMES_AT, _NUMBER_WIDTH = 345, 18
@@ -100,6 +103,45 @@ def _time_rows(tables: Tables) -> list[Row]:
             columns.append(_wrapped(_TIMES_AT + x, text, size, time))
         rows += _side_by_side(*columns)
     return rows + _wrapped(_TIMES_AT, time_note(tables), _SMALL, room)
+
+
+def playing_times(tables: Tables) -> list[tuple[str, str, str]]:
+    """For a few usual numbers of players: the mean time, and that within which 90% of games end."""
+    return [
+        (
+            str(race["players"]),
+            marked(race, "minutes", duration),
+            marked(race, "minutes_p90", duration),
+        )
+        for race in _timed_races(tables)
+    ]
+
+
+def _timed_races(tables: Tables) -> list[dict[Any, Any]]:
+    races = tables["players"][tables["players"].minutes.notna()]
+    usual = races[races.players.isin(USUAL_PLAYERS)]
+    return (usual if len(usual) else races).to_dict("records")
+
+
+def time_note(tables: Tables) -> str:
+    """What the playing times rest on, or what is known in their place."""
+    races = _timed_races(tables)
+    pace = f"At {tables['players'].attrs['seconds_per_turn']:g} seconds a roll." * bool(races)
+    simulated = filter(None, (Estimate.from_row(race, "minutes") for race in races))
+    draws = draws_in(races)
+    if draws:
+        draws += " Averages are of games that are won."
+    why = tables["players"].attrs.get("untimed", "")
+    return " ".join(filter(None, [pace, why, draws or _length_note(tables), note_on(simulated)]))
+
+
+def _length_note(tables: Tables) -> str:
+    if "exact" not in tables:
+        return policy_note(tables["players"])
+    exact = only_row(tables["exact"])
+    if exact["ending"] == "always":
+        return f"One player needs {whole(exact['mean_if_finished'])} turns on average."
+    return ending_note(tables)
 
 
 def _wrapped(x: float, text: str, size: float, room: float) -> list[Row]:

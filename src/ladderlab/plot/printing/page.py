@@ -18,9 +18,8 @@ from ladderlab.plot.artwork.themes import Theme
 from ladderlab.plot.printing.forms import Size
 from ladderlab.plot.styling.colours import lightness
 from ladderlab.plot.styling.fonts import FALLBACK, check_font
-from ladderlab.plot.styling.lettering import lines_of, width, words_of
 from ladderlab.plot.styling.saving import Picture
-from ladderlab.plot.styling.typesetting import TRUETYPE, PlacedText
+from ladderlab.plot.styling.typesetting import TRUETYPE, PlacedText, lines_of, width, words_of
 
 MARGIN = 32
 _MAX_TITLE_LINES, _MAX_TITLE_LETTERS = 3, 1000

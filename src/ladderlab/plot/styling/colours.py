@@ -27,7 +27,7 @@ from ladderlab.plot.styling.typesetting import drawn_artists
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PURPLE, SKY, YELLOW = "#cc79a7", "#56b4e9", "#f0e442"
-INK, GREY, FAINT = "#1f2328", "#60666d", "#dfe2e5"
+INK, GREY, FAINT, GROUND = "#1f2328", "#60666d", "#dfe2e5", "#cfd2d6"
 PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK)
 HEAT = LinearSegmentedColormap.from_list(
     "heat", ["#ffffff", "#fde6a8", "#f5a340", "#c94a16", "#5c1408"]

@@ -1,4 +1,4 @@
-"""The one style of every figure, and how a figure is started and saved.
+"""The one style of every figure, how a figure is started, and the parts that several share.
 
 use_style(**figure_settings)
 figure, axes = new_figure("Length of a game", caption(board))
@@ -14,7 +14,9 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib import ticker
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -27,6 +29,7 @@ from ladderlab.plot.styling.colours import (  # noqa: F401 (figures take their c
     FAINT,
     GREEN,
     GREY,
+    GROUND,
     HEAT,
     INK,
     ORANGE,
@@ -37,16 +40,8 @@ from ladderlab.plot.styling.colours import (  # noqa: F401 (figures take their c
     YELLOW,
 )
 from ladderlab.plot.styling.fonts import FALLBACK, check_font, installed
-from ladderlab.plot.styling.lettering import isolated, lines_of
-from ladderlab.plot.styling.saving import (  # noqa: F401
-    Finish,
-    Picture,
-    Strip,
-    label_logarithms_plainly,
-    render,
-    save,
-)
-from ladderlab.plot.styling.typesetting import PlacedText
+from ladderlab.plot.styling.saving import Finish, Picture, Strip
+from ladderlab.plot.styling.typesetting import PlacedText, isolated, lines_of
 from ladderlab.plot.styling.wording import spelt_out
 
 HOST: ContextVar["Host | None"] = ContextVar("host", default=None)
@@ -81,6 +76,9 @@ _FIXED: dict[str, Any] = {
     "pdf.fonttype": 42,  # journals refuse the default, Type 3
     "svg.hashsalt": "ladderlab",
 }
+_KEY_LINE = 1.55  # of the font size
+Cells = tuple[pd.Series, pd.Series, pd.Series]
+"""The square across, the square up, and the value."""
 
 
 @dataclass
@@ -219,6 +217,29 @@ def new_figure(
     return figure, panels
 
 
+def keyed_figure(
+    title: str, footer: str, aspect: float, entries: Sequence[Artist], columns: int, *grid: int
+) -> tuple[Figure, Any]:
+    """As `new_figure`, with the labelled `entries` between the title and the axes."""
+    if HOST.get():
+        figure, axes = new_figure(title, footer, aspect, *grid)
+        legend_above(axes, columns, handles=entries)
+        return figure, axes
+    points = -(-len(entries) // columns) * _KEY_LINE * mpl.rcParams["legend.fontsize"]
+    strip = points / 72 / mpl.rcParams["figure.figsize"][0]
+    figure, (left, bottom, width, height) = blank_figure(title, footer, aspect + strip)
+    below_key = left, bottom, width, height * aspect / (aspect + strip)
+    figure.set_layout_engine("constrained", rect=below_key)
+    figure.legend(
+        handles=entries,
+        ncols=columns,
+        loc="upper left",
+        bbox_to_anchor=(left, bottom + height),
+        borderaxespad=0.1,
+    )
+    return figure, figure.subplots(*grid)
+
+
 def main_panel(own: Axes) -> Axes:
     """The caller's axes if there are any, and otherwise the figure's own."""
     return host.axes if (host := HOST.get()) else own
@@ -264,3 +285,25 @@ def whole_ticks(axis: mpl.axis.Axis, most: int = 6) -> None:
     steps = [1, 2, 5, 10]
     locator = ticker.MaxNLocator(most // (1 + long), integer=True, steps=steps, min_n_ticks=1)
     axis.set_major_locator(locator)
+
+
+def square_map(axes: Axes, board: Board, cells: Cells, label: str = "", **colours: Any) -> Any:
+    """Colour the cells on a grey ground. With a label, add a colour bar and return its axis."""
+    across, up, values = cells
+    grid = np.full((board.squares + 1, board.squares + 1), np.nan, np.float32)
+    grid[up, across] = values
+    image = axes.imshow(grid, origin="lower", aspect="auto", **colours)
+    axes.set_facecolor(GROUND)
+    for axis in (axes.xaxis, axes.yaxis):
+        whole_ticks(axis)
+    if not label:
+        return None
+    bar = axes.figure.colorbar(image, ax=axes, label=label, aspect=28, pad=0.03)
+    return bar.ax.yaxis
+
+
+def label_distribution(axes: Axes, across: str, up: str) -> None:
+    """Label a plot of chances against a count, with both axes from 0."""
+    axes.set(xlabel=across, ylabel=up, xlim=(0, None), ylim=(0, None))
+    whole_ticks(axes.xaxis)
+    percent(axes.yaxis)

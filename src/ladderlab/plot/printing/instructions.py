@@ -1,15 +1,13 @@
-"""The rules of a board in a player's words, and how long it takes to play."""
+"""The rules of a board in a player's words, for its card, the report and the editor."""
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
-from ladderlab.base.estimate import Estimate, note_on
 from ladderlab.boards.die import Die
 from ladderlab.boards.model import Board
 from ladderlab.boards.rolls import Throw, either, named_rolls
@@ -17,12 +15,9 @@ from ladderlab.boards.rules import Rules
 from ladderlab.game.compiler import compile_each_die
 from ladderlab.plot.artwork.special_squares import explained
 from ladderlab.plot.artwork.themes import CLASSIC, Theme
-from ladderlab.plot.styling.tables import Tables, ending_note, only_row, policy_note
-from ladderlab.plot.styling.wording import draws_in, duration, marked, whole
 
 INDENT = "\t"
 """Begins an instruction that belongs under the one before."""
-USUAL_PLAYERS = (2, 3, 4, 6)
 
 
 def instructions(board: Board, theme: Theme = CLASSIC) -> list[str]:
@@ -280,42 +275,3 @@ def _finish_rule(board: Board, theme: Theme) -> str:
             "bounce": f"If a roll would take you past {last}, count back with what is left.",
         }[finish]
     )
-
-
-def playing_times(tables: Tables) -> list[tuple[str, str, str]]:
-    """For a few usual numbers of players: the mean time, and that within which 90% of games end."""
-    return [
-        (
-            str(race["players"]),
-            marked(race, "minutes", duration),
-            marked(race, "minutes_p90", duration),
-        )
-        for race in _timed_races(tables)
-    ]
-
-
-def _timed_races(tables: Tables) -> list[dict[Any, Any]]:
-    races = tables["players"][tables["players"].minutes.notna()]
-    usual = races[races.players.isin(USUAL_PLAYERS)]
-    return (usual if len(usual) else races).to_dict("records")
-
-
-def time_note(tables: Tables) -> str:
-    """What the playing times rest on, or what is known in their place."""
-    races = _timed_races(tables)
-    pace = f"At {tables['players'].attrs['seconds_per_turn']:g} seconds a roll." * bool(races)
-    simulated = filter(None, (Estimate.from_row(race, "minutes") for race in races))
-    draws = draws_in(races)
-    if draws:
-        draws += " Averages are of games that are won."
-    why = tables["players"].attrs.get("untimed", "")
-    return " ".join(filter(None, [pace, why, draws or _length_note(tables), note_on(simulated)]))
-
-
-def _length_note(tables: Tables) -> str:
-    if "exact" not in tables:
-        return policy_note(tables["players"])
-    exact = only_row(tables["exact"])
-    if exact["ending"] == "always":
-        return f"One player needs {whole(exact['mean_if_finished'])} turns on average."
-    return ending_note(tables)
