@@ -8,4 +8,4 @@ class Drawn:
 
     def _repr_png_(self) -> bytes | None:
         # Looked up late, so that only a notebook pays for Matplotlib, and no layer depends on it.
-        return import_module("ladderlab.plot.notebook").picture_of(self)
+        return import_module("ladderlab.plot.functions").picture_of(self)

@@ -126,10 +126,8 @@ def _board_lines(figures: Figures) -> Iterator[tuple[str, str]]:
         yield "mean", f"{figures['mean']:.12g} turns{how}"
         yield "variance", f"{figures['variance']:.12g} (standard deviation {figures['std']:.6g})"
     else:
-        yield (
-            "chance to finish",
-            f"{figures['win_probability']:.12g} alone, so the mean is infinite",
-        )
+        alone = f"{figures['win_probability']:.12g} alone"
+        yield "chance to finish", f"{alone}, so the mean is infinite"
     if "declined" in figures:
         yield "decline ladders", _some(figures["declined"], " ") or "none"
     if "traps" in figures:
@@ -151,10 +149,8 @@ def _race_lines(race: Figures) -> Iterator[tuple[str, str]]:
     if race.get("policies"):
         yield "policies", ", ".join(race["policies"]) + _NO_BEST_PLAY * ("no_best_play" in race)
     if not any(race["seat_wins"]):
-        yield (
-            label,
-            f"nobody won any of {games:,} simulated races" if games else "nobody ever wins (exact)",
-        )
+        never = f"won any of {games:,} simulated races" if games else "ever wins (exact)"
+        yield label, f"nobody {never}"
         return
     means = f"{turns} turns, {figure('minutes_if_won', '.1f')} minutes"
     if math.isfinite(race["mean_rounds"]):

@@ -93,7 +93,7 @@ def _settle(figure: Figure) -> None:
 def _write_words(host: style.Host) -> None:
     """The title goes above any legend, and the caption below any label."""
     axes, legend = host.axes, host.axes.get_legend()
-    inches = axes.get_position(original=True).width * axes.figure.bbox.width / axes.figure.dpi
+    inches = style.size_in_points(axes)[0] / 72
     above = legend.get_window_extent().height * 72 / axes.figure.dpi if legend else 0
     title = style.wrap(host.title, 1.2 * mpl.rcParams["font.size"], inches)
     axes.set_title("\n".join(title), pad=above + _GAP, family=families_for(host.title))

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 from typing import Any, Literal, get_args
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ladderlab.analysis import excitement_tables
 from ladderlab.analysis.choice_tables import policy_table
@@ -18,6 +19,7 @@ from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown, suggestion, whole, word
 from ladderlab.boards.model import Board
 from ladderlab.boards.stages import MOVE_TABLES, ONE_TOKEN, SWEEP, require
+from ladderlab.design.judging import Candidate
 from ladderlab.exact.analysis import Analysis, analyse
 from ladderlab.exact.choices.solution import Choices, solve_choices
 from ladderlab.exact.durations import Race
@@ -34,6 +36,7 @@ from ladderlab.plot.printing.card import USUAL_PLAYERS
 from ladderlab.plot.printing.forms import WITHOUT_CARD, Form, Measures, Paper
 from ladderlab.plot.printing.page import Page, as_pdf
 from ladderlab.plot.printing.printouts import pages_of
+from ladderlab.plot.styling.saving import Picture
 from ladderlab.plot.styling.tables import draw
 from ladderlab.simulation.record import record_games
 from ladderlab.simulation.run import reason_not_to_simulate, simulate
@@ -41,6 +44,7 @@ from ladderlab.simulation.tally import Run, Sums
 
 Chained = Board | Model | Game | Analysis[Any]
 MAX_TURN = 10_000
+MAX_DRAWN_STATES = 10_000
 ThemeName = str | os.PathLike[str]
 """A shipped theme's name, or the path of a theme file."""
 Subject = Board | Analysis
@@ -351,3 +355,31 @@ def _noted(made: Mapping[str, Any], **facts: Any) -> Tables:
     for table in tables.values():
         table.attrs = facts
     return tables
+
+
+# The picture that a notebook shows for a board or a result
+
+
+def picture_of(shown: object) -> bytes | None:
+    """A PNG; None where there is nothing to draw, or where asking would start a long solve."""
+    figure = _figure_of(shown)
+    return figure._repr_png_() if isinstance(figure, Picture) else None
+
+
+def _figure_of(shown: object) -> Figure | None:
+    match shown:
+        case Board() if can_draw(shown):
+            return board(shown)
+        case Candidate():
+            return _figure_of(shown.board)
+        case Analysis(game=Board() as played) if can_draw(played) and shown.ending != "never":
+            return lengths(shown)
+        case Analysis(game=Model() as model) if len(model.states) <= MAX_DRAWN_STATES:
+            return lengths(shown)
+        case Run() if shown.counts.any():
+            return games(shown)
+        case Race():
+            return race(shown)
+        case Choices() if can_draw(shown.board):
+            return policy(shown) if shown.board.rules.dice else board(shown.board)
+    return None

@@ -15,6 +15,10 @@ from ladderlab.report.results import Results
 MAX_ROWS = 300
 MAX_SENTENCES = 4
 _STRONGEST_PAIRS = 5
+_CASES = {
+    "overview": "a board, its rules and a number of players",
+    "pairs": "two changes to one board",
+}
 _OPEN_ENDS = " A few very long games leave some effects with one bound or none."
 Row = Mapping[Any, Any]
 
@@ -26,21 +30,12 @@ def campaigns(results: Results) -> Listing:
         Column("cases", "Cases", whole),
         Column("kind", "Of"),
     ]
-    rows = [
-        {
-            "campaign": name,
-            "cases": results.table(f"campaigns/{name}/overview").boards.sum(),
-            "kind": "a board, its rules and a number of players",
-        }
-        for name in results.names("campaigns", "overview")
-    ] + [
-        {
-            "campaign": name,
-            "cases": results.table(f"campaigns/{name}/pairs").attrs["pairs"],
-            "kind": "two changes to one board",
-        }
-        for name in results.names("campaigns", "pairs")
-    ]
+    rows = []
+    for table, kind in _CASES.items():
+        for name in results.names("campaigns", table):
+            found = results.table(f"campaigns/{name}/{table}")
+            cases = found.attrs["pairs"] if table == "pairs" else found.boards.sum()
+            rows.append({"campaign": name, "cases": cases, "kind": kind})
     return Listing("campaigns", "The cases that each campaign analysed.", columns, rows, "campaign")
 
 

@@ -48,6 +48,9 @@ class Macros:
             taken |= {prefix + name for name in values}
             self.prefixes[owner] = prefix
 
+    def prefixes_of(self, kind: str) -> dict[str, str]:
+        return {name: prefix for (of, name), prefix in self.prefixes.items() if of == kind}
+
     def definitions(self) -> str:
         groups = (
             "".join(

@@ -21,9 +21,13 @@ from ladderlab.plot.figures.registry import entries_in
 from ladderlab.report import latex
 from ladderlab.report.listing import Listing, titled
 from ladderlab.report.results import Results
+from ladderlab.workflow.receipts import package_versions
 
 _TEMPLATES = Path(__file__).with_name("paper_templates")
 _BEST_FORMAT_FIRST = (".pdf", ".png", ".svg")
+_UNUSED = ("previews", "print")
+"""Folders that only the report draws on."""
+_FACTS = ("ladderlab", "seed", "rules")
 
 
 def paper_files(results: Results, listings: Mapping[str, Listing]) -> dict[str, bytes]:
@@ -95,20 +99,16 @@ def _example(
         keep_trailing_newline=True,
     )
     board = listings["boards"].rows[0] if "boards" in listings else None
-    prefix = macros.prefixes["board", board["board"]] if board else ""
+    prefix = macros.prefixes_of("board")[board["board"]] if board else ""
     return environment.get_template("example.tex").render(
         listings=listings,
         entries_in=entries_in,
         exhibits=results.exhibits,
         in_paper=[name for chapter in results.chapters for name in chapter.in_paper],
         ascii_path=ascii_path,
-        captioned={
-            name: start for (kind, name), start in macros.prefixes.items() if kind == "figure"
-        },
+        captioned=macros.prefixes_of("figure"),
         board=board,
-        experiments={
-            name: start for (kind, name), start in macros.prefixes.items() if kind == "experiment"
-        },
+        experiments=macros.prefixes_of("experiment"),
         sweep=listings["sweeps"].rows[0] if board else {},
         macro=lambda name: f"\\{prefix}{name}{{}}",
         figures={p.with_suffix("").as_posix(): p.as_posix() for p in figures if p.suffix != ".svg"},
@@ -133,18 +133,12 @@ def ascii_path(path: str) -> str:
     return "/".join(parts) + whole.suffix
 
 
-_PACKAGES = ("snakemake", "numpy", "scipy", "numba", "pandas", "pyarrow", "matplotlib", "pillow")
-_UNUSED = ("previews", "print")
-"""Folders that only the report draws on."""
-_FACTS = ("ladderlab", "seed", "rules")
-
-
 def describe_run(
     results: Results, written: Mapping[Path, bytes], run: Mapping[str, Any]
 ) -> dict[str, Any]:
     """`run` is what only the Snakefile knows: the config, the code and the store's folders."""
     files = [results.root / path for path in results.files if path.parts[0] not in _UNUSED]
-    versions = {name: metadata.version(name) for name in _PACKAGES}
+    versions = {"snakemake": metadata.version("snakemake"), **package_versions()}
     return {
         "versions": {"ladderlab": __version__, "python": platform.python_version(), **versions},
         **run,

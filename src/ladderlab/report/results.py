@@ -61,11 +61,8 @@ class Results:
         self._summary = {row["board"]: ONCE_UNSTATED | row for row in self.rows("summary")}
         self.token_boards = [n for n in self.names("boards", "players") if n not in self._summary]
         for name, board in ((name, self.board(name)) for name in self.token_boards):
-            self._summary[name] = {
-                "board": name,
-                "title": board.title,
-                "rules": board.rules.describe(),
-            }
+            rules = board.rules.describe()
+            self._summary[name] = {"board": name, "title": board.title, "rules": rules}
         leaves = (import_module(f"ladderlab.{leaf}.report").chapter(self) for leaf in LEAVES)
         self.chapters: list[Chapter] = [*leaves, own or Chapter()]
         self.findings = [finding for chapter in self.chapters for finding in chapter.findings]

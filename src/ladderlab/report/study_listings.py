@@ -39,12 +39,10 @@ def designs(results: Results) -> Listing:
     ]
     rows = []
     for brief in results.names("designs", "goals"):
-        about = {
-            "brief": brief,
-            "rules": results.board_of(f"designs/{brief}/goals").rules.describe(),
-        }
-        asked = results.table(f"designs/{brief}/goals").attrs["brief"]
-        for goal in results.rows(f"designs/{brief}/goals"):
+        goals = f"designs/{brief}/goals"
+        about = {"brief": brief, "rules": results.board_of(goals).rules.describe()}
+        asked = results.table(goals).attrs["brief"]
+        for goal in results.rows(goals):
             outcome = f"missed by {goal['missed_by']:.3g}" if goal["missed"] else "met"
             if goal["rank"] == 1:
                 words = quantity_in_words(goal["quantity"], asked) + for_whom(goal, asked)

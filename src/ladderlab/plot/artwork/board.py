@@ -142,13 +142,8 @@ def shapes_of_way(
             shapes.append((link, theme.ink, "none"))
         is_apart = not layout.is_ribbon and (gap > 0.01 or abs(heading.real * heading.imag) > 0.01)
         spots = middle + 1j * heading * layout.depth * _ASIDE[: 1 if is_apart else None]
-        shapes.append(
-            (
-                _arrowhead(_clearest(spots, boxes), heading * (1 + is_apart) * layout.depth**0.7),
-                _DARK,
-                "white",
-            )
-        )
+        head = _arrowhead(_clearest(spots, boxes), heading * (1 + is_apart) * layout.depth**0.7)
+        shapes.append((head, _DARK, "white"))
     return shapes
 
 

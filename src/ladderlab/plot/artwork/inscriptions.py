@@ -245,15 +245,10 @@ class _SquareWriter:
         box = Box(
             middle - half, bottom, middle + half, bottom + len(texts) * _LEADING * size + _PADDING
         )
-        lines = [
-            Line(
-                text,
-                middle - size * width(text) / 2,
-                box.top - (row * _LEADING + 0.95) * size,
-                size,
-            )
-            for row, text in enumerate(texts)
-        ]
+        lines = []
+        for row, text in enumerate(texts):
+            baseline = box.top - (row * _LEADING + 0.95) * size
+            lines.append(Line(text, middle - size * width(text) / 2, baseline, size))
         self._written.append(Inscription("plaque", self._square, box, lines))
         self._free = Box(left, box.top + _PADDING, right, top)
 

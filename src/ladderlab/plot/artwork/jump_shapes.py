@@ -46,14 +46,10 @@ def _ladder(route: Route, look: LadderLook, colour: str) -> Iterator[Shape]:
         return middle + ahead * (beyond + 1j * route.scale * points.imag)
 
     reach, rung, rail = (0.18j, 0.075, 0.035) if is_rope else (0.13j, 0.055, 0.06)
-    steps, sides = (
-        np.linspace(0.06, length - 0.06, max(round(length / 0.27), 2) + 1),
-        (-0.13j, 0.13j),
-    )
-    yield from (
-        (placed(strip(at - reach, at + reach, rung)), look.rungs, look.outline) for at in steps
-    )
-    for side in sides:
+    steps = np.linspace(0.06, length - 0.06, max(round(length / 0.27), 2) + 1)
+    for at in steps:
+        yield placed(strip(at - reach, at + reach, rung)), look.rungs, look.outline
+    for side in (-0.13j, 0.13j):
         joints = 2 if is_straight else len(steps) + 2
         yield placed(strip(side - 0.06, side + length + 0.06, rail, joints)), colour, look.outline
         for at in steps if is_rope else ():
@@ -86,11 +82,8 @@ def _head(look: SnakeLook, skin: str, with_tongue: bool) -> Iterator[Shape]:
     if with_tongue:
         fork = np.array([0.15 + 0.014j, 0.26 + 0.014j, _TONGUE + 0.055j, 0.28])
         yield np.concatenate([fork, fork[::-1].conj()]), look.tongue, "none"
-    yield (
-        _SKULL * CIRCLE.real + 0.14j * CIRCLE.imag * (1 - 0.22 * CIRCLE.real),
-        skin,
-        look.outline,
-    )
+    skull = _SKULL * CIRCLE.real + 0.14j * CIRCLE.imag * (1 - 0.22 * CIRCLE.real)
+    yield skull, skin, look.outline
     for eye in _EYES:
         yield eye + 0.047 * CIRCLE, "white", "none"
     for eye in _EYES:

@@ -213,12 +213,8 @@ def _cheapest_way(
     along, across = np.arange(-margin, steps + margin + 1), np.arange(-margin, margin + 1)
     points = wave.head + np.add.outer(along, 1j * across) * chord / steps
     crowded = (1.5 * _GIRTH * scale - ground.clearance(points)).clip(0) / (_GIRTH * scale)
-    cost = (
-        1
-        + 6 * wave.distance(points).clip(max=1.5) ** 2
-        + 200 * crowded**3
-        + 3 * ground.crowding(points)
-    )
+    astray = wave.distance(points).clip(max=1.5)
+    cost = 1 + 6 * astray**2 + 200 * crowded**3 + 3 * ground.crowding(points)
     if starts:
         cost += 30 * (abs(points[..., None] - starts).min(axis=-1) < 0.36)
     head, tail = (np.ravel_multi_index((margin + n, margin), cost.shape) for n in (0, steps))

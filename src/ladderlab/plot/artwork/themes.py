@@ -12,16 +12,7 @@ from PIL import Image, ImageColor
 from pydantic import BeforeValidator, Field
 
 from ladderlab.base.errors import InputError, Key
-from ladderlab.base.fields import (
-    Keyword,
-    Listed,
-    Schema,
-    Text,
-    as_whole,
-    shown,
-    suggestion,
-    word,
-)
+from ladderlab.base.fields import Keyword, Listed, Schema, Text, as_whole, shown, suggestion, word
 from ladderlab.boards.special import Effects
 from ladderlab.formats.documents import read_document
 from ladderlab.formats.locations import find_file

@@ -44,9 +44,7 @@ def numbered_matrix(exact: Analysis[Any], name: str) -> Figure:
     image = axes.imshow(np.ma.masked_equal(values, 0), style.HEAT, shades, aspect="auto")
     axes.set(xlabel="To", ylabel="From", facecolor="#f1f2f4")
     axes.tick_params(length=0, top=True, labeltop=True, bottom=False, labelbottom=False)
-    axes.xaxis.set_label_position(
-        "bottom" if style.HOST.get() else "top"
-    )  # a caption hangs from it
+    axes.xaxis.set_label_position("bottom" if style.HOST.get() else "top")  # above any caption
     axes.spines[:].set_visible(False)
     for axis, labels in ((axes.xaxis, matrix.columns), (axes.yaxis, matrix.index)):
         places = range(0, len(labels), math.ceil(len(labels) / MAX_LABELLED))
@@ -57,7 +55,7 @@ def numbered_matrix(exact: Analysis[Any], name: str) -> Figure:
         image.set_clim(0, values.max())
         axes.figure.colorbar(image, ax=axes, aspect=28, pad=0.03)
         return figure
-    texts, (across, up) = _numbers(values), _points(axes)
+    texts, (across, up) = _numbers(values), style.size_in_points(axes)
     room = min(
         across / values.shape[1] / (0.7 * max(map(len, texts.flat)) + 0.6), up / len(texts) / 2
     )
@@ -81,7 +79,7 @@ def states(board: Any) -> Figure:
     with suppress(TypeError, ValueError):  # a gambler's ruin then lies at the left
         order = sorted(range(count), key=matrix.index.__getitem__)
         matrix = matrix.iloc[order, order]
-    across, up = _points(host.axes) if (host := style.HOST.get()) else (16, 10)
+    across, up = style.size_in_points(host.axes) if (host := style.HOST.get()) else (16, 10)
     layouts = [_laid_out(matrix, direction) for direction in ("LR", "TB")]
     graph = min(layouts, key=lambda graph: max(_size(graph) / (across, up)))
     key = "Arrows give the chances of one turn. The start is shaded, and an end has two rings."
@@ -125,11 +123,7 @@ def _draw(axes: Axes, graph: Any, matrix: pd.DataFrame, start: Any, scale: float
     for node in graph.nodes():
         label, centre = matrix.index[int(node)], _point(node.attr["pos"])
         size = 72 * np.array([node.attr["width"], node.attr["height"]], float)
-        look = {
-            "fc": "#fde6a8" if label == start else "white",
-            "ec": style.INK,
-            "lw": 0.9 * scale,
-        }
+        look = {"fc": "#fde6a8" if label == start else "white", "ec": style.INK, "lw": 0.9 * scale}
         is_absorbing = np.flatnonzero(matrix.iloc[int(node)]).tolist() == [int(node)]
         for inset in (0, 5) if is_absorbing else (0,):
             axes.add_patch(Ellipse(centre, *size - inset, **look))  # type: ignore[arg-type]
@@ -167,16 +161,6 @@ def _lines(label: Any) -> list[str]:
 def _width(text: str) -> float:
     font = mpl.font_manager.FontProperties(family=families_for(text), size=_TYPE)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
-
-
-def _points(axes: Axes) -> tuple[float, float]:
-    box = (
-        np.array(axes.get_position(original=True).size)
-        * axes.figure.bbox.size
-        * 72
-        / axes.figure.dpi
-    )
-    return box[0], box[1]
 
 
 def _point(text: str) -> tuple[float, float]:

@@ -105,14 +105,10 @@ def _time_rows(tables: Tables) -> list[Row]:
     return rows + _wrapped(_TIMES_AT, time_note(tables), _SMALL, room)
 
 
-def playing_times(tables: Tables) -> list[tuple[str, str, str]]:
+def playing_times(tables: Tables) -> list[tuple[str, ...]]:
     """For a few usual numbers of players: the mean time, and that within which 90% of games end."""
     return [
-        (
-            str(race["players"]),
-            marked(race, "minutes", duration),
-            marked(race, "minutes_p90", duration),
-        )
+        (str(race["players"]), *(marked(race, n, duration) for n in ("minutes", "minutes_p90")))
         for race in _timed_races(tables)
     ]
 

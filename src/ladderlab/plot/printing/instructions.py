@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -126,10 +125,8 @@ def _special_rules(board: Board, theme: Theme) -> Iterator[str]:
         return
     yield "When a roll ends on a sign, do as it says:"
     yield from (f"{INDENT}{sentence}" for sentence in explained(board))
-    possible, anything = (
-        list(board.possible_effects()),
-        "sign, {1} or {0}".format(*theme.jump_names),
-    )
+    possible = list(board.possible_effects())
+    anything = "sign, {1} or {0}".format(*theme.jump_names)
     sent_to = {end for at, effects in possible for end in effects.destinations(at)}
     eventful = board.special.keys() | board.jumps.keys()
     if sent_to & eventful or board.special.keys() & board.jumps.values() or _moves_on_paths(board):
@@ -154,9 +151,8 @@ def _moves_on_paths(board: Board) -> bool:
 
 def _roll_rules(board: Board) -> Iterator[str]:
     rules = board.rules
-    for start, throws in groupby(
-        filter(partial(_is_played, rules), rules.throws), lambda t: t.start
-    ):
+    played = (throw for throw in rules.throws if _is_played(rules, throw))
+    for start, throws in groupby(played, lambda throw: throw.start):
         ways = [
             f"{' and '.join(map(str, dice))} to go straight to {end}" for _, dice, end in throws
         ]
@@ -247,31 +243,27 @@ def _rescue_squares(board: Board) -> list[int]:
 def _finish_rule(board: Board, theme: Theme) -> str:
     finish, last = board.rules.finish, f"{board.squares:,}"
     if board.rules.tokens > 1:
-        return (
-            f"The first with every counter home, on {board.winning_square:,}, wins. "
-            + {
-                "stay": f"A counter may not make a move that would take it past {last}.",
-                "overshoot": f"A counter that passes {last} is home too.",
-                "bounce": f"A counter that would pass {last} counts back with what is left.",
-            }[finish]
-        )
-    if board.goal is None and board.squares in board.jumps and finish == "overshoot":
-        _, snake = theme.jump_names
-        return f"The first to pass {last} wins. Land exactly on it, and you take its {snake}."
-    if board.goal is None:
-        return (
-            f"The first to reach {last} wins. "
-            + {
-                "stay": "You need the exact number: if you roll too high, stay where you are.",
-                "overshoot": "You need not roll the exact number.",
-                "bounce": "If you roll too high, count back from the end with what is left.",
-            }[finish]
-        )
-    return (
-        f"The first to land on {board.goal:,} (★) wins; if you pass it, play on. "
-        + {
+        aim = f"The first with every counter home, on {board.winning_square:,}, wins."
+        beyond = {
+            "stay": f"A counter may not make a move that would take it past {last}.",
+            "overshoot": f"A counter that passes {last} is home too.",
+            "bounce": f"A counter that would pass {last} counts back with what is left.",
+        }
+    elif board.goal is not None:
+        aim = f"The first to land on {board.goal:,} (★) wins; if you pass it, play on."
+        beyond = {
             "stay": f"If a roll would take you past {last}, stay where you are.",
             "overshoot": f"A roll that takes you past {last} wins too.",
             "bounce": f"If a roll would take you past {last}, count back with what is left.",
-        }[finish]
-    )
+        }
+    elif board.squares in board.jumps and finish == "overshoot":
+        _, snake = theme.jump_names
+        return f"The first to pass {last} wins. Land exactly on it, and you take its {snake}."
+    else:
+        aim = f"The first to reach {last} wins."
+        beyond = {
+            "stay": "You need the exact number: if you roll too high, stay where you are.",
+            "overshoot": "You need not roll the exact number.",
+            "bounce": "If you roll too high, count back from the end with what is left.",
+        }
+    return f"{aim} {beyond[finish]}"

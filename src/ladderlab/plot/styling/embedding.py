@@ -29,9 +29,7 @@ _MAX_CURVE_ERROR = 0.5  # in the font's units, of which a letter has 1,000 or mo
 def embedded_fonts(texts: Sequence[Text]) -> Iterator[None]:
     """Set these texts in copies of their fonts, while they are saved as PDF or PostScript."""
     words = "".join(text.get_text() for text in texts)
-    forms = (
-        unicodedata.normalize(form, words) for form in ("NFC", "NFD")
-    )  # shaping may use either
+    forms = (unicodedata.normalize(form, words) for form in ("NFC", "NFD"))  # shaping uses either
     letters = "".join(sorted(set(_USUAL_LETTERS).union(words, *forms)))
     usual, listed = [text.get_fontproperties() for text in texts], len(fontManager.ttflist)
     try:

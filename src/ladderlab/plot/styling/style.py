@@ -245,6 +245,13 @@ def main_panel(own: Axes) -> Axes:
     return host.axes if (host := HOST.get()) else own
 
 
+def size_in_points(axes: Axes) -> tuple[float, float]:
+    """The width and height of their place, before any aspect shrinks them."""
+    place, figure = axes.get_position(original=True), axes.figure
+    across, up = np.array(place.size) * figure.bbox.size * 72 / figure.dpi
+    return across, up
+
+
 def say(axes: Axes, message: str) -> None:
     """Put a message in the place of a plot."""
     inches = axes.get_position().width * mpl.rcParams["figure.figsize"][0]
