@@ -311,7 +311,8 @@ def test_printing_says_each_time_that_a_font_is_missing():
         assert pdf.startswith(b"%PDF") and "no installed font has" in warning
 
 
-def test_a_time_whose_interval_is_one_roll_does_not_pass_for_exact():
-    board = Board(2, rules={"die": [1], "tokens": 2})
-    played = answers.race(board, RaceSettings(players=1, seconds_per_turn=60))
-    assert played["interval"] == "≈4.0 ± 0.1" and "within ≈4.0 ± 0.1 minutes" in played["most"]
+def test_a_time_whose_interval_is_one_roll_does_not_pass_for_exact(monkeypatch):
+    monkeypatch.setattr(answers, "MAX_EXACT_STATES", 0)
+    three_rolls = Board(4, rules={"die": [1], "meeting": "capture", "starts": [2, 0]})
+    played = answers.race(three_rolls, RaceSettings(players=2, seconds_per_turn=60))
+    assert played["interval"] == "≈3.0 ± 0.1" and "within ≈3.0 ± 0.1 minutes" in played["most"]
