@@ -82,7 +82,7 @@ def _gather(asked: Namespace, preview: Callable[[Figures], None] | None = None) 
 
 
 def _without_choices(exact: Analysis, asked: Namespace) -> Figures:
-    figures = statistics(exact) | {"jump_uses": exact.jump_uses}
+    figures: Figures = statistics(exact) | {"jump_uses": exact.jump_uses}
     figures |= {"left_out": missing} if (missing := left_out(figures)) else {}
     figures |= {"setbacks": exact.setbacks, "worst_setback": exact.worst_setback}
     figures["shortest_rolls"] = exact.shortest.rolls if exact.shortest else []
@@ -115,7 +115,7 @@ def _matrices(asked: Namespace) -> str:
         raise InputError(_NAME_ONE)
     if asked.model:
         parameters = values_from(asked.settings, "--set")
-        exact = analyse(ModelFile(find_model(asked.model)).game(**parameters))
+        exact: Analysis[Any] = analyse(ModelFile(find_model(asked.model)).game(**parameters))
     else:
         exact = analyse(named_board(asked, *asked.files))
     form = "latex" if asked.latex else "json" if asked.json else "text"
