@@ -18,7 +18,6 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from numpy.typing import NDArray
 
 from ladderlab.base.estimate import MARK
-from ladderlab.plot.styling.style import keyed_figure
 from ladderlab.plot.styling.style import (
     BLUE,
     GREY,
@@ -26,6 +25,7 @@ from ladderlab.plot.styling.style import (
     RED,
     YELLOW,
     aspect_for_lines,
+    keyed_figure,
     legend_above,
     new_figure,
     notice,
