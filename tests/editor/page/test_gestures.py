@@ -124,6 +124,7 @@ def test_a_double_click_acts_once(page):
 
 def test_a_slow_click_straight_after_typing_is_not_lost(page):
     drag(page, 90, 50)
+    has_jumps(page, {90: 50})
     choose(page, 90)
     label = "Forgot to wash behind the ears, and was sent back upstairs before supper"
     page.get_by_label("Label", exact=True).fill(label)
