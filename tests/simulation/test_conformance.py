@@ -115,7 +115,8 @@ def own_counts():
 
 
 def assert_same_counts(path, python, **settings):
-    printed = subprocess.check_output([*python, every_kernel.__file__], env=os.environ | settings)
+    free = {name: value for name, value in os.environ.items() if "NUMBA_CPU_" not in name}
+    printed = subprocess.check_output([*python, every_kernel.__file__], env=free | settings)
     its_path, counts = printed.decode().split(maxsplit=1)
     assert its_path == path
     theirs, ours = json.loads(counts), own_counts()
