@@ -2,12 +2,12 @@
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from preloaded import python_for
 from project import Project
 
 from ladderlab.boards.rules import RULE_NAMES
@@ -35,21 +35,22 @@ def name(page):
 )
 def test_the_examples_run_in_a_new_project(page, tmp_path):
     """A block that opens with a path is saved there. `console` blocks need a clone or a cluster."""
-    project = Project(tmp_path)
+    project, programs = Project(tmp_path / "study"), Project(tmp_path / "programs")
+    for program in ("ladderlab", "snakemake"):
+        programs.program(program, f'exec {python_for(os.environ)} -P -m {program} "$@"')
+    folders = programs.folder / "bin", Path(sys.executable).parent, os.environ["PATH"]
+    project.environment["PATH"] = os.pathsep.join(map(str, folders))
     if "ladderlab init --minimal\n" not in page.read_text():  # the tutorial starts from nothing
         project.ladderlab("init")
-    project.environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for kind, text in blocks(page):
         if path := re.match(r"# (config/\S+)\n", text):
             project.write(path[1], text)
-        elif kind == "sh" and re.fullmatch(r"ladderlab run .*\n", text):
-            project.ladderlab(*shlex.split(text)[1:])  # which starts its jobs sooner
         elif kind in RUNNERS:
             command = [*RUNNERS[kind], text]
             done = subprocess.run(
-                command, cwd=tmp_path, env=project.environment, capture_output=True, text=True
+                command, cwd=project.folder, env=project.environment, capture_output=True, text=True
             )
-            assert done.returncode == 0, text + done.stderr
+            assert done.returncode == 0 and "Traceback" not in done.stderr, text + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)

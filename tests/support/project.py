@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import pandas as pd
-from preloaded import run_preloaded
+from preloaded import python_for
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -50,25 +50,24 @@ class Project:
     def table(self, name):
         return pd.read_parquet(self.folder / "results" / f"{name}.parquet")
 
-    def start(self, *arguments, program="ladderlab", **options):
+    def start(self, *arguments, program="ladderlab", python=sys.executable, **options):
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", program, *map(str, arguments)],
+            [python, "-P", "-m", program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
             **options,
         )
 
-    def ladderlab(self, *arguments, succeeds=True, **options):
+    def ladderlab(self, *arguments, succeeds=True, preloaded=True, **options):
         """What a command prints."""
-        if arguments[0] == "run" and not options:
-            status, output = run_preloaded(self.folder, self.environment, arguments[1:])
-        else:
-            process = self.start(*arguments, **options)
-            output, status = process.communicate()[0], process.returncode
-        assert (status == 0) == succeeds, output
+        python = python_for(self.environment) if preloaded else sys.executable
+        process = self.start(*arguments, python=python, **options)
+        output = process.communicate()[0]
+        assert (process.returncode == 0) == succeeds, output
         assert "Traceback" not in output, output
         return output
 

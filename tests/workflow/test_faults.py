@@ -60,7 +60,7 @@ def test_after_a_full_disk_the_next_run_finishes(tmp_path, undisturbed):
     project = undisturbed.copy_to(tmp_path / "copy")
     shutil.rmtree(project.folder / "results/boards")
     (project.folder / SUMMARY).unlink()
-    output = project.fails(SUMMARY, preexec_fn=no_room)
+    output = project.fails(SUMMARY, preloaded=False, preexec_fn=no_room)
     assert re.search(r"store/\w+\.parquet: File too large; free some space", output), output
     assert not list(project.folder.rglob("*.partial"))
     project.run(SUMMARY)

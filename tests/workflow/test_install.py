@@ -50,7 +50,7 @@ def test_init_then_run(tmp_path, source):
     assert "results/report.html" in project.snakemake("--dry-run")
 
     project.write("Snakefile", SNAKEFILE)
-    project.snakemake("results/mine.txt", "--cores", "all")
+    project.snakemake("results/mine.txt", "--cores", "all", preloaded=False)
     used = (project.folder / "results/mine.txt").read_text()
     assert used.strip() == str(tmp_path / "site/ladderlab/pipeline/Snakefile")
     assert project.table("summary").games.tolist() == [100_000]
@@ -68,7 +68,7 @@ def test_a_clone_runs_after_a_plain_install_until_the_two_differ(tmp_path):
     project.environment["PYTHONPATH"] = str(tmp_path / "site")
     project.write("config/config.yaml", "boards: [store]\ngames: 1e4\nmax_players: 2")
 
-    assert project.snakemake("--cores", "all").endswith("results/report.html\n")
+    assert project.snakemake("--cores", "all", preloaded=False).endswith("results/report.html\n")
     assert project.table("summary").exact_mean[0] == pytest.approx(43.82096308326311)
 
     project.edit("src/ladderlab/base/errors.py", "class InputError", "EDITED = 1\nclass InputError")
