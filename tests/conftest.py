@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -24,6 +25,12 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Files that run the workflow go first, so that no core ends with a long one alone."""
     items.sort(key=lambda item: not hasattr(item.module, "Project"))
+
+
+def pytest_collection_finish():
+    """As in a job: Python would otherwise search every import for garbage, and often."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="module", autouse=True)
