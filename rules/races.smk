@@ -113,8 +113,7 @@ rule players:
 
 rule excitement:
     input:
-        for_every_board(study, *rules.race_players.output),
-        expand(rules.race_tokens.output, board=study.token_boards),
+        rules.players.input,
         for_every_board(
             study, *rules.sweep_excitement.output if study.config.sweep_excitement else []
         ),

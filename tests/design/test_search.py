@@ -110,6 +110,13 @@ def test_house_rules(rules):
     assert analyse(board).mean == pytest.approx(24, abs=0.12)
 
 
+def test_two_targets_are_met_where_turns_are_often_cancelled():
+    rules = {"die": 3, "extra_roll_on": 3, "three_in_a_row": "cancel"}
+    brief = Brief(squares=50, rules=rules, targets={"mean": 40, "std": 20}, chains=1)
+    exact = analyse(design_board(brief).board)
+    assert (exact.mean, exact.std) == pytest.approx((40, 20), rel=0.005)
+
+
 def test_a_board_too_large_to_compile_is_still_designed():
     brief = Brief(squares=2700, jumps=6, targets={"mean": 900}, chains=1, iterations=100)
     assert analyse(design_board(brief).board).mean == pytest.approx(900, rel=0.02)

@@ -78,7 +78,7 @@ def test_a_seats_chance_covers_what_its_words_name_though_boards_with_traps_are_
         for race in (analyse_race(board, 2) for board in boards)
     )
     ending = races[races.nobody_wins == 0]
-    named = {"first seat's chance": races, "first seat's chance on boards that always end": ending}
+    named = {"first seat's chance": races, "first seat's chance (boards with no trap)": ending}
     work, random, studies = Work([{}], [2], 0, False, 1, None), np.random.default_rng(1), 150
     held = {words: [] for words in named}
     for _ in range(studies):

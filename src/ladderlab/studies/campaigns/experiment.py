@@ -215,10 +215,7 @@ def measure(
     has_traps = bool((rows["nobody_wins"].to_numpy() > 0).any())
     experiment = Experiment(rows[response].to_numpy(), levels, work, response, has_traps)
     cut = response == "simulated_mean" and "capped" in rows["status"].unique().to_pylist()
-    only = (
-        " of games that were not cut" * cut
-        + " on boards that always end" * experiment.ignores_traps
-    )
+    only = " of games that were not cut" * cut + " (boards with no trap)" * experiment.ignores_traps
     if left_out := experiment.left_out:
         problem = f"{left_out:,} boards have no finite {response} in some row"
         print(f"warning: campaign {dataset.parent.name}: {problem}, so its effects leave them out")
