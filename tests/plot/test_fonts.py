@@ -1,6 +1,7 @@
 """Text in other scripts, and PDFs as three readers show them."""
 
 import io
+import re
 import shutil
 import subprocess
 
@@ -119,4 +120,4 @@ def test_a_page_that_lacked_a_letter_is_drawn_again_once_the_fonts_change(tmp_pa
     (tmp_path / "fonts").mkdir()
     shutil.copy(font_manager.findfont("DejaVu Sans"), tmp_path / "fonts")
     planned = project.ladderlab("run", "printouts", "--dry-run", stdin=subprocess.DEVNULL)
-    assert "print/odd/a4.pdf" in planned and "print/plain/a4.pdf" not in planned
+    assert re.findall(r"(\S+): it lacked some letters", planned) == ["results/print/odd/a4.pdf"]
