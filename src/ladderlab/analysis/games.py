@@ -134,6 +134,7 @@ class Pairing:
         try:
             if self.apart and self.apart._table.states <= exact_states:
                 race = solve_race(self.apart, self.game.seats, DEFAULT_EXACT_STATES)
+                race = replace(race, rounds_to_end=NOT_COUNTED, turns_to_end=NOT_COUNTED)
             else:
                 race = game_race(*self.exact(exact_states))
         except NotSolved as reason:
