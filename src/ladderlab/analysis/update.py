@@ -198,9 +198,11 @@ class Updater:
         """The mean, and the sum of the turns left over all turns."""
         moves = self._moves
         links, chances = self._links(start, end, self._signs(start))
-        found = self._updated(links, chances, start)
-        if self._traps.any() or np.isnan(found[0]).any():
-            endless, in_doubt = self._outlook(links, start)
+        outlook = self._outlook(links, start) if self._traps.any() else None
+        is_hopeless = outlook and outlook[0].all()
+        found = np.zeros((2, len(start))) if is_hopeless else self._updated(links, chances, start)
+        if outlook or np.isnan(found[0]).any():
+            endless, in_doubt = outlook or self._outlook(links, start)
             found[0, in_doubt], found[0, endless] = np.nan, np.inf
             found[0, links.change[links.new == UNKNOWN]] = np.nan
         idle = ~np.isin(start, moves.square[self._reached[moves.source[moves.move]]])
