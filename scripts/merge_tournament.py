@@ -9,6 +9,7 @@ import pandas as pd
 
 from ladderlab.base.errors import InputError
 from ladderlab.pyrat.tournaments.play import probe, tournament_tables
+from ladderlab.workflow.store import check_label
 from ladderlab.workflow.tables import read_table, write_tables
 
 
@@ -25,6 +26,7 @@ def merge_tournament(
 
 def _matches(path: Path) -> pd.DataFrame:
     matches = read_table(path)
+    check_label(path, matches.attrs)
     for bot, played in matches.attrs.get("probes", {}).items():
         if played != probe(bot):
             problem = f"these matches were played by code in which {bot} plays otherwise"

@@ -7,6 +7,7 @@ from typing import Any
 
 from ladderlab.pyrat.tournaments.play import play_pair, probe
 from ladderlab.pyrat.tournaments.spec import Conditions, Entrant
+from ladderlab.workflow.store import label
 from ladderlab.workflow.tables import write_table
 
 
@@ -16,7 +17,7 @@ def play_matches(
     entrants, numbers = [Entrant(**bot) for bot in pair], range(int(first), int(first) + int(mazes))
     played = play_pair(entrants, Conditions(**conditions), numbers)
     probes = {bot.shipped: probe(bot.shipped) for bot in entrants if bot.shipped}
-    write_table(matches, played, **conditions, probes=probes)
+    write_table(matches, played, **conditions, probes=probes, file=label(matches))
 
 
 if __name__ == "__main__":

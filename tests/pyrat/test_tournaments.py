@@ -144,3 +144,7 @@ def test_the_stage_plays_only_what_is_new(tmp_path):
     assert after[after.maze < 4].reset_index(drop=True).equals(before)
     assert list(project.table("tournaments/cup/standings").mazes) == [5, 5]
     assert "results/store" not in project.ladderlab("prune", "--configfile", "own.yaml")
+
+    first, second, _ = sorted(tmp_path.glob("results/store/*/matches-*"))
+    second.write_bytes(first.read_bytes())
+    assert f"this is a copy of {first.parent.name}/{first.name}" in project.fails(*arguments)

@@ -20,7 +20,7 @@ from ladderlab.studies.campaigns.rows import SCHEMA, board_rows
 from ladderlab.studies.campaigns.work import ROW_VERSION, Work
 from ladderlab.workflow.batches import read_planned
 from ladderlab.workflow.old_results import ADDED, OLD_WORK
-from ladderlab.workflow.store import label
+from ladderlab.workflow.store import check_label, label
 from ladderlab.workflow.tables import facts_of, read_arrow, write_stream, write_table
 
 Levels = Mapping[str, Sequence[str]]
@@ -62,9 +62,9 @@ def _probe(work: Work) -> dict[str, float]:
 
 def _read_batch(path: Path, probe: Callable[[str], dict[str, float]]) -> pa.Table:
     facts = facts_of(table := read_arrow(path))
-    if (own := facts.get("file")) != label(path):
-        problem = f"this is a copy of {own}" if own else "this is not a batch of a campaign"
-        raise InputError(f"{path}: {problem}; delete it and run again")
+    if "file" not in facts:
+        raise InputError(f"{path}: this is not a batch of a campaign; delete it and run again")
+    check_label(path, facts)
     if facts.get("row_version") == ROW_VERSION:
         then, now = facts["probe"], probe(json.dumps(facts["work"]))
         for name in sorted(then.keys() | now.keys()):

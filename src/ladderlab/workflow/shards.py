@@ -22,7 +22,7 @@ from ladderlab.simulation.run import (
 from ladderlab.simulation.tally import Run, Sums, is_milestone
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import OLD_DRAWS, has_old_draws, is_uncut
-from ladderlab.workflow.store import ShardFile, draws_of, label
+from ladderlab.workflow.store import ShardFile, check_label, draws_of, label
 from ladderlab.workflow.tables import facts_of, read_arrow, table_of_rows, write_table
 
 _TOTALS = ("capped", "trapped", "rolls")
@@ -143,8 +143,9 @@ def read_shards(
     facts = facts_of(table)
     if settings.get("turn_cap") is None and facts.get("turn_cap") and is_uncut(path):
         settings = {**settings, "turn_cap": facts["turn_cap"]}
-    if problem := _mismatch(path, facts, board, settings):
+    if problem := _mismatch(facts, board, settings):
         raise InputError(f"{path}: {problem}; delete it and run again")
+    check_label(path, facts)
     checkable = "probe" in facts and not facts["note"] and not has_old_draws(facts)
     if checkable and facts["probe"] != probe(facts["turn_cap"]):
         problem = "these games were played by code that plays other games from the same seed"
@@ -152,7 +153,7 @@ def read_shards(
     return table, facts
 
 
-def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping[str, Any]) -> str:
+def _mismatch(facts: dict[str, Any], board: Board, settings: Mapping[str, Any]) -> str:
     if "file" not in facts:
         return "this is not a shard file"
     if Board.from_dict(facts["board"]) != board:
@@ -162,7 +163,7 @@ def _mismatch(path: Path, facts: dict[str, Any], board: Board, settings: Mapping
     for setting, value in settings.items():
         if facts.get(setting) != value:
             return f"these games were played with {setting} {facts.get(setting)}, not {value}"
-    return "" if facts["file"] == label(path) else f"this is a copy of {facts['file']}"
+    return ""
 
 
 def _run(table: pa.Table, method: Method) -> Run:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ladderlab.base.errors import InputError
 from ladderlab.boards.model import Board
 from ladderlab.boards.paths import LayerName
 from ladderlab.simulation.limits import MAX_GAMES, Method
@@ -99,6 +100,12 @@ def draws_of(settings: Mapping[str, Any]) -> dict[str, int]:
 def label(path: Path) -> str:
     """What a file in the store records as its own name, so that a copy can be told."""
     return f"{path.parent.name}/{path.name}"
+
+
+def check_label(path: Path, facts: Mapping[str, Any]) -> None:
+    """Refuse a file that was stored under another name. The first matches recorded none."""
+    if (own := facts.get("file", label(path))) != label(path):
+        raise InputError(f"{path}: this is a copy of {own}; delete it and run again")
 
 
 def shard_files_in(folder: Path) -> list[Path]:
