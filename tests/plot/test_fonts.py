@@ -119,5 +119,5 @@ def test_a_page_that_lacked_a_letter_is_drawn_again_once_the_fonts_change(tmp_pa
     project.environment["XDG_DATA_HOME"] = str(tmp_path)
     (tmp_path / "fonts").mkdir()
     shutil.copy(font_manager.findfont("DejaVu Sans"), tmp_path / "fonts")
-    planned = project.ladderlab("run", "printouts", "--dry-run", stdin=subprocess.DEVNULL)
+    planned = project.ladderlab("run", "printouts", "--dry-run")
     assert re.findall(r"(\S+): it lacked some letters", planned) == ["results/print/odd/a4.pdf"]
