@@ -15,8 +15,8 @@ from ladderlab.benchmarks.simulation import milton_bradley
 from ladderlab.game.models import table_of
 from ladderlab.simulation import races
 from ladderlab.simulation.race_lanes import COHORT, fit_lane_race
-from ladderlab.simulation.race_tally import HISTOGRAMS
 from ladderlab.simulation.races import RacePlayer, simulate_race
+from ladderlab.simulation.tally import HISTOGRAMS
 
 MEETINGS = ["share", "capture", "swap", "block"]
 

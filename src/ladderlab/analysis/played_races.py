@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from ladderlab.boards.model import Board
 from ladderlab.exact.analysis import analyse
 from ladderlab.simulation.limits import MAX_GAMES, TooLong
-from ladderlab.simulation.race_tally import RaceRun, no_races
 from ladderlab.simulation.races import RacePlayer, reason_not_to_race
 from ladderlab.simulation.run import reason_not_to_simulate
+from ladderlab.simulation.tally import RaceRun, no_races
 
 MAX_TURNS_PLAYED = 3e7
 """Slow boards get fewer races, so that one player's turns in all of a shard's stay within this."""

@@ -22,8 +22,8 @@ from ladderlab.exact.joint_race import pair_wins, solve_race
 from ladderlab.exact.race_chain import NotSolved
 from ladderlab.game.table import Floats
 from ladderlab.simulation.limits import DEFAULT_EXACT_STATES, DEFAULT_STREAM
-from ladderlab.simulation.race_tally import RaceRun
 from ladderlab.simulation.races import simulate_race
+from ladderlab.simulation.tally import RaceRun
 
 _TRIAL_RACES, _LONGEST_TIMED = 50, 5000  # rounds, which two players would need a day for
 _STATE_ROUNDS = 10**7  # states times rounds that take the solver about a second

@@ -36,7 +36,7 @@ from ladderlab.simulation.limits import (
 )
 
 if TYPE_CHECKING:
-    from ladderlab.simulation.race_tally import RaceRun
+    from ladderlab.simulation.tally import RaceRun
     from ladderlab.simulation.token_kernel import Seating
 
 MAX_PLAYERS = 100

@@ -25,7 +25,7 @@ from ladderlab.game.board_games import is_game
 from ladderlab.game.compiler import compile_each_die
 from ladderlab.studies.campaigns.generator import Generator, random_board
 
-SIZES, MOST_SECONDS = (100, 1000), 2.0
+SIZES, MOST_SECONDS = (100, 1000), 20.0
 _THIRDS = "play", "end_turn", "cancel", "restart"
 _DECK = [{"move": 4}, {"move": -3}, {"miss_turns": 1}, {"roll_again": True}, {}]
 KINDS: dict[str, dict[str, Any]] = {
@@ -37,7 +37,8 @@ KINDS: dict[str, dict[str, Any]] = {
     "ladder_chance": {"ladder_chance": 0.5},
     **{meeting: {"meeting": meeting} for meeting in ("capture", "swap", "block")},
     "missed turns": {"special": lambda _: {"miss_turns": 2}},
-    "holds, rescue": {"special": lambda square: {"hold": "rescue" if square < 25 else 6}},
+    "holds": {"special": lambda _: {"hold": 6}},
+    "a well": {"special": lambda _: {"hold": "rescue"}, "how_many": 1},
     "go_to": {"special": lambda square: {"go_to": [square - 5, square + 1, square + 5]}},
     "cards": {"special": lambda _: {"draw": "deck"}, "cards": {"deck": _DECK}},
     "starts": {"starts": [0, 2, 4, 6]},
@@ -46,7 +47,7 @@ KINDS: dict[str, dict[str, Any]] = {
     "two tokens": {"tokens": 2, "meeting": "capture"},
     "ribbon": {"track": "winding"},
 }
-"""Rules, and parts of a board. `special` gives the effects of one square in twenty."""
+"""Rules, and parts of a board. `special` gives the effects of a twentieth of the squares."""
 
 
 def _design(board: Board) -> object:
@@ -87,11 +88,12 @@ def board_with(kind: str, squares: int, seed: str) -> Board:
     """Every kind has the same jumps. Each feature has its own seed, so finds nothing cached."""
     rules, count = dict(KINDS[kind]), (squares // 12,) * 2
     parts = {key: rules.pop(key) for key in ("special", "cards", "track") if key in rules}
+    how_many = rules.pop("how_many", squares // 20)
     sizes = Generator(count=1, squares=(squares,) * 2, ladders=count, snakes=count, length=(3, 30))
     board = random_board(sizes, 0, seed)
     if effects := parts.get("special"):
         free = sorted({*range(6, squares - 6)} - {*board.jumps, *board.jumps.values()})
-        parts["special"] = {at: effects(at) for at in Random(seed).sample(free, squares // 20)}
+        parts["special"] = {at: effects(at) for at in Random(seed).sample(free, how_many)}
     if rules.get("chain_jumps"):
         ends = {start: min(board.snakes) for start in board.ladders if start < min(board.snakes)}
         board = board.with_jumps(board.jumps | ends)
@@ -132,10 +134,10 @@ def _shown(cell: Cell | None, plain: Cell) -> str:
 
 def table_of(cells: dict[tuple[str, str], Cell], squares: int) -> Iterator[str | Measurement]:
     """The gaps as Markdown, under the plain rule's times; and then the worst of them."""
-    yield f"\n| {squares:,} squares | {' | '.join(FEATURES)} |\n|---|{'--:|' * len(FEATURES)}"
+    yield f"\n|{squares:,} squares|{'|'.join(FEATURES)}|\n|---|{'--:|' * len(FEATURES)}"
     for kind in KINDS:
         row = (_shown(cells.get((each, kind)), cells[each, "plain"]) for each in FEATURES)
-        yield f"| {kind} | {' | '.join(row)} |"
+        yield f"|{kind}|{'|'.join(row)}|"
     timed = {key: cell for key, cell in cells.items() if cell.outcome != "refused"}
     gaps = {key: cell.gap(cells[key[0], "plain"]) for key, cell in timed.items()}
     yield ""

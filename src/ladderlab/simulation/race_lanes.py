@@ -28,8 +28,7 @@ from ladderlab.simulation.lane_moves import (
     move_lanes,
     roll_codes,
 )
-from ladderlab.simulation.race_tally import RaceRun
-from ladderlab.simulation.tally import Counts
+from ladderlab.simulation.tally import Counts, RaceRun
 from ladderlab.simulation.vectors import (
     Bytes,
     Mask,

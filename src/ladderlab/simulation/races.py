@@ -45,8 +45,7 @@ from ladderlab.simulation.race_kernel import (
     play_races,
 )
 from ladderlab.simulation.race_lanes import LaneRace, cohorts_of_races, fit_lane_race
-from ladderlab.simulation.race_tally import RaceRun, no_races
-from ladderlab.simulation.tally import Counts
+from ladderlab.simulation.tally import Counts, RaceRun, no_races
 from ladderlab.simulation.token_kernel import (
     WATCHED_COLUMNS,
     Seating,

@@ -12,9 +12,8 @@ import pyarrow as pa
 from ladderlab.analysis.played_races import PlayedRaces, play_race_shards, seated
 from ladderlab.boards.model import Board
 from ladderlab.boards.paths import most_players
-from ladderlab.simulation.race_tally import HISTOGRAMS, RaceRun
 from ladderlab.simulation.races import simulate_race
-from ladderlab.simulation.tally import Counts
+from ladderlab.simulation.tally import HISTOGRAMS, Counts, RaceRun
 from ladderlab.workflow.digests import digest
 from ladderlab.workflow.old_results import unfollowed_races
 from ladderlab.workflow.shards import read_shards

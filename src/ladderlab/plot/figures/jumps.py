@@ -189,7 +189,15 @@ def moved_ends(board: Board, tables: Tables) -> Figure:
         cells = rows.pivot(index="start", columns=f"new_{moved}", values=column)
         cells = cells.reindex(index=starts, columns=range(1, board.squares + 1)).astype(float)
         extent = 0.5, board.squares + 0.5, -0.5, len(starts) - 0.5
-        image = axes.imshow(cells, colours, norm, origin="lower", extent=extent, aspect="auto")
+        image = axes.imshow(
+            cells,
+            colours,
+            norm,
+            origin="lower",
+            extent=extent,
+            aspect="auto",
+            interpolation="nearest",
+        )
         axes.set_facecolor(style.FAINT)
         now = starts if moved == "start" else [board.jumps[start] for start in starts]
         axes.plot(now, range(len(starts)), "o", color=style.INK, ms=2, clip_on=False)
