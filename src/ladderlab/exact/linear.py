@@ -43,6 +43,8 @@ MAX_QUICK_FRACTIONS = 400
 """Up to so many states, a solve in fractions is over before Ctrl-C would be missed."""
 _BALANCED = 1e-12
 _REFINEMENTS, _RESTARTS, _MAX_ITERATIONS = 2, 5, 200
+_LAST_CORRECTION = 1e-10
+"""A solve that was this close is as close again on its correction, so another would be lost."""
 _FEW_SOLVES = 30
 """More than these repay the full factors of a chain that is not large."""
 _BLOCK, _ROWS_AT_ONCE = 2**18, 2**15
@@ -70,8 +72,8 @@ class Solver:
             self.steps = self.solve(ones)
         # A plain long track loses little, so a huge one is spared the time of refining.
         elif self.steps.max() > (SLOW_STEPS if size < _BLOCK else 10 * size):
+            self.steps = self._refined(self._solve, ones, False, self.steps)
             self._solve = partial(self._refined, self._solve)
-            self.steps = self.solve(ones)
 
     @cached_property
     def _chance(self) -> Floats:
@@ -137,14 +139,16 @@ class Solver:
         """The expected visits to each state, from a starting distribution."""
         return self._solve(start, True)
 
-    def _refined(self, rough: Solve, right: Floats, transposed: bool) -> Floats:
+    def _refined(
+        self, rough: Solve, right: Floats, transposed: bool, first: Floats | None = None
+    ) -> Floats:
         """Iterative refinement, which wins back the digits that LU loses on a slow chain.
 
         Each residual is a sum over moves, so that its rounding makes and loses no chance.
         """
         if right.ndim == 2:
             return np.column_stack([self._refined(rough, part, transposed) for part in right.T])
-        solution = rough(right, transposed)
+        solution = rough(right, transposed) if first is None else first
         for _ in range(_REFINEMENTS):
             if transposed:
                 flows = self._chance * self._rows.each(solution.astype(np.longdouble))
@@ -154,7 +158,9 @@ class Solver:
             else:
                 gaps = np.append(solution, 0)[self._following] - self._rows.each(solution)
                 residual = right + self._rows.sums(self._chance * gaps)
-            solution = solution + rough(residual, transposed)
+            solution = solution + (correction := rough(residual, transposed))
+            if (np.abs(correction) <= _LAST_CORRECTION * np.abs(solution)).all():
+                break
         return solution
 
     def _moves(self) -> Floats:
