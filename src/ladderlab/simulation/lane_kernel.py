@@ -63,7 +63,8 @@ class LaneBoard(NamedTuple):
     """A board's moves, and how to count its jumps."""
 
     moves: LaneMoves
-    targets: Targets
+    luck: Targets | None
+    """With None, for plain moves, Numba leaves out code that would crowd their loop."""
     roller: Roller
     """Each engine seeds its own copy."""
     kind_at: Bytes
@@ -97,7 +98,9 @@ def fit_lane_board(table: MoveTable, reach: Reach, most_rolls: int) -> LaneBoard
     if len(routes) > BLANK:
         return None
     roller = make_roller(table.die, np.random.SeedSequence(0))
-    return LaneBoard(moves, targets, roller, kind_at, routes, most_rolls)
+    return LaneBoard(
+        moves, None if moves.is_plain else targets, roller, kind_at, routes, most_rolls
+    )
 
 
 class LaneEngine:
@@ -122,7 +125,8 @@ class LaneEngine:
         return uses, int(self._space.trapped[0]), self._rolls - uses.pop(MISSED, 0)
 
     def _play(self, waiting: int, playing: int, finishers: Counts) -> tuple[int, int]:
-        started, playing, rolls = _play(self._board, self._space, waiting, playing, finishers)
+        board = self._board
+        started, playing, rolls = _play(board, board.luck, self._space, waiting, playing, finishers)
         self._rolls += rolls
         return started, playing
 
@@ -130,7 +134,12 @@ class LaneEngine:
 @borrowing
 @kernel
 def _play(
-    board: LaneBoard, space: _Space, waiting: int, playing: int, finishers: Counts
+    board: LaneBoard,
+    luck: Targets | None,
+    space: _Space,
+    waiting: int,
+    playing: int,
+    finishers: Counts,
 ) -> tuple[int, int, int]:
     """Play on, or start cohorts until one outlasts `finishers`, to which each adds its wins.
 
@@ -149,7 +158,9 @@ def _play(
             found = 0
         if not moving:
             return started, playing, rolls
-        ended, again, trapped, found = _roll_all(board, space, rolled, moving, playing, found)
+        ended, again, trapped, found = _roll_all(
+            board.moves, luck, space, rolled, moving, playing, found
+        )
         finishers[turn] += moving - (ended - playing) - again - trapped
         space.trapped[0] += trapped
         rolls, rolled, moving, playing = rolls + moving, rolled + 1, again, ended
@@ -162,18 +173,24 @@ def _play(
 @borrowing
 @internal
 def _roll_all(
-    board: LaneBoard, space: _Space, rolled: int, moving: int, ended: int, found: int
+    moves: LaneMoves,
+    luck: Targets | None,
+    space: _Space,
+    rolled: int,
+    moving: int,
+    ended: int,
+    found: int,
 ) -> tuple[int, int, int, int]:
     """Roll once for all who are moving.
 
     Returns the sizes of `tokens` and `again`, the games trapped, and the size of `events`.
     """
-    moves, (roller, rolls, tokens, rollers, origins, events, _, _) = board.moves, space
-    if not moves.is_plain:
+    roller, rolls, tokens, rollers, origins, events, _, _ = space
+    if luck is not None:
         roll_dice(roller, rolls, moving)
     movers, state, rolling, trapped = rollers if rolled else tokens, load_state(roller.words), 0, 0
     store(movers, moving, all_lanes(moves.goal))  # fills the last vector
-    if moves.is_plain and not moves.has_extra_rolls:  # a loop of its own is a quarter quicker
+    if luck is None and not moves.has_extra_rolls:  # a loop of its own is a quarter quicker
         for lane in range(0, moving, LANES):
             codes, state = roll_codes(moves, state)
             before = load(tokens, lane)
@@ -186,14 +203,14 @@ def _roll_all(
     for lane in range(0, moving, LANES):
         before = load(movers, lane)
         origin, in_play = load(origins, lane) if rolled else before, before != moves.goal
-        if moves.is_plain:
+        if luck is not None:
+            codes, targets = _aim_by_luck(moves, luck, before, load(rolls, lane))
+        else:
             codes, state = roll_codes(moves, state)
             targets = aim(before, codes)
-        else:
-            codes, targets = _aim_by_luck(board, before, load(rolls, lane))
         after, again, jumped = move_lanes(moves, before, origin, codes, targets, rolled)
-        if not moves.is_plain:
-            marks = look_up_many(board.targets.mark, len(moves.entries), targets)
+        if luck is not None:
+            marks = look_up_many(luck.mark, len(moves.entries), targets)
             again = again | (marks == AGAIN)
             trapped += count_lanes(in_play & (marks == TRAP) & (after == moves.goal))
         found = append(events, found, targets, in_play & jumped)
@@ -207,9 +224,11 @@ def _roll_all(
 
 @borrowing
 @internal
-def _aim_by_luck(board: LaneBoard, before: Vector, values: Vector) -> tuple[Vector, Vector]:
+def _aim_by_luck(
+    moves: LaneMoves, luck: Targets, before: Vector, values: Vector
+) -> tuple[Vector, Vector]:
     """The codes of these rolls, and the tokens' targets."""
-    codes = codes_of(board.moves, values)
+    codes = codes_of(moves, values)
     targets = aim(before, codes)
-    first = look_up_many(board.targets.first_part, len(board.moves.entries), targets)
-    return codes, where(first != 0, first + look_up(board.targets.part, values), targets)
+    first = look_up_many(luck.first_part, len(moves.entries), targets)
+    return codes, where(first != 0, first + look_up(luck.part, values), targets)
