@@ -12,6 +12,7 @@ from ladderlab.analysis.sweep import (
     changed_board,
     changed_means_if_finished,
     changed_moments,
+    most_striking,
 )
 from ladderlab.analysis.update import Updater
 
@@ -167,3 +168,10 @@ def test_several_tokens_are_not_swept_as_if_they_were_one():
     board = Board(8, {}, {"tokens": 2})
     with pytest.raises(InputError, match="tokens: 2"):
         changed_moments(board, *candidates(board))
+
+
+@pytest.mark.parametrize("rounding", [1e-14, -1e-14])
+def test_rounding_does_not_choose_between_changes_that_tie(shipped, rounding):
+    sweep = sweep_jumps(shipped("store"))
+    sweep["mean"] += 5 * rounding * sweep.end
+    assert most_striking(sweep)[["start", "end"]][:2].values.tolist() == [[29, 22], [29, 23]]

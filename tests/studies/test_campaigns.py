@@ -202,3 +202,11 @@ def test_every_pair_agrees_with_solving_afresh(rules):
     assert pairs.strongest([found], 1).interaction.tolist() == pytest.approx(
         [max(extra), min(extra)]
     )
+
+
+@pytest.mark.parametrize("rounding", [1e-13, -1e-13])
+def test_rounding_does_not_choose_between_pairs_that_tie(rounding):
+    extra = [2, 2 + rounding, 2 + 2 * rounding, 0, -3]
+    tied = pd.DataFrame({"first": 0, "second": range(5), "mean": 9.0, "interaction": extra})
+    for blocks in [tied], [tied[2:], tied[:0], tied[:2]]:
+        assert pairs.strongest(blocks, 2).second.tolist() == [4, 1, 2, 3]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from ladderlab.analysis.sweep import changed_board, changed_moments, sweep_jumps
+from ladderlab.analysis.sweep import RANKED_DECIMALS, changed_board, changed_moments, sweep_jumps
 from ladderlab.boards.model import Board
 
 _CHANGE = ["change", "start", "end", "delta_mean"]
@@ -53,9 +53,15 @@ def strongest(blocks: Iterable[pd.DataFrame], keep: int) -> pd.DataFrame:
     best = _block([])
     for block in blocks:
         both = pd.concat([best, block[np.isfinite(block["mean"])]], ignore_index=True)
-        ends = [both.nlargest(keep, "interaction"), both.nsmallest(keep, "interaction")]
-        best = pd.concat(ends).drop_duplicates(["first", "second"])
-    return best.sort_values("interaction", key=abs, ascending=False, kind="stable")
+        ranks = _ranks(both)
+        ends = ranks.nlargest(keep, list(ranks)), ranks.nsmallest(keep, list(ranks))
+        best = both.loc[ends[0].index.union(ends[1].index)]
+    ranks = _ranks(best).abs()
+    return best.loc[ranks.sort_values(list(ranks), ascending=[False, True, True]).index]
+
+
+def _ranks(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs[["interaction", "first", "second"]].round(RANKED_DECIMALS)
 
 
 def described(pairs: pd.DataFrame, singles: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import entr
 
 from ladderlab.analysis.races import analyse_race
-from ladderlab.analysis.sweep import sweep_jumps
+from ladderlab.analysis.sweep import RANKED_DECIMALS, sweep_jumps
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
@@ -295,7 +295,7 @@ class BoardQuantities(Quantities):
         found = added[added[flag]]
         if found.empty:
             return Computed(0)
-        most = found.loc[found.delta_mean.abs().idxmax()]
+        most = found.loc[found.delta_mean.abs().round(RANKED_DECIMALS).idxmax()]
         strongest = f"{most.start} to {most.end} changes the mean by {most.delta_mean:+.3f}"
         return Computed(len(found), f"{len(found)} of {len(added):,} do; {strongest}.")
 
