@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ladderlab.analysis.ranking import longest, shortest
 from ladderlab.analysis.update import Updater
 from ladderlab.base.errors import InputError
 from ladderlab.base.fields import shown
@@ -17,8 +18,6 @@ from ladderlab.exact.analysis import analyse
 from ladderlab.game.table import Flags, Floats
 
 Squares = NDArray[np.intp]
-RANKED_DECIMALS = 9
-"""Changes often tie, and are then ranked by their place, not by how a processor rounded them."""
 MAX_SQUARES = 1000
 MAX_RESOLVED_SQUARES = 400
 """The limit where games are so long that the update would lose its digits."""
@@ -154,15 +153,15 @@ def _closing_loops(board: Board, start: Squares, end: Squares) -> list[int]:
 
 def most_striking(sweep: pd.DataFrame) -> pd.DataFrame:
     """The two strongest paradoxes of each kind, and the largest change each way."""
-    means = sweep["mean"][np.isfinite(sweep["mean"])].round(RANKED_DECIMALS)
-    added = sweep.change == "add"
+    finite = sweep[np.isfinite(sweep["mean"])]
+    added = finite[finite.change == "add"]
     picks = [
-        means[added & sweep.snake_shortens].nsmallest(2),
-        means[added & sweep.ladder_lengthens].nlargest(2),
-        means.nsmallest(1),
-        means.nlargest(1),
+        shortest(added[added.snake_shortens], 2),
+        longest(added[added.ladder_lengthens], 2),
+        shortest(finite),
+        longest(finite),
     ]
-    return sweep.loc[pd.concat(picks).index.unique()].reset_index(drop=True)
+    return pd.concat(picks).drop_duplicates(["start", "end"]).reset_index(drop=True)
 
 
 # Other rules

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ladderlab.analysis.measures import IN_WORDS, MEASURES, NEED_CHANCES, SHARES
+from ladderlab.analysis.ranking import longest, shortest
 from ladderlab.base.estimate import Estimate, with_bounds
 from ladderlab.plot.styling.style import caption
 from ladderlab.plot.styling.tables import policy_note
@@ -154,8 +155,8 @@ def _paradoxes(results: Results, board: str) -> dict[str, Any]:
         "harmful_ladders": len(harmful),
     }
     for name, strongest in (
-        ("best_snake", helpful.nsmallest(1, "mean")),
-        ("worst_ladder", harmful[~harmful.unfinishable].nlargest(1, "mean")),
+        ("best_snake", shortest(helpful)),
+        ("worst_ladder", longest(harmful[~harmful.unfinishable])),
     ):
         for jump in strongest.itertuples():
             found |= {name: jump_label(jump.start, jump.end), f"{name}_change": jump.delta_mean}
@@ -248,7 +249,7 @@ def _other_rules(results: Results, board: str) -> dict[str, Any]:
     }
     own = compared.finish == results.board(board).rules.finish
     spinners = compared[own & compared.spinner.notna() & np.isfinite(compared["mean"])]
-    for best in spinners.nsmallest(1, "mean").itertuples():
+    for best in shortest(spinners).itertuples():
         found |= {"best_spinner": best.spinner, "best_spinner_mean": best.mean}
     return found
 
@@ -355,9 +356,9 @@ def _extremes(results: Results, board: str) -> dict[str, Any]:
     found = {f"{row['die']}_die_mean": row["mean"] for row in dice}
     moves = results.table(f"boards/{board}/moved_ends").query("not unfinishable")
     for name, rows in (
-        ("quickest", moves.nsmallest(1, "mean")),
+        ("quickest", shortest(moves)),
         # Where the game may not end, a move that ends it is not the slowest.
-        ("slowest", moves[moves.delta_mean > -math.inf].nlargest(1, "mean")),
+        ("slowest", longest(moves[moves.delta_mean > -math.inf])),
     ):
         for move in rows.itertuples():
             jumps = jump_label(move.start, move.end), jump_label(move.new_start, move.new_end)

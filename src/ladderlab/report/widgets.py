@@ -11,6 +11,7 @@ import pandas as pd
 from matplotlib.colors import Colormap, to_hex, to_rgba
 from PIL import Image
 
+from ladderlab.analysis.ranking import shortest
 from ladderlab.boards.layout import Layout
 from ladderlab.boards.model import Board
 from ladderlab.plot.artwork.board import can_draw
@@ -88,7 +89,8 @@ def sweep_map(board: Board, tables: Tables) -> Widget:
     picture = Image.fromarray((255 * pixels[..., :3]).round().astype(np.uint8))
     picture.save(file, "webp", lossless=True)
     show = change if column == "delta_mean" else number
-    first = finite.loc[finite["mean"].where(finite.snake_shortens).fillna(np.inf).idxmin()]
+    helpful = finite[finite.snake_shortens]
+    first = (finite if helpful.empty else shortest(helpful)).iloc[0]
     own_mean = only_row(tables["exact"])["mean"]
     data = {
         "squares": board.squares,

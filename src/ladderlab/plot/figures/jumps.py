@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, NullLocator
 
+from ladderlab.analysis.ranking import longest, shortest
 from ladderlab.boards.model import Board
 from ladderlab.plot.figures.lengths import simulation_notes
 from ladderlab.plot.styling import style
@@ -131,8 +132,8 @@ def sweep_map(board: Board, tables: Tables) -> Figure:
 def _ring_paradoxes(axes: Axes, added: pd.DataFrame) -> list:
     rings = []
     for rows, words, marker in (
-        (added[added.snake_shortens].nsmallest(1, "mean"), "most helpful snake", "o"),
-        (added[added.ladder_lengthens].nlargest(1, "mean"), "most harmful ladder", "s"),
+        (shortest(added[added.snake_shortens]), "most helpful snake", "o"),
+        (longest(added[added.ladder_lengthens]), "most harmful ladder", "s"),
     ):
         for jump in rows.itertuples():
             label = f"{words}: {jump_label(jump.start, jump.end)}, {change(jump.delta_mean)} turns"

@@ -9,6 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
+from ladderlab.analysis.ranking import shortest
 from ladderlab.boards.model import Board
 from ladderlab.plot.styling import style
 from ladderlab.plot.styling.style import caption, legend_above, new_figure, notice, percent
@@ -121,7 +122,7 @@ def rule_comparison(board: Board, tables: Tables) -> Figure:
     figure, axes = new_figure(title, caption(board, *notes))
     for (finish, line), colour in zip(_FINISH_LINES.items(), style.PALETTE, strict=False):
         rows = spinners[spinners.finish == finish]
-        best = rows.nsmallest(1, "mean")
+        best = shortest(rows)
         axes.plot(rows.spinner, rows["mean"], line, marker=".", color=colour, label=finish)
         axes.plot(best.spinner, best["mean"], "o", color=colour, fillstyle="none", markersize=7)
     wide = spinners["mean"].max() > 20 * spinners["mean"].min()

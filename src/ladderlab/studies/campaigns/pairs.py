@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from ladderlab.analysis.sweep import RANKED_DECIMALS, changed_board, changed_moments, sweep_jumps
+from ladderlab.analysis.ranking import RANKED_DECIMALS
+from ladderlab.analysis.sweep import changed_board, changed_moments, sweep_jumps
 from ladderlab.boards.model import Board
 
 _CHANGE = ["change", "start", "end", "delta_mean"]

@@ -12,7 +12,8 @@ import pandas as pd
 from scipy.special import entr
 
 from ladderlab.analysis.races import analyse_race
-from ladderlab.analysis.sweep import RANKED_DECIMALS, sweep_jumps
+from ladderlab.analysis.ranking import RANKED_DECIMALS
+from ladderlab.analysis.sweep import sweep_jumps
 from ladderlab.base.errors import InputError
 from ladderlab.base.estimate import Estimate
 from ladderlab.boards.model import Board
